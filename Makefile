@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test quick lint
+
+demo: .venv/.installed  ## Run the main job on the bundled sample.
+	@$(BIN)/ontokeep demo
+
+test: .venv/.installed-test  ## Every test. One whose service or extra is absent skips, and says why.
+	$(BIN)/pytest -n 2 --dist loadfile $(PYTEST_FLAGS)
+
+quick: .venv/.installed-test  ## The tests that start no service and load no model.
+	$(BIN)/pytest -n 2 -m "not slow" $(PYTEST_FLAGS)
+
+lint: .venv/.installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+# uv installs the dependencies many times faster than pip.
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/.installed: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable .
+	@touch $@
+
+.venv/.installed-test: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[test]"
+	@touch $@ .venv/.installed
