@@ -1,0 +1,72 @@
+"""Why something waits in quarantine."""
+
+from typing import Literal
+
+import msgspec
+
+from ontokeep.model.hashing import key_of
+
+Part = Literal["record", "label", "other-type", "property"]
+"""What waits: a whole record, an extra label, a further unknown type of a waiting node, or one property."""
+
+Reason = Literal[
+    "malformed",
+    "unknown-type",
+    "ambiguous-type",
+    "debris",
+    "unknown-relation",
+    "wrong-endpoints",
+    "missing-end",
+    "ambiguous-end",
+    "waiting-end",
+    "bad-window",
+    "unknown-property",
+    "ill-typed",
+]
+
+
+_EXPLANATIONS: dict[Reason, str] = {
+    "malformed": "{name}",
+    "unknown-type": "the ontology has no type '{name}'",
+    "ambiguous-type": "'{name}' could mean {all}",
+    "debris": "'{name}' is not a clean name, so it is never promoted",
+    "unknown-relation": "the ontology has no relation '{name}'",
+    "wrong-endpoints": "{name} does not run from {about[0]} to {about[1]}",
+    "missing-end": "no node has the id '{name}'",
+    "ambiguous-end": "several things have the id '{name}'",
+    "waiting-end": "the node '{name}' is waiting",
+    "bad-window": "it ends before it starts",
+    "unknown-property": "{about[1]} has no property '{name}'",
+    "ill-typed": "the value does not fit {about[1]}.{about[2]}: {about[3]}",
+}
+
+
+class Hold(msgspec.Struct, frozen=True, gc=False):
+    """One part of a record that cannot be admitted."""
+
+    part: Part
+    reason: Reason
+    name: str
+    """The type, relation, property or end at fault."""
+    about: tuple[str, ...] = ()
+    """A property's owner, as `type` or `relation` and a name; or the types at an edge's ends."""
+    candidate: int = 0
+    """The key of the change to the ontology that would admit it; 0 when none would."""
+    wake: int = 0
+    """The key of the event after which it is judged again."""
+
+    @property
+    def cause(self) -> str:
+        """What this hold has in common with others that one remedy would lift."""
+        if self.reason == "waiting-end":
+            return self.about[0] if self.about else ""
+        return "" if self.reason in ("missing-end", "ambiguous-end", "malformed", "bad-window") else self.name
+
+    @property
+    def explanation(self) -> str:
+        return _EXPLANATIONS[self.reason].format(name=self.name, about=self.about, all=" or ".join(self.about))
+
+
+def topic(*parts: str | int) -> int:
+    """The key of a candidate or of an event."""
+    return key_of("\x1f".join(map(str, parts)))

@@ -1,0 +1,102 @@
+"""Records: what a reader makes of a file, and what the store keeps for good.
+
+They are msgspec structs, not pydantic models, because a run holds a million of them. Their JSON form, with the
+defaults left out, is part of the store's format.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from ontokeep.model.hashing import key_of
+
+
+class _Record(msgspec.Struct, tag_field="kind", kw_only=True, omit_defaults=True, gc=False):
+    source: str
+    """The document, or else the file. Ids are unique within it."""
+    anonymous: bool = False
+    """The input named no source, so `source` is only the file's name."""
+
+
+class _Statement(_Record, kw_only=True):
+    context: str = ""
+    """Prose from the extractor: a description, or the sentence that the record came from."""
+    properties: dict[str, Any] | None = None
+    """JSON values by name, sorted by name; None when there are none."""
+    confidence: float | None = None
+    valid_from: str | None = None
+    """A moment in the form that `dates.parse_moment` returns."""
+    valid_to: str | None = None
+    witnesses: tuple[str, ...] = ()
+    """The documents or chunks that the record rests on, where they are not simply its `source`."""
+    chunks: tuple[str, ...] = ()
+    """The extractor's own ids of the text units behind the record, where it has them."""
+
+    def sources(self) -> tuple[str, ...]:
+        """What to cite for this record."""
+        return self.witnesses or (self.source,)
+
+
+class Node(_Statement, tag="node", kw_only=True):
+    """One mention of a thing."""
+
+    id: str
+    name: str
+    types: tuple[str, ...] = msgspec.field(default=(), name="type")
+    """As the extractor spelled them, placeholders included; empty when it gave none."""
+    bare: bool = False
+    """The input gave neither an id nor a source, so only its name says that another such node is the same thing."""
+
+
+class Edge(_Statement, tag="edge", kw_only=True):
+    """One statement about two things, which it names by their ids."""
+
+    tail: str = msgspec.field(name="from")
+    head: str = msgspec.field(name="to")
+    type: str = ""
+    """As the extractor spelled it; empty when it gave none."""
+    undirected: bool = False
+    """The order of the ends means nothing."""
+    end_names: tuple[str, str] | None = None
+    """Set on intake where the source is anonymous, because its ids may mean other things in the next file."""
+
+
+class Malformed(_Record, tag="malformed", kw_only=True):
+    """A line, row or element that could not be read."""
+
+    text: str
+    cause: str
+    place: str = ""
+    """`file:line`, or `file` and a path inside it. It is no part of the record's identity."""
+
+
+Record = Node | Edge | Malformed
+
+
+def content(record: Record) -> bytes:
+    """Equal for a record and its repeats."""
+    return msgspec.json.encode(msgspec.structs.replace(record, place="") if isinstance(record, Malformed) else record)
+
+
+def mark(record: Record) -> int:
+    """What a person's decision knows a record by: for a node, what stays when only its prose or properties change."""
+    if not isinstance(record, Node):
+        return key_of(content(record).decode())
+    return key_of("\x1f".join((record.source, record.id, record.name, *(record.types if record.anonymous else ()))))
+
+
+@dataclass
+class Batch:
+    """All that was read for one run."""
+
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    malformed: list[Malformed] = field(default_factory=list)
+    skipped_nodes: int = 0
+    """An extractor's bookkeeping, such as chunk nodes: counted, and not among `nodes`."""
+    skipped_edges: int = 0
+    warnings: list[str] = field(default_factory=list)
+    """One line each, about a file as a whole. A malformed record is its own warning."""
+    files: list[tuple[str, str]] = field(default_factory=list)
+    """Each file that was read, with its format."""

@@ -1,0 +1,121 @@
+"""What a run reports, and what the gate says of it."""
+
+from typing import Any, Literal
+
+import msgspec
+
+Status = Literal["pass", "warn", "fail"]
+
+
+class CheckResult(msgspec.Struct, frozen=True):
+    """The verdict of one health check."""
+
+    code: str
+    status: Status
+    message: str
+    offenders: tuple[str, ...] = ()
+    """The first of them, those that got worse before the others."""
+    remedy: str = ""
+    problem: str = ""
+    count: int = 0
+    """How many offenders there are, without the waived ones."""
+    worse: int | None = None
+    """How many of them are new or have grown since the baseline; None when there is no baseline."""
+    waived: tuple[str, ...] = ()
+    """One line for each waiver that covers offenders."""
+    fingerprints: dict[str, float] = {}
+    """The size of every offender, by an identity that outlives the store. A run's report has none."""
+
+
+class HealthReport(msgspec.Struct, frozen=True):
+    """The gate's verdict: the worst of its checks."""
+
+    status: Status
+    checks: tuple[CheckResult, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+
+
+class RecordCounts(msgspec.Struct):
+    """What was read, and its fates. The first three add up to the last four."""
+
+    nodes: int = 0
+    edges: int = 0
+    malformed: int = 0
+    admitted: int = 0
+    quarantined: int = 0
+    repeated: int = 0
+    skipped: int = 0
+
+
+class Changes(msgspec.Struct):
+    """What a run did to the graph."""
+
+    entities_added: int = 0
+    entities_merged: int = 0
+    """Entities of earlier runs that were merged into another."""
+    entities_lost: int = 0
+    """Entities of earlier runs that have no mention left."""
+    merges: int = 0
+    facts_added: int = 0
+    facts_lost: int = 0
+    """Facts that were current before the run, and that it closed or removed."""
+    values_lost: int = 0
+    """Property values that were removed, with none in their place."""
+    edges_turned: int = 0
+    records_replayed: int = 0
+    """Records of earlier runs that left the quarantine."""
+    records_rejudged: int = 0
+    """Records of earlier runs that were judged again."""
+    records_withdrawn: int = 0
+    """Records that were retracted, superseded or rolled back."""
+
+
+class Holdup(msgspec.Struct, frozen=True):
+    """One cause of edges waiting."""
+
+    reason: str
+    name: str
+    edges: int
+
+
+class OntologyChange(msgspec.Struct, frozen=True):
+    """One difference between two ontologies."""
+
+    subject: str
+    change: str
+    breaking: bool
+    """Data or queries that fit the first may not fit the second."""
+
+
+class Run(msgspec.Struct, kw_only=True):
+    """The report of one run."""
+
+    run: int
+    kind: str
+    status: Literal["published", "blocked", "dry-run"]
+    at: str
+    """When it ended, in UTC."""
+    actor: str = ""
+    reason: str = ""
+    overrides: int | None = None
+    """The blocked run that this one replayed."""
+    ontology_version: int = 0
+    llm_calls: int = 0
+    records: RecordCounts = msgspec.field(default_factory=RecordCounts)
+    changes: Changes = msgspec.field(default_factory=Changes)
+    edges_in: float | None = None
+    """The share of the batch's new edges that went in."""
+    holdups: list[Holdup] = []
+    """What holds back the most of the others."""
+    decisions: list[str] = []
+    """One line for each decision other than a rule's merge, starting with its id."""
+    ontology_changes: list[OntologyChange] = []
+    open_items: int = 0
+    files: list[tuple[str, str]] = []
+    warnings: list[str] = []
+    health: HealthReport = HealthReport("pass", ())
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(msgspec.json.decode(msgspec.json.encode(self)))

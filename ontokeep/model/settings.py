@@ -1,0 +1,55 @@
+"""Every setting, with its default. `ontokeep.toml` has one table for each section."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ontokeep.model.gate_settings import GateSettings
+from ontokeep.model.matching_settings import EmbeddingSettings, ResolutionSettings
+from ontokeep.model.neo4j_settings import Neo4jSettings
+from ontokeep.model.query_settings import QuerySettings
+from ontokeep.model.validation import Strict
+
+
+class InputSettings(Strict):
+    """How files are read."""
+
+    name_keys: tuple[str, ...] | None = None
+    """The properties that may hold a node's name, in order of preference, in place of the usual ones."""
+    date_order: Literal["dmy", "mdy"] | None = None
+    """How to read a date such as 01/02/2024. Without it, such a record waits."""
+    retire_after: int = Field(default=2, ge=1)
+    """How many snapshots running a record must be absent from before it retires."""
+
+
+class GovernanceSettings(Strict):
+    """When an unknown type, relation or property joins the ontology."""
+
+    promote_things: int = Field(default=5, ge=1)
+    """Distinct things needed for promotion."""
+    promote_sources: int = Field(default=2, ge=1)
+    """Distinct sources needed for promotion, where the input names any."""
+    review_things: int = Field(default=2, ge=1)
+    """Distinct things from which a candidate goes to review."""
+    widen_things: int = Field(default=2, ge=1)
+    """Distinct things needed to widen a promoted relation's endpoints or a promoted property's datatype."""
+    require_approval: bool = False
+    """Every change to the ontology waits for a person."""
+
+
+class Settings(Strict):
+    """All settings."""
+
+    store: str = ".ontokeep"
+    """A folder, or a database URL."""
+    busy_seconds: float = Field(default=5, ge=0)
+    """How long a run waits for another one to finish before it gives up."""
+    retry_seconds: tuple[float, ...] = (30, 120, 600)
+    """The pause before each retry of a deployed flow that found a service down or the store busy."""
+    input: InputSettings = Field(default_factory=InputSettings)
+    governance: GovernanceSettings = Field(default_factory=GovernanceSettings)
+    resolution: ResolutionSettings = Field(default_factory=ResolutionSettings)
+    embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
+    gate: GateSettings = Field(default_factory=GateSettings)
+    neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
+    query: QuerySettings = Field(default_factory=QuerySettings)

@@ -1,0 +1,112 @@
+"""Questions about an ontology's hierarchy. Answers are cached, and a cycle or a missing parent is survived."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from ontokeep.model.ontology import RELATED_TO, ROOT, Ontology, Property, Relation
+
+Types = tuple[str, ...]
+"""An entity's types: sorted, with no type beside its own subtype, and empty for a plain Thing."""
+
+_RELATED_TO = Relation(name=RELATED_TO, symmetric=True, origin="builtin")
+
+
+class Taxonomy:
+    """An index over one version of an ontology."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.types = {entity_type.name: entity_type for entity_type in ontology.types}
+        self.relations = {RELATED_TO: _RELATED_TO} | {relation.name: relation for relation in ontology.relations}
+        self.children: dict[str, list[str]] = defaultdict(list)
+        self._disjoint: dict[str, set[str]] = defaultdict(set)
+        self._overlapping: dict[str, set[str]] = defaultdict(set)
+        for entity_type in ontology.types:
+            for parent in entity_type.parents:
+                self.children[parent].append(entity_type.name)
+            for index, others in (
+                (self._disjoint, entity_type.disjoint_with),
+                (self._overlapping, entity_type.overlaps_with),
+            ):
+                for other in others:
+                    index[entity_type.name].add(other)
+                    index[other].add(entity_type.name)
+        self._lineages: dict[str, frozenset[str]] = {}
+        self._conflicts: dict[tuple[Types, Types], bool] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name == ROOT or name in self.types
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        return self.types[name].parents if name in self.types else ()
+
+    def lineage(self, name: str) -> frozenset[str]:
+        """The type, its ancestors and the root."""
+        if name not in self._lineages:
+            seen, open_names = {name, ROOT}, [name]
+            while open_names:
+                for parent in self.parents(open_names.pop()):
+                    if parent not in seen:
+                        seen.add(parent)
+                        open_names.append(parent)
+            self._lineages[name] = frozenset(seen)
+        return self._lineages[name]
+
+    def subtree(self, name: str) -> set[str]:
+        """The type and its descendants."""
+        seen, open_names = {name}, [name]
+        while open_names:
+            for child in self.children.get(open_names.pop(), ()):
+                if child not in seen:
+                    seen.add(child)
+                    open_names.append(child)
+        return seen
+
+    def is_a(self, name: str, ancestor: str) -> bool:
+        return ancestor in self.lineage(name)
+
+    def leaves(self, names: Iterable[str]) -> Types:
+        """The names less those that another one implies."""
+        distinct = set(names) - {ROOT}
+        if len(distinct) < 2:
+            return tuple(distinct)
+        return tuple(sorted(n for n in distinct if not any(self.is_a(o, n) and not self.is_a(n, o) for o in distinct)))
+
+    def most_specific(self, names: Collection[str]) -> str:
+        """The deepest of the types; among equals, the first by name."""
+        return min(names, key=lambda name: (-len(self.lineage(name)), name), default=ROOT)
+
+    def disjoint(self, one: str, other: str) -> bool:
+        """Whether the ontology declares that nothing has both types."""
+        return self._linked(self._disjoint, one, other)
+
+    def conflict(self, ones: Types, others: Types) -> bool:
+        """Whether things with these two sets of types cannot be one thing. A plain Thing conflicts with nothing."""
+        if not ones or not others or ones == others:
+            return False
+        if (ones, others) not in self._conflicts:
+            pairs = [(one, other) for one in ones for other in others]
+            self._conflicts[ones, others] = any(self.disjoint(*pair) for pair in pairs) or not any(
+                self.is_a(one, other) or self.is_a(other, one) or self._linked(self._overlapping, one, other)
+                for one, other in pairs
+            )
+        return self._conflicts[ones, others]
+
+    def fits(self, relation: Relation, tail: Types, head: Types) -> bool:
+        """Whether a fact of the relation may run from a thing of the types `tail` to one of the types `head`."""
+        return not relation.endpoints or any(
+            self._fits_end(tail, start) and self._fits_end(head, end) for start, end in relation.endpoints
+        )
+
+    def properties(self, types: Iterable[str]) -> dict[str, Property]:
+        """The own and inherited properties of the types, by name. The most specific definition stands."""
+        owners = {ROOT}.union(*map(self.lineage, types)) & self.types.keys()
+        from_the_root = sorted(owners, key=lambda name: (len(self.lineage(name)), name))
+        return {own.name: own for name in from_the_root for own in self.types[name].properties}
+
+    def _fits_end(self, types: Types, end: str) -> bool:
+        return not types or any(self.is_a(name, end) for name in types)
+
+    def _linked(self, index: dict[str, set[str]], one: str, other: str) -> bool:
+        lineage = self.lineage(other)
+        return any(not lineage.isdisjoint(index[name]) for name in self.lineage(one) if name in index)
