@@ -1,0 +1,62 @@
+"""What must outlive a run that rolls back: blocked runs with their batches, and caches."""
+
+import zlib
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+
+import msgspec
+import sqlalchemy as sa
+
+from ontokeep.model.runs import Run
+from ontokeep.ontology_store import migrations
+from ontokeep.ontology_store.backends import Backend
+from ontokeep.ontology_store.schema import FORMAT, blocked_run, cache
+
+
+class Journal:
+    """Each call is a short transaction of its own. It is also the `Cache` of the model."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        with backend.transaction("journal", write=False) as connection:
+            found = migrations.format_of(connection, "journal")
+        if found < FORMAT:
+            migrations.upgrade_journal(backend)
+
+    def keep_blocked(self, report: Run, request: bytes | None) -> None:
+        """Keep a blocked run's report, and what it was asked to do if that can be replayed."""
+        packed = None if request is None else zlib.compress(request, 1)
+        with self._writing() as connection:
+            row = {"id": report.run, "report": msgspec.json.encode(report).decode(), "request": packed}
+            connection.execute(blocked_run.insert(), row)
+
+    def blocked_runs(self) -> list[Run]:
+        with self._backend.transaction("journal", write=False) as connection:
+            reports = connection.scalars(sa.select(blocked_run.c.report).order_by(blocked_run.c.id))
+            return [msgspec.json.decode(report, type=Run) for report in reports]
+
+    def blocked_request(self, run: int) -> bytes | None:
+        with self._backend.transaction("journal", write=False) as connection:
+            packed = connection.scalar(sa.select(blocked_run.c.request).where(blocked_run.c.id == run))
+        return None if packed is None else zlib.decompress(packed)
+
+    def last_blocked(self) -> int:
+        with self._backend.transaction("journal", write=False) as connection:
+            return connection.scalar(sa.select(sa.func.max(blocked_run.c.id))) or 0
+
+    def get(self, keys: Collection[int]) -> Mapping[int, bytes]:
+        with self._backend.transaction("journal", write=False) as connection:
+            query = sa.select(cache).where(cache.c.key.in_(sa.select(self._backend.keys(keys).c.value)))
+            return {row.key: row.value for row in connection.execute(query)}
+
+    def put(self, values: Mapping[int, bytes]) -> None:
+        if values:
+            with self._writing() as connection:
+                rows = [{"key": key, "value": value} for key, value in values.items()]
+                connection.execute(self._backend.insert_new(cache), rows)
+
+    @contextmanager
+    def _writing(self) -> Iterator[sa.Connection]:
+        with self._backend.transaction("journal", write=True) as connection:
+            yield connection
+            connection.commit()

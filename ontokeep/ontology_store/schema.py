@@ -1,0 +1,131 @@
+"""The tables of today's format. A change here needs a migration; a test holds the two together."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from ontokeep.model.claims import Claim, Fact
+from ontokeep.ontology_store import rows
+
+FORMAT = 1
+
+graph = sa.MetaData()
+"""Written inside a run's transaction."""
+journal = sa.MetaData()
+"""Written outside it, so that it outlives a run that rolls back."""
+
+
+def _number(name: str, *, key: bool = False, index: bool = False, null: bool = False) -> sa.Column[int]:
+    return sa.Column(name, sa.BigInteger, primary_key=key, index=index, nullable=null, autoincrement=False)
+
+
+def _text(name: str, *, null: bool = False) -> sa.Column[str]:
+    return sa.Column(name, sa.Text, nullable=null)
+
+
+def _json(name: str) -> sa.Column[str]:
+    """Users' text always goes in as JSON, which can carry the NUL that PostgreSQL's text cannot."""
+    return sa.Column(name, sa.Text, nullable=False, info={"json": True})
+
+
+def _flag(name: str) -> sa.Column[bool]:
+    return sa.Column(name, sa.Boolean, nullable=False)
+
+
+def _versioned(name: str, *columns: sa.Column[Any] | sa.Index) -> sa.Table:
+    """A table whose rows know the run that added them and the run that ended them."""
+    return sa.Table(
+        name, graph, *columns, _number("added", key=True), _number("ended", null=True), sqlite_with_rowid=False
+    )
+
+
+TABLES: dict[type, sa.Table] = {
+    rows.RecordRow: _versioned(
+        "record",
+        _number("id", key=True),
+        _number("batch"),
+        _number("slot", index=True),
+        _number("id_key", index=True, null=True),
+        _json("body"),
+    ),
+    rows.MentionRow: _versioned("mention", _number("record", key=True), _number("entity", index=True), _json("types")),
+    rows.EntityRow: _versioned("entity", _number("id", key=True), _json("types"), _json("name"), _json("spellings")),
+    rows.RedirectRow: _versioned("redirect", _number("id", key=True), _number("entity", index=True)),
+    Claim: _versioned(
+        "claim",
+        _number("record", key=True),
+        _number("position", key=True),
+        _number("subject"),
+        _number("object", index=True),
+        _text("predicate"),
+        _text("value"),
+        _text("valid_from", null=True),
+        _text("valid_to", null=True),
+        _number("tail"),
+        _number("head"),
+        _flag("turned"),
+        _json("properties"),
+        sa.Index("ix_claim_pair", "subject", "object"),
+    ),
+    Fact: _versioned(
+        "fact",
+        _number("id", key=True),
+        _number("subject"),
+        _number("object", index=True),
+        _text("predicate"),
+        _text("value"),
+        _text("valid_from", null=True),
+        _text("valid_to", null=True),
+        _number("closed_by"),
+        _flag("disputed"),
+        _text("reason"),
+        sa.Index("ix_fact_pair", "subject", "object"),
+    ),
+    rows.WaitingRow: _versioned(
+        "waiting",
+        _number("record", key=True),
+        _number("position", key=True),
+        _text("part"),
+        _number("candidate", index=True),
+        _number("wake", index=True),
+        _json("hold"),
+    ),
+    rows.DecisionRow: _versioned(
+        "decision",
+        _number("id", key=True),
+        _number("mention", index=True),
+        _number("standing", index=True),
+        _json("decision"),
+    ),
+    rows.ItemRow: _versioned(
+        "item",
+        _number("id", key=True),
+        _number("topic", index=True),
+        _number("one", index=True),
+        _number("other", index=True),
+        sa.Column("gain", sa.Double, nullable=False),
+        _json("question"),
+    ),
+    rows.SnapshotRow: _versioned(
+        "snapshot", _number("record", key=True), _number("snapshot", key=True, index=True), _number("misses")
+    ),
+    rows.PickupRow: _versioned("pickup", _number("file", key=True), _number("content")),
+    rows.OntologyRow: _versioned("ontology", _number("id", key=True), _json("body")),
+}
+
+# What changed between two runs is found through these. The second leaves out live rows, which would mislead a planner.
+for _table in (TABLES[kind] for kind in (rows.EntityRow, rows.MentionRow, Claim, Fact)):
+    _is_ended = _table.c.ended.is_not(None)
+    sa.Index(f"ix_{_table.name}_added", _table.c.added)
+    sa.Index(f"ix_{_table.name}_ended", _table.c.ended, sqlite_where=_is_ended, postgresql_where=_is_ended)
+
+run = sa.Table("run", graph, _number("id", key=True), _text("at"), _text("report"), _text("totals"))
+
+block = sa.Table("block", graph, _number("key", key=True), _number("entity", key=True), sqlite_with_rowid=False)
+"""Entities by blocking key. It only grows: a stale row costs a needless comparison, and a rollback needs it again."""
+
+blocked_run = sa.Table(
+    "blocked_run", journal, _number("id", key=True), _text("report"), sa.Column("request", sa.LargeBinary)
+)
+
+cache = sa.Table("cache", journal, _number("key", key=True), sa.Column("value", sa.LargeBinary, nullable=False))
