@@ -1,0 +1,140 @@
+"""Reads files, folders and databases into one batch."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
+from ontokeep.model.records import Batch
+from ontokeep.readers import neo4j_live, tables
+from ontokeep.readers.drafts import Reading
+from ontokeep.readers.files import ForeignFileError, InputFile, gather
+from ontokeep.readers.formats import FORMATS, REGISTRY, Format
+from ontokeep.readers.hints import map_hints
+from ontokeep.readers.options import ReadOptions
+
+_DEFAULTS = ReadOptions()
+_DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".graphml", ".ttl", ".nt", ".nq", ".trig"})
+_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
+_FILES_NAMED = 3
+_FOR_SCHEMAS = "If it is a schema, give it to `ontokeep init --ontology`."
+
+
+def read(sources: Sequence[str | Path], options: ReadOptions = _DEFAULTS, neo4j: Neo4jSettings | None = None) -> Batch:
+    """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing."""
+    if options.format not in (None, *FORMATS):
+        remedy = f"{did_you_mean(options.format or '', FORMATS)} The formats are {', '.join(FORMATS)}."
+        raise InputError(f"there is no format '{options.format}'", remedy=remedy)
+    reading = Reading(options)
+    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading)
+    for uri in dict.fromkeys(filter(is_neo4j_uri, sources)):
+        nodes, edges = len(reading.batch.nodes), len(reading.batch.edges)
+        name = neo4j_live.read(uri, reading, neo4j)
+        reading.batch.files.append((name, neo4j_live.FORMAT))
+        hints = map_hints(reading.batch.nodes[nodes:], reading.batch.edges[edges:])
+        reading.batch.warnings += (f"{name}: {hint}" for hint in hints)
+    reading.check_mapping()
+    return reading.batch
+
+
+def _read_files(paths: Sequence[Path], reading: Reading) -> None:
+    options, files = reading.options, gather(paths)
+    formats = detect_formats(files, reading)
+    for file in files:
+        if file.named and file not in formats:
+            raise _unrecognised(file, options)
+    done: set[InputFile] = set()
+    for form, group in outputs_of(files, formats, reading):
+        try:
+            read_output(form, group, reading)
+            done.update(group)
+        except ForeignFileError:
+            if any(file.named for file in group):
+                raise
+    _check_folders(paths, files, done, options)
+    if passed := [file.name for file in files if file not in done]:
+        names = ", ".join(passed[:_FILES_NAMED]) + (", ..." if len(passed) > _FILES_NAMED else "")
+        count = "1 file" if len(passed) == 1 else f"{len(passed)} files"
+        reading.batch.warnings.append(f"passed over {count} with no graph data that could be recognised: {names}")
+
+
+def detect_formats(files: Sequence[InputFile], reading: Reading) -> dict[InputFile, Format]:
+    tried = [form for form in REGISTRY if reading.options.format in (None, form.name)]
+    found: dict[InputFile, Format] = {}
+    for file in files:
+        with file.reporting():
+            head = file.head()
+            if head.startswith(_UTF16_MARKS) and (file.named or file.path.suffix.lower() in _DATA_SUFFIXES):
+                raise file.not_utf8()
+            if file.named and not head.strip():
+                raise file.error("the file is empty")
+            if form := next((form for form in tried if form.detect(file, reading)), None):
+                found[file] = form
+    for rank, form in enumerate(tried):
+        if form.adopt:
+            own = [file for file in files if found.get(file) is form]
+            others = [file for file in files if found.get(file) not in tried[: rank + 1]]
+            found |= dict.fromkeys(form.adopt(own, others), form)
+    if reading.options.format:
+        found |= {file: tried[0] for file in files if file.named}
+    return found
+
+
+def outputs_of(
+    files: Sequence[InputFile], formats: dict[InputFile, Format], reading: Reading
+) -> Iterator[tuple[Format, list[InputFile]]]:
+    """The files in groups, each one extractor's output."""
+    groups: dict[tuple[Format, Path], list[InputFile]] = defaultdict(list)
+    for file in files:
+        if form := formats.get(file):
+            groups[form, file.path.parent.resolve() if form.by_folder else file.path].append(file)
+    halves: dict[Format, list[InputFile]] = defaultdict(list)
+    for (form, _), group in groups.items():
+        if form.holds_nodes and len({form.holds_nodes(file, reading) for file in group}) == 1:
+            halves[form] += group
+        else:
+            yield form, sorted(group, key=lambda file: file.name)
+    for form, group in halves.items():
+        yield form, sorted(group, key=lambda file: file.name)
+
+
+def read_output(form: Format, group: list[InputFile], reading: Reading) -> None:
+    batch = reading.batch
+    nodes, edges, malformed = len(batch.nodes), len(batch.edges), len(batch.malformed)
+    skipped = batch.skipped_nodes + batch.skipped_edges
+    with group[0].reporting():
+        form.read(group, reading)
+    if (len(batch.nodes), len(batch.edges), batch.skipped_nodes + batch.skipped_edges) == (nodes, edges, skipped):
+        if first := next(iter(batch.malformed[malformed:]), None):
+            raise group[0].error(f"no record could be read as {form.name}; at {first.place}, {first.cause}")
+        raise ForeignFileError(f"holds no record in the format {form.name}", file=group[0].path, remedy=_FOR_SCHEMAS)
+    batch.files += ((file.name, form.name) for file in group)
+    where = group[0].name + (" and the files with it" if len(group) > 1 else "")
+    batch.warnings += (f"{where}: {hint}" for hint in map_hints(batch.nodes[nodes:], batch.edges[edges:]))
+
+
+def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[InputFile], options: ReadOptions) -> None:
+    """A folder that gave nothing is as wrong as a file that did."""
+    for folder in (Path(path) for path in paths if Path(path).is_dir()):
+        inside = [
+            file
+            for file in files
+            if file.path.resolve().is_relative_to(folder.resolve()) or folder in file.path.parents
+        ]
+        if done.isdisjoint(inside):
+            remedy = next(filter(None, (tables.explain(file, options) for file in inside)), "")
+            raise InputError(
+                f"no file in the folder holds graph data ({_tried(options)})",
+                file=folder,
+                remedy=remedy or _FOR_SCHEMAS,
+            )
+
+
+def _unrecognised(file: InputFile, options: ReadOptions) -> InputError:
+    remedy = tables.explain(file, options) or "If it is one of them, say which with --format."
+    return file.error(f"the format is not recognised ({_tried(options)})", remedy=f"{remedy} {_FOR_SCHEMAS}")
+
+
+def _tried(options: ReadOptions) -> str:
+    return f"tried {options.format or ', '.join(FORMATS)}"
