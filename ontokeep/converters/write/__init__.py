@@ -1,0 +1,1 @@
+"""One module per format, with functions from an ontology to `Written`."""

@@ -1,0 +1,169 @@
+"""OWL 2 in Turtle. What OWL can say is said in OWL, and annotations hold the rest, so that nothing is lost."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ontokeep.converters.conversion import Written
+from ontokeep.converters.exact import Dump, difference
+from ontokeep.converters.read import rdf
+from ontokeep.converters.source import Source
+from ontokeep.converters.vocabulary import MINTED, Text, compact
+from ontokeep.converters.write import turtle
+from ontokeep.converters.write.turtle import ONE, TRUE, XSD, Iris, Said, Value
+from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Owner, Property, Relation
+from ontokeep.model.taxonomy import Taxonomy
+
+_PREFIXES = ("owl", "rdf", "rdfs", "skos", "xsd", "ok")
+_ANNOTATIONS = {
+    "ok:exact": "The fields of the Ontokeep element that OWL does not give back as they were.",
+    "ok:name": "The element's name, where its IRI does not end in it.",
+    "ok:position": "The element's place in the ontology's list.",
+    "ok:qualifies": "The relation whose facts carry this property.",
+    "ok:undefined": "The ontology uses this name without defining it.",
+}
+
+
+def write(ontology: Ontology) -> Written:
+    writer = _Writer(ontology)
+    writer.add_notes(rdf.read(Source("<owl>", writer.text()), "owl", exact=False).ontology)
+    return Written(writer.text())
+
+
+class _Writer:
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology, self.iris, self.taxonomy = ontology, Iris(ontology), Taxonomy(ontology)
+        self.header = compact(ontology.iri) if ontology.iri and turtle.is_iri(ontology.iri) else MINTED
+        self.said: dict[str, Said] = defaultdict(list)
+        self.said[self.header] = [
+            ("rdf:type", "owl:Ontology"),
+            *turtle.texts("rdfs:label", ontology.name, {}),
+            *turtle.texts("rdfs:comment", ontology.description, {}),
+            ("ok:exact", Text("{}")),
+        ]
+        for entity_type in ontology.types:
+            self._add_class(entity_type)
+        for relation in ontology.relations:
+            self._add_relation(relation)
+        uses: dict[str, list[tuple[Owner, Property]]] = defaultdict(list)
+        for owner in (*ontology.types, *ontology.relations):
+            for own in owner.properties:
+                uses[own.name].append((owner, own))
+        for name, each in uses.items():
+            self._add_property(self.iris.properties[name], each)
+        for terms, defined in (
+            (self.iris.types, self.taxonomy),
+            (self.iris.relations, {r.name for r in ontology.relations}),
+        ):
+            for name, term in terms.items():
+                if name not in defined:
+                    self.said[term] += [("ok:undefined", TRUE), *turtle.named(term, name)]
+
+    def text(self) -> str:
+        used = {predicate for said in self.said.values() for predicate, _ in said}
+        declarations: list[tuple[str, Said]] = [
+            (term, [("rdf:type", "owl:AnnotationProperty"), ("rdfs:comment", Text(meaning))])
+            for term, meaning in _ANNOTATIONS.items()
+            if term in used
+        ]
+        return turtle.document([*self.said.items(), *declarations], _PREFIXES)
+
+    def add_notes(self, read: Ontology) -> None:
+        """Notes how the ontology differs from `read`, which is what its OWL alone gives."""
+        lists = {"types", "relations"}
+        self.said[self.header][-1] = _note(
+            difference(read.model_dump(exclude=lists), self.ontology.model_dump(exclude=lists))
+        )
+        for terms, meant, found in (
+            (self.iris.types, self.ontology.types, (EntityType(name=ROOT), *read.types)),
+            (self.iris.relations, self.ontology.relations, read.relations),
+        ):
+            known: dict[str, Owner] = {element.name: element for element in found}
+            names = [element.name for element in meant]
+            in_order = names == sorted(names)
+            for position, element in enumerate(meant):
+                said = self.said[terms[element.name]]
+                if not in_order:
+                    said.append(("ok:position", Text(str(position), "", "xsd:integer")))
+                note = difference(known[element.name].model_dump(), element.model_dump())
+                if note or terms[element.name] == "owl:Thing":
+                    said.append(_note(note))
+
+    def _describe(self, term: str, kind: str, element: Element) -> Said:
+        said = self.said[term]
+        said += [
+            ("rdf:type", kind),
+            *turtle.named(term, element.name),
+            *turtle.texts("rdfs:label", element.label, element.labels),
+            *turtle.texts("rdfs:comment", element.description, element.descriptions),
+            *(("skos:altLabel", Text(alias)) for alias in element.aliases),
+        ]
+        if element.deprecated:
+            said.append(("owl:deprecated", TRUE))
+        return said
+
+    def _add_class(self, entity_type: EntityType) -> None:
+        said = self._describe(self.iris.type(entity_type.name), "owl:Class", entity_type)
+        if entity_type.parents != (ROOT,):
+            said += [("rdfs:subClassOf", self.iris.type(parent)) for parent in entity_type.parents if parent]
+        said += [("owl:disjointWith", self.iris.type(other)) for other in entity_type.disjoint_with if other]
+
+    def _add_relation(self, relation: Relation) -> None:
+        term = self.iris.relation(relation.name)
+        said = self._describe(term, "owl:ObjectProperty", relation)
+        if relation.single_valued:
+            said.insert(1, ("rdf:type", "owl:FunctionalProperty"))
+        if relation.symmetric:
+            said.insert(1, ("rdf:type", "owl:SymmetricProperty"))
+        if relation.inverse:
+            said.append(("owl:inverseOf", self.iris.relation(relation.inverse)))
+        if pairs := [pair for pair in relation.endpoints if all(pair)]:
+            ends = sorted({end for _, end in pairs})
+            said += [("rdfs:domain", self._union(start for start, _ in pairs)), ("rdfs:range", self._union(ends))]
+            # A domain and a range allow every pairing, so each start is held to its own ends.
+            for start, reached in turtle.ends_by_start(self.taxonomy, pairs).items():
+                if reached != ends and start != ROOT and ROOT not in reached and start in self.taxonomy:
+                    self._restrict(start, term, "owl:allValuesFrom", self._union(reached))
+
+    def _add_property(self, term: str, uses: list[tuple[Owner, Property]]) -> None:
+        """One OWL property stands for all those of one name. Where their owners differ, each has a restriction."""
+        first = uses[0][1]
+        alike = all((own.label, own.description) == (first.label, first.description) for _, own in uses)
+        said = self._describe(term, "owl:DatatypeProperty", first if alike else Property(name=first.name))
+        is_single = not any(own.many for _, own in uses)
+        if is_single:
+            said.insert(1, ("rdf:type", "owl:FunctionalProperty"))
+        if owners := [owner.name for owner, _ in uses if isinstance(owner, EntityType)]:
+            said.append(("rdfs:domain", self._union(owners)))
+        one_range = all(_range(own) == _range(first) for _, own in uses)
+        said.append(("rdfs:range", _range(first) if one_range else "rdfs:Literal"))
+        for owner, own in uses:
+            if isinstance(owner, Relation):
+                said.append(("ok:qualifies", self.iris.relation(owner.name)))
+                continue
+            if not one_range and _range(own) != "rdfs:Literal":
+                self._restrict(owner.name, term, "owl:allValuesFrom", _range(own))
+            if own.required:
+                self._restrict(owner.name, term, "owl:minCardinality", ONE)
+            if not own.many and not is_single:
+                self._restrict(owner.name, term, "owl:maxCardinality", ONE)
+            if own.key:
+                self.said[self.iris.type(owner.name)].append(("owl:hasKey", (term,)))
+
+    def _restrict(self, name: str, term: str, predicate: str, value: Value) -> None:
+        restriction: Said = [("rdf:type", "owl:Restriction"), ("owl:onProperty", term), (predicate, value)]
+        self.said[self.iris.type(name)].append(("rdfs:subClassOf", restriction))
+
+    def _union(self, names: Iterable[str]) -> Value:
+        terms = tuple(map(self.iris.type, dict.fromkeys(names)))
+        return terms[0] if len(terms) == 1 else [("rdf:type", "owl:Class"), ("owl:unionOf", terms)]
+
+
+def _range(own: Property) -> Value:
+    if own.values:
+        return [("rdf:type", "rdfs:Datatype"), ("owl:oneOf", tuple(turtle.literal(each, own) for each in own.values))]
+    return XSD.get(own.datatype, "rdfs:Literal")
+
+
+def _note(note: Dump) -> tuple[str, Value]:
+    return "ok:exact", Text(json.dumps(note, ensure_ascii=False))
