@@ -1,0 +1,69 @@
+"""An embedder that answers from its cache, and loads the model for the first text that is not there."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ontokeep.model.embedding import Cache, Embedder
+from ontokeep.model.hashing import key_of
+from ontokeep.model.matching_settings import EmbeddingSettings
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ontokeep.embeddings.models import Encode
+
+_STORED = "<f2"
+
+
+def load_embedder(settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None]) -> Embedder:
+    """An embedder that has loaded nothing yet. Without its model it calls `warn` once and answers None."""
+    return _CachedEmbedder(settings, cache, warn)
+
+
+class _CachedEmbedder:
+    def __init__(self, settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None]) -> None:
+        self._settings = settings
+        self._cache = cache
+        self._warn = warn
+        self._encode: Encode | None = None
+        self._unavailable = not settings.enabled
+        self._vectors: dict[int, bytes] = {}
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32] | None":
+        if self._unavailable:
+            return None
+        import numpy as np
+
+        if not texts:
+            return np.zeros((0, 0), np.float32)
+        keys = [key_of(f"embedding\0{self._settings.model}\0{text}") for text in texts]
+        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._vectors}
+        if missing and self._cache is not None:
+            self._vectors.update(self._cache.get(missing.keys()))
+            missing = {key: text for key, text in missing.items() if key not in self._vectors}
+        if missing and not self._compute(missing):
+            return None
+        # Fresh vectors too are read from their stored form, so that the cache never changes an answer.
+        stored = np.frombuffer(b"".join(self._vectors[key] for key in keys), _STORED)
+        vectors = stored.reshape(len(keys), -1).astype(np.float32)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+        return vectors
+
+    def _compute(self, texts: dict[int, str]) -> bool:
+        from ontokeep.embeddings.models import ModelUnavailableError, load_model
+
+        if self._encode is None:
+            try:
+                self._encode = load_model(self._settings)
+            except ModelUnavailableError as reason:
+                self._unavailable = True
+                self._warn(f"The embedding model '{self._settings.model}' {reason}. Going on by names alone.")
+                return False
+        # A tokenizer refuses the lone surrogates that JSON allows.
+        vectors = self._encode([text.encode("utf-8", "replace").decode() for text in texts.values()])
+        fresh = {key: vector.astype(_STORED).tobytes() for key, vector in zip(texts, vectors, strict=True)}
+        self._vectors.update(fresh)
+        if self._cache is not None:
+            self._cache.put(fresh)
+        return True

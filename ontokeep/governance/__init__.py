@@ -1,0 +1,1 @@
+"""Decides what enters the ontology and the graph. Values in, decisions with evidence out."""

@@ -1,0 +1,143 @@
+"""Judges each part of a record against the ontology: it goes in, or it is held with a reason."""
+
+from typing import Any, NamedTuple
+
+from ontokeep.governance.values import DateOrder, fitted
+from ontokeep.governance.vocabulary import Vocabulary
+from ontokeep.model import names
+from ontokeep.model.holds import Hold, Part, Reason, topic
+from ontokeep.model.ontology import ROOT, Property, Relation
+from ontokeep.model.taxonomy import Taxonomy, Types
+
+
+class NodeVerdict(NamedTuple):
+    types: Types | None
+    """None when the node waits."""
+    holds: tuple[Hold, ...]
+
+
+class EdgeVerdict(NamedTuple):
+    relation: Relation | None
+    """None when the edge waits."""
+    swapped: bool = False
+    """The fact runs from the edge's `to` to its `from`."""
+    turned: bool = False
+    """It was the endpoints, not the relation's name, that set the direction."""
+    hold: Hold | None = None
+
+
+def type_topic(name: str) -> int:
+    return topic("type", names.noun_key(name))
+
+
+def relation_topic(name: str) -> int:
+    return topic("relation", names.verb_key(name)[0])
+
+
+def property_topic(name: str) -> int:
+    return topic("property", names.noun_key(name))
+
+
+def endpoints_topic(relation: str) -> int:
+    return topic("endpoints", relation)
+
+
+class Admission:
+    """The judge for one version of the ontology. It remembers its verdicts, since a batch has few distinct cases."""
+
+    def __init__(self, taxonomy: Taxonomy, date_order: DateOrder = None) -> None:
+        self.taxonomy = taxonomy
+        self.vocabulary = Vocabulary(taxonomy)
+        self._date_order = date_order
+        self._nodes: dict[tuple[str, ...], NodeVerdict] = {}
+        self._edges: dict[tuple[str, bool, Types, Types], EdgeVerdict] = {}
+        self._properties: dict[tuple[Types | str, str], Property | Hold] = {}
+
+    def node(self, labels: tuple[str, ...]) -> NodeVerdict:
+        verdict = self._nodes.get(labels)
+        if verdict is None:
+            verdict = self._nodes[labels] = self._judge_node(labels)
+        return verdict
+
+    def edge(self, name: str, undirected: bool, tail: Types, head: Types) -> EdgeVerdict:
+        verdict = self._edges.get((name, undirected, tail, head))
+        if verdict is None:
+            verdict = self._edges[name, undirected, tail, head] = self._judge_edge(name, undirected, tail, head)
+        return verdict
+
+    def properties(self, values: dict[str, Any], owner: Types | Relation) -> tuple[list[tuple[str, Any]], list[Hold]]:
+        """The admitted values under their properties' own names, and the holds on the rest."""
+        admitted, holds = [], []
+        for name, value in values.items():
+            found = self._property(owner, name)
+            if isinstance(found, Hold):
+                holds.append(found)
+                continue
+            try:
+                admitted.append((found.name, fitted(value, found, self._date_order)))
+            except ValueError as fault:
+                about = self._definer(owner, found)
+                candidate = topic("datatype", *about, found.name) if found.origin == "promoted" else 0
+                details = (*about, found.name, str(fault))
+                holds.append(Hold("property", "ill-typed", name, details, candidate, property_topic(name)))
+        return admitted, holds
+
+    def _judge_node(self, labels: tuple[str, ...]) -> NodeVerdict:
+        meanings = {label: self.vocabulary.types(label) for label in labels}
+        types = self.taxonomy.leaves(found[0] for found in meanings.values() if len(found) == 1)
+        unknown = [label for label, found in meanings.items() if len(found) != 1]
+        holds = []
+        for at, label in enumerate(unknown):
+            part: Part = "label" if types else "other-type" if at else "record"
+            reason: Reason = (
+                "ambiguous-type" if meanings[label] else "debris" if names.is_debris(label) else "unknown-type"
+            )
+            key = type_topic(label)
+            holds.append(Hold(part, reason, label, tuple(meanings[label]), key if reason == "unknown-type" else 0, key))
+        return NodeVerdict(types if types or not unknown else None, tuple(holds))
+
+    def _judge_edge(self, name: str, undirected: bool, tail: Types, head: Types) -> EdgeVerdict:
+        found = self.vocabulary.relation(name)
+        if found is None:
+            key, debris = relation_topic(name), names.is_debris(name)
+            reason: Reason = "debris" if debris else "unknown-relation"
+            return EdgeVerdict(
+                None, hold=Hold("record", reason, name, self._ends(tail, head), 0 if debris else key, key)
+            )
+        relation, swapped = self.taxonomy.relations[found[0]], found[1]
+        start, end = (head, tail) if swapped else (tail, head)
+        if self.taxonomy.fits(relation, start, end):
+            return EdgeVerdict(relation, swapped)
+        if self.taxonomy.fits(relation, end, start):
+            return EdgeVerdict(relation, not swapped, turned=not (undirected or relation.symmetric))
+        ends = self._ends(start, end)
+        candidate = topic("endpoints", relation.name, *ends)
+        return EdgeVerdict(
+            None, hold=Hold("record", "wrong-endpoints", relation.name, ends, candidate, endpoints_topic(relation.name))
+        )
+
+    def _ends(self, tail: Types, head: Types) -> tuple[str, str]:
+        return self.taxonomy.most_specific(tail), self.taxonomy.most_specific(head)
+
+    def _property(self, owner: Types | Relation, name: str) -> Property | Hold:
+        case = (owner.name if isinstance(owner, Relation) else owner, name)
+        if case not in self._properties:
+            if isinstance(owner, Relation):
+                found, about = self.vocabulary.property_of_relation(owner, name), ("relation", owner.name)
+            else:
+                found, about = (
+                    self.vocabulary.property_of_types(owner, name),
+                    ("type", self.taxonomy.most_specific(owner)),
+                )
+            # Column headings such as "price (USD)" are fair names for a property.
+            debris = names.is_debris(" ".join(names.words(name)))
+            candidate = 0 if debris else topic("property", *about, names.noun_key(name))
+            reason: Reason = "debris" if debris else "unknown-property"
+            self._properties[case] = found or Hold("property", reason, name, about, candidate, property_topic(name))
+        return self._properties[case]
+
+    def _definer(self, owner: Types | Relation, definition: Property) -> tuple[str, str]:
+        if isinstance(owner, Relation):
+            return "relation", owner.name
+        lineage = sorted({ROOT}.union(*map(self.taxonomy.lineage, owner)) & self.taxonomy.types.keys())
+        return "type", next(name for name in lineage if definition in self.taxonomy.types[name].properties)

@@ -1,0 +1,168 @@
+"""An ontology being changed. Every change is a patch, so it can be explained, undone and applied again."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from ontokeep.model.decisions import Json, Patch, Versions
+from ontokeep.model.ontology import ROOT, EntityType, Ontology, Owner, Relation, element_json
+from ontokeep.model.taxonomy import Taxonomy
+
+Kind = TypeVar("Kind", EntityType, Relation)
+
+
+class Draft:
+    def __init__(self, ontology: Ontology) -> None:
+        self._base = ontology
+        self.types = {entity_type.name: entity_type for entity_type in ontology.types}
+        self.relations = {relation.name: relation for relation in ontology.relations}
+        self._taxonomy: Taxonomy | None = None
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        """The same object until the next change."""
+        if self._taxonomy is None:
+            elements = {"types": tuple(self.types.values()), "relations": tuple(self.relations.values())}
+            self._taxonomy = Taxonomy(self._base.model_copy(update=elements))
+        return self._taxonomy
+
+    def owner(self, kind: str, name: str) -> EntityType | Relation:
+        """A type or relation, also one of the two that an ontology need not list."""
+        if kind == "relation":
+            return self.taxonomy.relations[name]
+        return self.types.get(name) or EntityType(name=ROOT, origin="builtin")
+
+    def change(
+        self, *put: Owner, remove: Iterable[EntityType | Relation] = (), moved: Mapping[str, str] | None = None
+    ) -> Patch:
+        """Add or replace some elements, and remove others. What referred to a removed type is mended."""
+        types, relations = dict(self.types), dict(self.relations)
+        for element in remove:
+            del (self.types if isinstance(element, EntityType) else self.relations)[element.name]
+        for new in put:
+            if isinstance(new, EntityType):
+                self.types[new.name] = new
+            elif isinstance(new, Relation):
+                self.relations[new.name] = new
+        return self._finish(types, relations, moved or {}, mend=bool(moved or types.keys() - self.types.keys()))
+
+    def apply(self, patch: Patch) -> Patch:
+        """Make a patch's change, keeping what has changed since it was made. Returns what that came to."""
+        types, relations = dict(self.types), dict(self.relations)
+        _apply(self.types, patch.types, EntityType)
+        _apply(self.relations, patch.relations, Relation)
+        return self._finish(types, relations, patch.moved, mend=True)
+
+    def _finish(
+        self, types: dict[str, EntityType], relations: dict[str, Relation], moved: Mapping[str, str], mend: bool
+    ) -> Patch:
+        if mend:
+            self._mend(types, moved)
+        patch = Patch(_differences(types, self.types), _differences(relations, self.relations), dict(moved))
+        if patch.types or patch.relations:
+            self._taxonomy = None
+        return patch
+
+    def _mend(self, former: Mapping[str, EntityType], moved: Mapping[str, str]) -> None:
+        """Point what names a missing type at the one that stands in for it, else at its parent."""
+
+        def there(name: str) -> str | None:
+            name = name if name in self.types else moved.get(name, name)
+            return name if name in self.types or name == ROOT else None
+
+        def nearest(name: str) -> str:
+            seen = {name}
+            while (found := there(name)) is None:
+                name = next((p for p in (former[name].parents if name in former else ()) if p not in seen), ROOT)
+                seen.add(name)
+            return found
+
+        def others(names: Iterable[str | None], own: str) -> tuple[str, ...]:
+            return tuple(name for name in dict.fromkeys(names) if name and name != own)
+
+        for name, old in self.types.items():
+            parents = others(map(nearest, old.parents), name)
+            mended = {
+                "parents": (others(parents, ROOT) or (ROOT,)) if parents != old.parents else parents,
+                "disjoint_with": others(map(there, old.disjoint_with), name),
+                "overlaps_with": others(map(there, old.overlaps_with), name),
+            }
+            self.types[name] = _updated(old, mended)
+        for name, relation in list(self.relations.items()):
+            # What was learned from a type's entities goes with the type; what was declared moves up to its parent.
+            kept = [p for p in relation.endpoints if relation.origin != "promoted" or all(map(there, p))]
+            if relation.endpoints and not kept:
+                del self.relations[name]
+            else:
+                pairs = tuple(dict.fromkeys((nearest(tail), nearest(head)) for tail, head in kept))
+                self.relations[name] = _updated(relation, {"endpoints": pairs})
+
+
+def patch_between(before: Ontology, after: Ontology) -> Patch:
+    old, new = Draft(before), Draft(after)
+    return Patch(_differences(old.types, new.types), _differences(old.relations, new.relations))
+
+
+def _updated(element: Kind, fields: Mapping[str, object]) -> Kind:
+    return (
+        element
+        if all(getattr(element, f) == value for f, value in fields.items())
+        else element.model_copy(update=fields)
+    )
+
+
+def _differences(before: Mapping[str, Kind], after: Mapping[str, Kind]) -> dict[str, Versions]:
+    pairs = ((name, before.get(name), after.get(name)) for name in {**before, **after})
+    return {
+        name: (element_json(old) if old else None, element_json(new) if new else None)
+        for name, old, new in pairs
+        if old is not new and old != new
+    }
+
+
+def _apply(elements: dict[str, Kind], changes: Mapping[str, Versions], kind: type[Kind]) -> None:
+    aliases = {alias: element.name for element in elements.values() for alias in element.aliases}
+    for then_called, (before, after) in changes.items():
+        # An element that has been renamed since is changed under its new name.
+        name = (
+            aliases.get(then_called, then_called) if before and after and then_called not in elements else then_called
+        )
+        current = element_json(elements[name]) if name in elements else None
+        merged = _merged(current, before, after)
+        if merged is None:
+            elements.pop(name, None)
+        elif merged != current:
+            elements[name] = kind.model_validate(merged)
+
+
+def _merged(current: Json | None, before: Json | None, after: Json | None) -> Json | None:
+    """The step from `before` to `after`, taken from `current`."""
+    if after is None or before is None:
+        return after and (current or after)
+    if current is None:
+        return None
+    merged = dict(current)
+    for field in {**before, **after}:
+        old, new = before.get(field), after.get(field)
+        if old == new:
+            continue
+        if field == "properties":
+            now, was, will = ({own["name"]: own for own in side[field]} for side in (current, before, after))
+            steps = (
+                _merged(now.get(name), was.get(name), will.get(name))
+                if was.get(name) != will.get(name)
+                else now.get(name)
+                for name in {**now, **will}
+            )
+            merged[field] = [own for own in steps if own]
+        elif isinstance(old or new, list) and not (field == "parents" and current["origin"] == "promoted"):
+            merged[field] = _merged_list(current.get(field, []), old or [], new or [])
+        elif new is None:
+            merged.pop(field, None)
+        else:
+            merged[field] = new
+    return merged
+
+
+def _merged_list(current: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
+    kept = [one for one in current if one in after or one not in before]
+    return kept + [one for one in after if one not in before and one not in kept]

@@ -1,0 +1,201 @@
+"""A person's edits of the ontology. Old names keep resolving, and each edit is one patch."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from ontokeep.governance.draft import Draft
+from ontokeep.governance.validator import parent_fault
+from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
+from ontokeep.model import names
+from ontokeep.model.decisions import Decision, Patch
+from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.model.ontology import RELATED_TO, ROOT, Element, EntityType, Property, Relation
+from ontokeep.model.taxonomy import Taxonomy
+
+Kind = TypeVar("Kind", bound=Element)
+
+
+class Target(NamedTuple):
+    """A type or relation, or one of its properties."""
+
+    owner: EntityType | Relation
+    own: Property | None = None
+
+    @property
+    def element(self) -> Element:
+        return self.own or self.owner
+
+    @property
+    def kind(self) -> str:
+        return "property" if self.own else "type" if isinstance(self.owner, EntityType) else "relation"
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner.name}.{self.own.name}" if self.own else self.owner.name
+
+
+def lookup(name: str, taxonomy: Taxonomy) -> Target | None:
+    """The element that a person means: `Type`, `RELATION` or `Owner.property`, in any of its spellings."""
+    if exact := taxonomy.types.get(name) or taxonomy.relations.get(name):
+        return Target(exact)
+    vocabulary = Vocabulary(taxonomy)
+    owner_name, _, own_name = name.rpartition(".")
+    if owner_name and (owner := lookup(owner_name, taxonomy)):
+        key = names.noun_key(own_name)
+        owns = [p for p in owner.owner.properties if key in map(names.noun_key, p.spellings())]
+        return next((Target(owner.owner, own) for own in sorted(owns, key=lambda own: own.name != own_name)), None)
+    if (types := vocabulary.types(name)) and len(types) == 1 and types[0] != ROOT:
+        return Target(taxonomy.types[types[0]])
+    relation = vocabulary.relation(name)
+    return Target(taxonomy.relations[relation[0]]) if relation and relation[0] != RELATED_TO else None
+
+
+def require(name: str, taxonomy: Taxonomy, kind: str | None = None) -> Target:
+    found = lookup(name, taxonomy)
+    if found is None:
+        owners = (*taxonomy.types.values(), *taxonomy.relations.values())
+        known = [*(o.name for o in owners), *(f"{o.name}.{own.name}" for o in owners for own in o.properties)]
+        raise InputError(
+            f"the ontology has no {kind or 'type, relation or property'} '{name}'", remedy=did_you_mean(name, known)
+        )
+    if kind and found.kind != kind:
+        raise InputError(f"'{name}' is a {found.kind}, not a {kind}")
+    return found
+
+
+def rename(draft: Draft, name: str, new_name: str) -> Decision:
+    target = _editable(draft, name)
+    new_name = new_name.removeprefix(f"{target.owner.name}.") if target.own else new_name
+    _refuse_if_taken(draft, target, new_name, "Use `ontokeep ontology merge` to make them one.")
+    aliases = _distinct((*target.element.aliases, target.element.name), but=new_name)
+    patch = _replace(draft, target, target.element.model_copy(update={"name": new_name, "aliases": aliases}))
+    return _edit(f"rename {target.kind} {target.title} to {new_name}", patch)
+
+
+def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) -> Decision:
+    target = require(name, draft.taxonomy, "relation" if inverse else None)
+    _refuse_if_taken(draft, target, other_name, "Use `ontokeep ontology merge` to make them one.")
+    field = "inverse_aliases" if inverse else "aliases"
+    spellings = _distinct((*getattr(target.element, field), other_name), but=target.element.name)
+    patch = _replace(draft, target, target.element.model_copy(update={field: spellings}))
+    return _edit(f"alias {other_name} to {'the inverse of ' if inverse else ''}{target.kind} {target.title}", patch)
+
+
+def deprecate(draft: Draft, name: str) -> Decision:
+    target = _editable(draft, name)
+    patch = _replace(draft, target, target.element.model_copy(update={"deprecated": True}))
+    return _edit(f"deprecate {target.kind} {target.title}", patch)
+
+
+def move(draft: Draft, name: str, parent_name: str) -> Decision:
+    child = _editable(draft, name, "type").owner
+    parent = parent_name if parent_name == ROOT else require(parent_name, draft.taxonomy, "type").owner.name
+    if fault := parent_fault(child.name, parent, draft.taxonomy):
+        raise InputError(f"{child.name} cannot move under {parent}: {fault}")
+    return _edit(
+        f"move type {child.name} under {parent}", draft.change(child.model_copy(update={"parents": (parent,)}))
+    )
+
+
+def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> Decision:
+    """`name` becomes a name of `into_name`, which takes over its properties, children and endpoints."""
+    gone = _editable(draft, name, "relation" if inverse else None)
+    qualified = f"{gone.owner.name}.{into_name}" if gone.own and "." not in into_name else into_name
+    kept = require(qualified, draft.taxonomy, gone.kind)
+    if gone.element is kept.element or kept.title == ROOT:
+        raise InputError(f"'{name}' cannot be merged into {'itself' if gone == kept else ROOT}")
+    if gone.own and kept.own:
+        if gone.owner is not kept.owner:
+            raise InputError(f"{gone.title} and {kept.title} have different owners")
+        left = tuple(
+            with_names(kept.own, gone.own) if p is kept.own else p for p in gone.owner.properties if p is not gone.own
+        )
+        patch = draft.change(gone.owner.model_copy(update={"properties": left}))
+    elif isinstance(gone.owner, EntityType) and isinstance(kept.owner, EntityType):
+        merged = absorbed_type(kept.owner, gone.owner, draft.taxonomy)
+        patch = draft.change(merged, remove=[gone.owner], moved={gone.owner.name: merged.name})
+    else:
+        assert isinstance(gone.owner, Relation) and isinstance(kept.owner, Relation)
+        patch = draft.change(absorbed_relation(kept.owner, gone.owner, inverse), remove=[gone.owner])
+    return _edit(f"merge {gone.kind} {gone.title} into {kept.title}", patch)
+
+
+def with_names(kept: Kind, gone: Element) -> Kind:
+    return kept.model_copy(update={"aliases": _distinct((*kept.aliases, *gone.spellings()), but=kept.name)})
+
+
+def with_properties(kept: tuple[Property, ...], gone: Iterable[Property]) -> tuple[Property, ...]:
+    """Both sets of properties. Of twins, the kept one stands and answers to both names."""
+    merged = {own.name: own for own in kept}
+    by_key = {names.noun_key(own.name): own.name for own in kept}
+    for own in gone:
+        twin = (
+            own.name
+            if own.name in merged
+            else by_key.get(names.noun_key(own.name))
+            if own.origin == "promoted"
+            else None
+        )
+        merged[twin or own.name] = with_names(merged[twin], own) if twin else own
+    return tuple(merged.values())
+
+
+def absorbed_type(kept: EntityType, gone: EntityType, taxonomy: Taxonomy) -> EntityType:
+    both = (kept.name, gone.name)
+    return with_names(kept, gone).model_copy(
+        update={
+            "parents": gone.parents if kept.name != gone.name and taxonomy.is_a(*both) else kept.parents,
+            "properties": with_properties(kept.properties, gone.properties),
+            "disjoint_with": tuple(n for n in dict.fromkeys(kept.disjoint_with + gone.disjoint_with) if n not in both),
+            "overlaps_with": tuple(n for n in dict.fromkeys(kept.overlaps_with + gone.overlaps_with) if n not in both),
+        }
+    )
+
+
+def absorbed_relation(kept: Relation, gone: Relation, inverse: bool) -> Relation:
+    same, opposite = gone.spellings(), inverse_spellings(gone)
+    pairs = tuple((head, tail) for tail, head in gone.endpoints) if inverse else gone.endpoints
+    return kept.model_copy(
+        update={
+            "aliases": _distinct((*kept.aliases, *(opposite if inverse else same)), but=kept.name),
+            "inverse_aliases": _distinct((*kept.inverse_aliases, *(same if inverse else opposite)), but=kept.name),
+            "endpoints": tuple(dict.fromkeys(kept.endpoints + pairs)) if kept.endpoints and pairs else (),
+            "properties": with_properties(kept.properties, gone.properties),
+        }
+    )
+
+
+def _distinct(spellings: Iterable[str], but: str) -> tuple[str, ...]:
+    return tuple(spelling for spelling in dict.fromkeys(spellings) if spelling != but)
+
+
+def _editable(draft: Draft, name: str, kind: str | None = None) -> Target:
+    if name in (ROOT, RELATED_TO):
+        raise InputError(f"{name} is built in, and cannot be changed so")
+    return require(name, draft.taxonomy, kind)
+
+
+def _refuse_if_taken(draft: Draft, target: Target, name: str, remedy: str) -> None:
+    if not names.letters(name) or name in (ROOT, RELATED_TO):
+        raise InputError(f"'{name}' cannot be a name")
+    taken = lookup(f"{target.owner.name}.{name}" if target.own else name, draft.taxonomy)
+    if taken and taken.kind == target.kind and taken.element is not target.element:
+        raise InputError(f"'{name}' already means the {taken.kind} {taken.title}", remedy=remedy)
+
+
+def _replace(draft: Draft, target: Target, new: Element) -> Patch:
+    if target.own:
+        properties = tuple(new if own is target.own else own for own in target.owner.properties)
+        return draft.change(target.owner.model_copy(update={"properties": properties}))
+    assert isinstance(new, EntityType | Relation)
+    if new.name == target.owner.name:
+        return draft.change(new)
+    return draft.change(
+        new, remove=[target.owner], moved={target.owner.name: new.name} if isinstance(new, EntityType) else {}
+    )
+
+
+def _edit(subject: str, patch: Patch) -> Decision:
+    if not (patch.types or patch.relations):
+        raise InputError(f"to {subject} would change nothing")
+    return Decision("edit", subject, "a person's edit", patch=patch)

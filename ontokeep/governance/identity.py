@@ -1,0 +1,83 @@
+"""What holds an entity's mentions together, and what falls apart when one link is cut."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from ontokeep.model.records import Node
+from ontokeep.model.taxonomy import Types
+
+
+class Member(NamedTuple):
+    """A mention of an entity."""
+
+    record: int
+    node: Node
+    types: Types
+    thing: Hashable
+    """Equal for the records that are one thing by their ids."""
+
+
+class End(NamedTuple):
+    """One end of a merge. If its record is gone, another mention with its name stands in."""
+
+    record: int
+    name: str
+
+
+def thing_of(node: Node, batch: int) -> Hashable:
+    """One id within one source is one thing.
+
+    A file that names no source is one only for the length of a batch, and there a bare name is no id.
+    """
+    if not node.anonymous:
+        return node.source, node.id
+    return node.source, node.id, batch, node.types if node.bare else ()
+
+
+class Groups:
+    """Union-find over records. A group is named by its lowest record."""
+
+    def __init__(self) -> None:
+        self._parents: dict[int, int] = {}
+
+    def __contains__(self, record: int) -> bool:
+        return record in self._parents
+
+    def of(self, record: int) -> int:
+        root = record
+        while self._parents.get(root, root) != root:
+            root = self._parents[root]
+        while record != root:
+            self._parents[record], record = root, self._parents[record]
+        return root
+
+    def join(self, one: int, other: int) -> None:
+        low, high = sorted((self.of(one), self.of(other)))
+        self._parents[low] = self._parents[high] = low
+
+
+def stand_in(end: End, members: Sequence[Member]) -> int | None:
+    named = [member.record for member in members if member.node.name == end.name]
+    return end.record if end.record in named else next(iter(named), None)
+
+
+def components(members: Sequence[Member], links: Iterable[tuple[End, End]]) -> list[list[Member]]:
+    """The members that equal spellings, equal ids and the links hold together, oldest first."""
+    groups = Groups()
+    first: dict[Hashable, int] = {}
+    for member in members:
+        for bond in (("spelling", member.node.name, member.types), ("thing", member.thing)):
+            groups.join(first.setdefault(bond, member.record), member.record)
+    for one, other in links:
+        left, right = stand_in(one, members), stand_in(other, members)
+        if left and right:
+            groups.join(left, right)
+    found: dict[int, list[Member]] = {}
+    for member in members:
+        found.setdefault(groups.of(member.record), []).append(member)
+    return [found[root] for root in sorted(found)]
+
+
+def with_their_things(chosen: Iterable[Member], members: Sequence[Member]) -> list[Member]:
+    things = {member.thing for member in chosen}
+    return [member for member in members if member.thing in things]

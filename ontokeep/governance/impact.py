@@ -1,0 +1,78 @@
+"""What a change to the ontology means for the records already in the store."""
+
+from dataclasses import dataclass, field
+
+from ontokeep.governance.admission import endpoints_topic, property_topic, relation_topic, type_topic
+from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
+from ontokeep.model.ontology import Owner
+from ontokeep.model.taxonomy import Taxonomy
+
+_TEXT = {"label", "labels", "aliases", "description", "descriptions", "iri", "origin", "deprecated"}
+_JUDGED_APART = {"properties", "endpoints", "inverse", "inverse_aliases", "overlaps_with"}
+
+
+@dataclass
+class Impact:
+    wake: set[int] = field(default_factory=set)
+    """The events that waiting records may be waiting for."""
+    types: set[str] = field(default_factory=set)
+    """Admitted nodes of these types must be judged again; the root stands for untyped ones."""
+    relations: set[str] = field(default_factory=set)
+    """So must admitted edges of these relations."""
+
+
+def impact(before: Vocabulary, after: Taxonomy) -> Impact:
+    """A change that only adds wakes what waits. Any other sends what was admitted to be judged again."""
+    found, old = Impact(), before.taxonomy
+    for name, entity_type in after.types.items():
+        if entity_type != old.types.get(name):
+            for spelling in _gained(old.types.get(name), entity_type, found):
+                found.wake.add(type_topic(spelling))
+                found.types.update(set(before.types(spelling)) - {name})
+    for name, entity_type in old.types.items():
+        if _narrowed(entity_type, after.types.get(name)):
+            found.types |= old.subtree(name)
+
+    for name, relation in after.relations.items():
+        former = old.relations.get(name)
+        if relation != former:
+            found.wake.add(endpoints_topic(name))
+            for spelling in (*_gained(former, relation, found), *inverse_spellings(relation)):
+                found.wake.add(relation_topic(spelling))
+                meant = before.relation(spelling)
+                if meant and meant[0] != name:
+                    found.relations.add(meant[0])
+    for name, relation in old.relations.items():
+        new = after.relations.get(name)
+        if (
+            new is None
+            or _narrowed(relation, new)
+            or not set(inverse_spellings(relation)) <= set(inverse_spellings(new))
+        ):
+            found.relations.add(name)
+        elif relation.endpoints != new.endpoints:
+            gained = set(new.endpoints) - set(relation.endpoints)
+            # Edges that were turned round may fit a new pair as they stand.
+            lets_turned_stand = any(old.fits(relation, old.leaves([head]), old.leaves([tail])) for tail, head in gained)
+            if lets_turned_stand or not set(relation.endpoints) <= set(new.endpoints):
+                found.relations.add(name)
+    return found
+
+
+def _gained(old: Owner | None, new: Owner, found: Impact) -> set[str]:
+    """The spellings that an element has gained. Its new and changed properties wake theirs."""
+    for own in new.properties:
+        if old is None or own not in old.properties:
+            found.wake.update(map(property_topic, own.spellings()))
+    return set(new.spellings()) - set(old.spellings() if old else ())
+
+
+def _narrowed(old: Owner, new: Owner | None) -> bool:
+    """Whether what the old element admitted may now be judged otherwise."""
+    if new is None:
+        return True
+    return old is not new and (
+        not set(old.spellings()) <= set(new.spellings())
+        or any(own not in new.properties for own in old.properties)
+        or any(getattr(old, f) != getattr(new, f) for f in type(old).__pydantic_fields__.keys() - _TEXT - _JUDGED_APART)
+    )
