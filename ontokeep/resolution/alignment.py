@@ -1,0 +1,107 @@
+"""Pairs the words of two names, allowing for inflection, abbreviation, spacing and typing errors."""
+
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.words import Words
+
+_LONGEST_RUN = 6
+
+
+class Variant(NamedTuple):
+    """Two spellings taken for one word. `how` names a signal."""
+
+    how: str
+    left: str
+    right: str
+
+
+class Alignment(NamedTuple):
+    left_only: list[str]
+    right_only: list[str]
+    variants: list[Variant]
+
+
+def align(left: Words, right: Words, *, places: bool = False) -> Alignment:
+    left_only = [word for word in left if word not in right]
+    right_only = [word for word in right if word not in left]
+    variants: list[Variant] = []
+    if left_only and right_only:
+        variants += [Variant(how, word, run) for how, word, run in _take_runs(left_only, right_only, len(left))]
+        variants += [Variant(how, run, word) for how, word, run in _take_runs(right_only, left_only, len(right))]
+        for one in left_only.copy():
+            for other in right_only:
+                # A variant keeps an end of the word. The test spares most calls.
+                if (one[0] == other[0] or one[-1] == other[-1]) and (how := _variation(one, other, places)):
+                    variants.append(Variant(how, one, other))
+                    left_only.remove(one)
+                    right_only.remove(other)
+                    break
+    return Alignment(left_only, right_only, variants)
+
+
+def _take_runs(singles: list[str], others: list[str], length: int) -> list[tuple[str, str, str]]:
+    """Remove each word that is a run of the other words, written together or as initials."""
+    taken = []
+    for word in singles.copy():
+        for start, first in enumerate(others):
+            if first[0] != word[0] or word[0].isdigit():
+                continue
+            runs = [others[start:end] for end in range(start + 2, min(len(others), start + _LONGEST_RUN) + 1)]
+            run = next((run for run in runs if word == "".join(run) or (length > 1 and word == initials(run))), None)
+            if run:
+                taken.append(("spacing" if word == "".join(run) else "initials for words", word, " ".join(run)))
+                singles.remove(word)
+                del others[start : start + len(run)]
+                break
+    return taken
+
+
+def initials(words: Words | list[str]) -> str:
+    return "".join([word[0] for word in words])
+
+
+def _variation(one: str, other: str, places: bool) -> str | None:
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
+    if not (short[0].isalpha() and long[0].isalpha()) or "+" in long or "#" in long:
+        return None
+    if long.startswith(short):
+        if len(short) == 1:
+            return "initial"
+        if len(short) > 2 and long[len(short) :] in known.INFLECTIONS[: 1 if len(short) < 5 else None]:
+            return "inflection"
+    if len(short) < 3:
+        return None
+    if (
+        places
+        and len(short) > 3
+        and any(long.startswith(stem) and long[len(stem) :] in known.ADJECTIVE_ENDINGS for stem in (short, short[:-1]))
+    ):
+        return "adjective"
+    edits = OSA.distance(short, long, score_cutoff=2)
+    if edits == 1 and len(long) > 4:
+        swapped = len(short) == len(long) and sorted(short) != sorted(long)
+        return "one letter changed" if swapped else "one letter slipped"
+    if long.startswith(short):
+        return "shortened word"
+    return "two letters changed" if edits == 2 and len(short) > 5 else None
+
+
+def spells_out(acronym: str, words: Words) -> bool:
+    """Whether the acronym's letters occur in order in the words, most of them as the first letter of one."""
+    starts = {sum(map(len, words[:at])) for at in range(len(words))}
+    text = "".join(words)
+    if not 2 < len(acronym) <= 2 * len(words) or acronym[0] != text[0]:
+        return False
+    reach = {0: 1}  # where the letters so far can end, with the most initials used to get there
+    for letter in acronym[1:]:
+        reach = {
+            at: (at in starts) + max(used for end, used in reach.items() if end < at)
+            for at in range(min(reach) + 1, len(text))
+            if text[at] == letter
+        }
+        if not reach:
+            return False
+    return max(reach.values()) >= max(2, 0.6 * len(words), len(acronym) / 2)

@@ -1,0 +1,227 @@
+"""Joins units, best evidence first, so that no single link chains two things."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from math import exp, log
+
+from ontokeep.model.matching import KnownEntity, Signal
+from ontokeep.model.taxonomy import Taxonomy, Types
+from ontokeep.resolution.findings import LEFT, LISTING, RIGHT
+from ontokeep.resolution.properties import keys_conflict
+from ontokeep.resolution.scoring import Link, log_odds, probability
+from ontokeep.resolution.units import Unit
+
+_UNRELATED = 0.75
+"""What two names of different groups count for when nothing speaks for or against them."""
+_WITNESSES = 6
+_MOST_RIVALS = 12
+_ROUNDS = 3
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """Units that are one thing."""
+
+    units: list[int]
+    types: Types
+    size: int
+    apart: set[int]
+    keys: set[tuple[str, str]]
+    entities: set[int]
+    links: list["Verdict"] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A link, judged among its rivals and the other members of both groups."""
+
+    link: Link
+    among_rivals: float
+    score: float
+
+    def signals(self) -> tuple[Signal, ...]:
+        """Their weights add up to the log-odds of the score."""
+        corrections = (
+            ("other things fit too", self.among_rivals - self.link.weight),
+            ("other names in the clusters", log_odds(self.score) - log_odds(probability(self.among_rivals))),
+        )
+        added = [Signal(name, "", "", round(weight, 2)) for name, weight in corrections if abs(weight) >= 0.01]
+        return (*self.link.signals(), *added)
+
+
+class Clustering:
+    """The groups of a run. A unit that nothing has touched has no group, and is a thing by itself."""
+
+    def __init__(
+        self,
+        units: list[Unit],
+        known: Mapping[int, KnownEntity],
+        links: list[Link],
+        compare: Callable[[int, int], Link],
+        taxonomy: Taxonomy,
+    ) -> None:
+        self.groups: dict[int, Group] = {}
+        self._units = units
+        self._known = known
+        self._links = links
+        self._compare = compare
+        self._taxonomy = taxonomy
+        self._between = {(link.left, link.right): link for link in links}
+        self._claims: dict[tuple[int, str | None], list[tuple[int, Link]]] = defaultdict(list)
+        for link in sorted(links, key=lambda link: -link.weight):
+            for claim, other in self._claims_of(link):
+                if len(self._claims[claim]) < _MOST_RIVALS:
+                    self._claims[claim].append((other, link))
+        self._join_what_must_be()
+
+    def merge(self, threshold: float) -> None:
+        """Join the groups that score at least the threshold. A merge can settle a rivalry, so it takes rounds."""
+        waiting = [link for link in self._links if probability(link.weight) >= threshold]
+        for _ in range(_ROUNDS):
+            waiting.sort(key=self._turn)
+            left_over = []
+            for link in waiting:
+                one, other = self.group(link.left), self.group(link.right)
+                if one is other or self.barred(one, other):
+                    continue
+                verdict = self.judge(link)
+                # To merge what earlier runs left apart takes a quarter less doubt.
+                if verdict.score >= (threshold + (1 - threshold) / 4 if one.entities and other.entities else threshold):
+                    self._join(one, other).links.append(verdict)
+                else:
+                    left_over.append(link)
+            if len(left_over) == len(waiting):
+                break
+            waiting = left_over
+
+    def open_verdicts(self, threshold: float) -> list[Verdict]:
+        """The best verdict on each pair of groups that could be one, and scores at least the threshold."""
+        best: dict[frozenset[Group], Verdict] = {}
+        for link in self._links:
+            if probability(link.weight) >= threshold:
+                one, other = self.group(link.left), self.group(link.right)
+                if one is not other and not self.barred(one, other):
+                    verdict, pair = self.judge(link), frozenset((one, other))
+                    if verdict.score >= threshold and (pair not in best or verdict.score > best[pair].score):
+                        best[pair] = verdict
+        return list(best.values())
+
+    def group(self, at: int) -> Group:
+        if at not in self.groups:
+            unit = self._units[at]
+            size = 0 if unit.stored else len(unit.mentions)
+            self.groups[at] = Group([at], unit.first.types, size, set(unit.apart), set(unit.keys), set())
+        return self.groups[at]
+
+    def barred(self, one: Group, other: Group) -> bool:
+        return self._taxonomy.conflict(one.types, other.types) or self.kept_apart(one, other)
+
+    def kept_apart(self, one: Group, other: Group) -> bool:
+        """Whether a person, the settings or a declared key says that they differ."""
+        if any(-mark in other.apart for mark in one.apart):
+            return True
+        return bool(one.keys and other.keys) and keys_conflict(one.keys, other.keys)
+
+    def judge(self, link: Link) -> Verdict:
+        weight = self._among_rivals(link)
+        score = probability(weight)
+        one, other = self.group(link.left), self.group(link.right)
+        if len(one.units) + len(other.units) > 2 and not link.found.declared:
+            score = min(score, self._linkage(link, score, one, other))
+        return Verdict(link, weight, score)
+
+    def _turn(self, link: Link) -> tuple[bool, float]:
+        """Best first, but two bare surnames meet only after each has joined its full name, which may part them."""
+        return self._units[link.left].anchored and self._units[link.right].anchored, -self._among_rivals(link)
+
+    def _linkage(self, link: Link, score: float, one: Group, other: Group) -> float:
+        """The mean score between the two groups' commonest names, cut by the share of contradictions."""
+        total = weights = against = 0.0
+        for a, a_weight in self._witnesses(one, link.left):
+            for b, b_weight in self._witnesses(other, link.right):
+                cross, weight = self._link(a, b), a_weight * b_weight
+                found = cross.found
+                chance = score if cross is link else probability(cross.weight)
+                if not (found.contradicted or found.opposed or found.equal or found.column == LISTING):
+                    chance = max(chance, score if link.found.equal else _UNRELATED)
+                against += weight * (found.contradicted and chance < 0.5)
+                total += weight * chance
+                weights += weight
+        return total / weights * (1 - against / weights) ** (1 if link.found.equal else 3)
+
+    def _witnesses(self, group: Group, linked: int) -> list[tuple[int, float]]:
+        """A few units to stand for the group, each weighted by the mentions that it speaks for."""
+        if len(group.units) == 1:
+            return [(linked, 1.0)]
+        firsts: dict[Hashable, int] = {}
+        mentions = Counter[int]()
+        for at in dict.fromkeys((linked, *group.units[: 8 * _WITNESSES])):
+            name = self._units[at].name
+            look = name.core, name.note, name.title, name.address[-1:], self._units[at].values
+            mentions[firsts.setdefault(look, at)] += len(self._units[at].mentions)
+        chosen = dict.fromkeys((linked, *dict(mentions.most_common(_WITNESSES))))
+        return [(at, mentions[at] ** 0.5) for at in chosen]
+
+    def _link(self, a: int, b: int) -> Link:
+        pair = min(a, b), max(a, b)
+        if pair not in self._between:
+            self._between[pair] = self._compare(*pair)
+        return self._between[pair]
+
+    def _claims_of(self, link: Link) -> Iterator[tuple[tuple[int, str | None], int]]:
+        """A vague name is at most one of the things it fits, and a listed item at most one item of another list."""
+        ends = (link.left, link.right, LEFT), (link.right, link.left, RIGHT)
+        for own, other, side in ends:
+            source = self._units[other].first.source
+            if link.found.vague == side:
+                yield (own, None), other
+            elif link.found.column == LISTING and source != self._units[own].first.source:
+                yield (own, source), other
+
+    def _among_rivals(self, link: Link) -> float:
+        """The link's log-odds against all that its ends could be instead."""
+        worst = 0.0
+        for claim, partner in self._claims_of(link):
+            chosen = self.group(partner)
+            odds: dict[Group, float] = {}
+            for other, rival in self._claims[claim]:
+                group = self.group(other)
+                if group is chosen or group in odds or self.kept_apart(group, self.group(claim[0])):
+                    continue
+                if self._link(partner, other).weight < 0 or self.barred(group, chosen):
+                    odds[group] = exp(min(rival.weight, 30))
+            worst = max(worst, sum(odds.values()))
+        return link.weight - log(1 + worst)
+
+    def _join_what_must_be(self) -> None:
+        holders: dict[tuple[str, int], int] = {}
+        for at, unit in enumerate(self._units):
+            mention = unit.first
+            if mention.tie and not unit.stored:
+                self._join(self.group(holders.setdefault(("tie", mention.tie), at)), self.group(at))
+            if mention.entity:
+                holder = holders.setdefault(("entity", mention.entity), at)
+                group = self._join(self.group(holder), self.group(at))
+                group.entities.add(mention.entity)
+                if holder == at and (entity := self._known.get(mention.entity)):
+                    group.types = self._taxonomy.leaves(group.types + entity.types)
+                    group.size += entity.size
+                    group.apart.update(entity.apart)
+
+    def _join(self, one: Group, other: Group) -> Group:
+        if one is other:
+            return one
+        if len(one.units) < len(other.units):
+            one, other = other, one
+        if one.types != other.types:
+            one.types = self._taxonomy.leaves(one.types + other.types)
+        one.units += other.units
+        one.links += other.links
+        one.size += other.size
+        one.apart |= other.apart
+        one.keys |= other.keys
+        one.entities |= other.entities
+        for at in other.units:
+            self.groups[at] = one
+        return one

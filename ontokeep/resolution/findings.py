@@ -1,0 +1,52 @@
+"""The signals found on a pair, before they are weighed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import log
+
+from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.keys import COMMON
+
+LEFT, RIGHT = 1, 2
+LISTING = 4
+"""The column of weights for long names, such as titles of papers and catalogue entries. Other columns are kinds."""
+_RARITIES = [log(1 + COMMON / max(count, 1)) for count in range(COMMON + 1)]
+
+Counts = Mapping[str, int]
+"""How many names hold each word."""
+
+
+@dataclass(slots=True)
+class Findings:
+    """The signals of a pair. Each has a name, a strength that multiplies its weight, and the two values compared."""
+
+    column: int
+    signals: list[tuple[str, float, str, str]] = field(default_factory=list)
+    equal: bool = False
+    """The names are the same but for their dress."""
+    declared: bool = False
+    """A declared key or a listed alias says that they are one."""
+    vague: int = 0
+    """The side whose name says less, and so may fit several things; it can be only one of them."""
+    guessed: bool = False
+    """The names meet only through a typing error, which among many names happens by chance."""
+    contradicted: bool = False
+    """The names cannot be one thing's."""
+    opposed: bool = False
+    """The names share words and each has others of its own, as those of two branches do."""
+    unsure: bool = False
+    """Without a shared code or property the pair can at most go to review."""
+
+    def add(self, signal: str, left: str = "", right: str = "", strength: float = 1.0) -> None:
+        if strength:
+            self.signals.append((signal, strength, left, right))
+
+    def contradict(self, signal: str, left: str, right: str) -> None:
+        self.add(signal, left, right)
+        self.contradicted = True
+
+
+def rarity(word: str, counts: Counts) -> float:
+    """From about 0.4 for a common, generic word to 3.7 for one that a single name holds."""
+    count = counts.get(word, 1)
+    return _RARITIES[count if count < COMMON else COMMON] * (0.5 if word in known.GENERIC_WORDS else 1)

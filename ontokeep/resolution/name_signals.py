@@ -1,0 +1,174 @@
+"""What two names say about being one thing, before anything else is known of them."""
+
+from math import log, sqrt
+
+from anyascii import anyascii
+
+from ontokeep.resolution import gazetteer
+from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.alignment import Alignment, align, initials, spells_out
+from ontokeep.resolution.codes import compare_numbers
+from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings, rarity
+from ontokeep.resolution.keys import COMMON
+from ontokeep.resolution.names import Kind, Name
+from ontokeep.resolution.qualifiers import compare_qualifiers, gives_its_acronym
+from ontokeep.resolution.words import Words
+
+_TYPING_ERRORS = ("one letter changed", "one letter slipped", "two letters changed")
+
+
+def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = False) -> Findings:
+    kind = min(left.kind, right.kind)
+    lengths = len(left.words), len(right.words)
+    listing = kind >= Kind.ARTEFACT and min(lengths) > 2 and max(lengths) > 4
+    found = Findings(LISTING if listing else min(kind, Kind.ARTEFACT))
+    shown = " ".join(left.words), " ".join(right.words)
+    if same_key or left.core == right.core:
+        found.equal = True
+        single = kind is Kind.PERSON and max(lengths) == 1
+        found.add(("same single name" if same_key else "same surname") if single else "same name", *shown)
+    elif left.place and left.place == right.place:
+        translated = len(left.place) == 2 and not gazetteer.one_language(left.core, right.core)
+        found.add("same country in another language" if translated else "same place", *shown)
+    elif left.place and right.place and kind is Kind.PLACE:
+        found.contradict("different places", *shown)
+    elif not (left.core.isascii() and right.core.isascii()) and _latin(left) == _latin(right):
+        found.add("same in another script", *shown)
+    elif not _acronym(found, left, right, kind):
+        _words(found, left, right, kind, counts)
+    if not same_key:
+        compare_qualifiers(found, left, right, kind)
+    return found
+
+
+def _latin(name: Name) -> str:
+    return anyascii(name.core).lower().replace("'", "")
+
+
+def _acronym(found: Findings, left: Name, right: Name, kind: Kind) -> bool:
+    short, long = (left, right) if len(left.core) < len(right.core) else (right, left)
+    letters = short.core
+    if len(short.words) > 1 or len(long.words) < 2 or len(letters) > 10 or letters in long.words:
+        return False
+    shown = " ".join(left.words), " ".join(right.words)
+    if long.note == (letters,) and gives_its_acronym(long):
+        found.add("acronym in brackets", *shown)
+    elif letters == initials(long.words) or letters == initials(long.words) + "c":  # the C of a dropped `Company`
+        found.add("acronym", *shown)
+        found.add("length of the acronym", letters, strength=min(len(letters), 5) - 3)
+    elif kind is not Kind.PERSON and spells_out(letters, long.words):
+        found.add("loose acronym", *shown)
+    else:
+        return False
+    found.vague = LEFT if short is left else RIGHT
+    return True
+
+
+def _words(found: Findings, left: Name, right: Name, kind: Kind, counts: Counts) -> None:
+    aligned = align(left.words, right.words, places=kind is Kind.PLACE)
+    left_only, right_only, variants = aligned
+    if kind is Kind.ORGANISATION and len(left_only) < len(left.words):
+        # One spelling may hold within its name what the other sets off with a comma.
+        for only, name in ((left_only, right), (right_only, left)):
+            if moved := [word for word in only if word in name.address + name.note]:
+                found.add("rest is in the address", " ".join(moved))
+                only[:] = [word for word in only if word not in moved]
+    for how, one, other in variants:
+        found.add(how, one, other)
+        if how in _TYPING_ERRORS:
+            found.guessed = found.column != LISTING
+            found.add("length of the misspelt word", one, other, log(min(len(one), len(other), 12) / 7))
+    shared = [word for word in left.words if word not in left_only]
+    shown = " ".join(left.words), " ".join(right.words)
+    if not shared:
+        found.add("no word shared", *shown)
+    elif not left_only and not right_only:
+        _all_words(found, left, right, aligned, counts)
+    elif found.column == LISTING or (left_only and right_only):
+        _some_words(found, left, right, aligned, counts)
+    else:
+        _part(found, left, right, aligned, counts)
+    if kind is Kind.PERSON:
+        _people(found, left, right, aligned)
+    compare_numbers(found, left, right, aligned, counts)
+
+
+def _people(found: Findings, left: Name, right: Name, aligned: Alignment) -> None:
+    left_only, right_only, variants = aligned
+    several = min(len(left.words), len(right.words)) > 1
+    if several and left_only and right_only:
+        found.contradict("other given or family name", " ".join(left_only), " ".join(right_only))
+    elif near := [variant for variant in variants if variant.how in (*_TYPING_ERRORS, "inflection")]:
+        found.unsure = True  # Daniel and Daniela, Hansen and Hanssen, Brandt and Brandt's nephew
+        how, one, other = near[0]
+        if one != left.words[-1] or other != right.words[-1]:
+            found.add("given name differs slightly" if several or how != "inflection" else "possessive", one, other)
+
+
+def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
+    found.add("all words pair up", " ".join(left.words), " ".join(right.words))
+    exact = [word for word in left.words if word in right.words]
+    if exact != [word for word in right.words if word in left.words]:
+        found.add("other word order")
+        numbers = [[word for word in name.words if word[0].isdigit()] for name in (left, right)]
+        if numbers[0] != numbers[1]:
+            found.contradict("numbers differ", " ".join(numbers[0]), " ".join(numbers[1]))
+    if aligned.variants:
+        weight = sum(rarity(word, counts) for word in exact if word not in known.GENERIC_WORDS)
+        found.add("rare words agree exactly", " ".join(exact), strength=min(weight / 3, 2))
+        found.unsure = found.guessed and known.GENERIC_WORDS.issuperset(exact)
+    for how, one, other in aligned.variants:
+        if how in ("initial", "shortened word", "initials for words"):
+            found.vague = LEFT if len(one) < len(other) else RIGHT
+
+
+def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
+    """One name is the other with words added."""
+    short, long, added = (right, left, aligned.left_only) if aligned.left_only else (left, right, aligned.right_only)
+    found.vague = LEFT if short is left else RIGHT
+    found.add("part of the name", " ".join(left.words), " ".join(right.words))
+    kept, extra = _weight(short.words, counts), _weight(added, counts)
+    found.add("share of the name", " ".join(added), strength=2 * kept / (kept + extra) - 1)
+    first, last = long.words[0] not in added, long.words[-1] not in added
+    found.add("same first word", long.words[0], strength=first)
+    found.add("same last word", long.words[-1], strength=last)
+    found.add("a single word", short.core, strength=len(short.words) == 1)
+    faculty = not known.DIVISIONS.isdisjoint(added)
+    generic = all(word in known.GENERIC_WORDS or (faculty and word in known.FIELDS_OF_STUDY) for word in added)
+    found.add("only generic words added", " ".join(added), strength=generic)
+    found.add("only generic words shared", " ".join(short.words), strength=known.GENERIC_WORDS.issuperset(short.words))
+    found.add("words are common", " ".join(short.words), strength=_commonness(short.words, counts))
+    found.add("only initials added", " ".join(added), strength=all(len(word) == 1 for word in added))
+    if found.column != Kind.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
+        found.unsure = found.column == Kind.PLACE or not generic
+    if contrasts := [word for word in added if word in known.CONTRASTS or word in ("jr", "sr")]:
+        found.add("contrasting word added", " ".join(contrasts))
+        found.unsure = True
+
+
+def _some_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
+    totals = _weight(left.words, counts), _weight(right.words, counts)
+    missing = _weight(aligned.left_only, counts), _weight(aligned.right_only, counts)
+    shares = [1 - lost / total for lost, total in zip(missing, totals, strict=True)]
+    unshared = " ".join(aligned.left_only), " ".join(aligned.right_only)
+    shared = [word for word in left.words if word not in aligned.left_only]
+    found.add("some words shared", " ".join(left.words), " ".join(right.words))
+    found.add("share of rare words", *unshared, sqrt(max(shares[0] * shares[1], 0)))
+    found.add("share of the shorter name", *unshared, max(shares))
+    found.add("words are common", " ".join(shared), strength=_commonness(shared, counts))
+    found.add("same first word", left.words[0], strength=left.words[0] == right.words[0])
+    own = [not known.GENERIC_WORDS.issuperset(only) for only in (aligned.left_only, aligned.right_only)]
+    found.add("each has words of its own", *unshared, strength=all(own))
+    found.opposed = all(own)
+    found.unsure = True
+    if found.column == Kind.ORGANISATION and not all(own):
+        found.vague = RIGHT if own[0] else LEFT if own[1] else 0
+
+
+def _weight(words: Words | list[str], counts: Counts) -> float:
+    return sum(rarity(word, counts) for word in words)
+
+
+def _commonness(words: Words | list[str], counts: Counts) -> float:
+    """0 when only the two names hold the rarest of the words."""
+    return log(max(min(COMMON, *(counts.get(word, 1) for word in words)), 2) / 2)

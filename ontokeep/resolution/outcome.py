@@ -1,0 +1,125 @@
+"""Turns groups of units into the clusters and doubts that the store keeps."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+from ontokeep.model.matching import Cluster, Doubt, Match, Mention, Signal
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.resolution.clustering import Clustering, Group, Verdict
+from ontokeep.resolution.scoring import log_odds, probability
+from ontokeep.resolution.units import Unit, Units
+from ontokeep.resolution.weights import WEIGHTS
+
+_DOUBTS_A_CLUSTER = 4
+_SPLIT_BY_TYPES = 0.2
+"""The chance that equal names with conflicting types are one thing."""
+_SAME_NAME = WEIGHTS["same name"][0]
+_SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
+
+
+def clusters(units: Units, clustering: Clustering) -> list[Cluster]:
+    """One cluster for each group that holds mentions of the batch, in the order of their first mentions."""
+    found, done = [], set()
+    for at, unit in enumerate(units.all):
+        if unit.stored:
+            break
+        group = clustering.groups.get(at)
+        if group is None or (len(group.units) == 1 and not group.entities):
+            matches = [_respelt(unit.first, mention) for mention in _spellings(unit)[1:]]
+            keys = units.keys_of(unit)
+            found.append(Cluster([mention.id for mention in unit.mentions], [], matches, sorted(keys)))
+        elif group not in done:
+            done.add(group)
+            members = [units.all[member] for member in sorted(group.units)]
+            fresh = [member for member in members if not member.stored]
+            keys = {key for member in fresh for key in units.keys_of(member)}
+            mentions = sorted(mention.id for member in fresh for mention in member.mentions)
+            found.append(Cluster(mentions, sorted(group.entities), _tree(members, group, units), sorted(keys)))
+    return found
+
+
+def _spellings(unit: Unit) -> list[Mention]:
+    """The first mention of each spelling."""
+    if len(unit.mentions) == 1:
+        return unit.mentions
+    firsts: dict[str, Mention] = {}
+    for mention in unit.mentions:
+        firsts.setdefault(mention.name, mention)
+    return list(firsts.values())
+
+
+def _respelt(one: Mention, other: Mention) -> Match:
+    return Match(one.id, other.id, _SAME_NAME_SCORE, (Signal("same name", one.name, other.name, _SAME_NAME),))
+
+
+def _match(verdict: Verdict, units: Units) -> Match:
+    left, right = units.all[verdict.link.left], units.all[verdict.link.right]
+    return Match(left.first.id, right.first.id, round(verdict.score, 4), verdict.signals())
+
+
+def _tree(members: list[Unit], group: Group, units: Units) -> list[Match]:
+    """The links that span the group's spellings and known entities, without those that need none."""
+    parents: dict[Hashable, Hashable] = {}
+
+    def root(node: Hashable) -> Hashable:
+        while (parent := parents.get(node, node)) != node:
+            parents[node] = parents.get(parent, parent)
+            node = parent
+        return node
+
+    def join(one: Hashable, other: Hashable) -> bool:
+        one, other = root(one), root(other)
+        parents[one] = other
+        return one != other
+
+    def node(unit: Unit, mention: Mention) -> Hashable:
+        return mention.entity if unit.stored else (mention.name, mention.types)
+
+    stored = {(m.name, m.types): m.entity for unit in reversed(members) if unit.stored for m in unit.mentions}
+    fresh = [(unit, mention) for unit in members if not unit.stored for mention in _spellings(unit)]
+    for unit, mention in fresh:
+        if entity := mention.entity or stored.get((mention.name, mention.types)):
+            join(node(unit, mention), entity)
+        if mention.tie:
+            join(node(unit, mention), ("tie", mention.tie))
+    matches = [_respelt(u.first, m) for u, m in fresh if join(node(u, u.first), node(u, m))]
+    for verdict in sorted(group.links, key=lambda verdict: -verdict.score):
+        left, right = units.all[verdict.link.left], units.all[verdict.link.right]
+        if join(node(left, left.first), node(right, right.first)):
+            matches.append(_match(verdict, units))
+    return matches
+
+
+def doubts(verdicts: list[Verdict], units: Units, clustering: Clustering) -> Iterator[Doubt]:
+    """The likeliest few for each cluster. An answer gains the pairs of mentions that it may join."""
+    asked = Counter[Group]()
+    for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
+        one, other = clustering.group(verdict.link.left), clustering.group(verdict.link.right)
+        # A cluster of many spellings may have more questions than its smaller partners.
+        smaller = min(one, other, key=lambda group: group.size)
+        if asked[smaller] < _DOUBTS_A_CLUSTER:
+            asked.update((one, other))
+            yield Doubt(_match(verdict, units), round(verdict.score * one.size * other.size, 4))
+
+
+def type_doubts(
+    namesakes: list[tuple[int, int]], units: Units, clustering: Clustering, taxonomy: Taxonomy
+) -> Iterator[Doubt]:
+    """One doubt for each pair of clusters with equal names that only their types keep apart."""
+    asked, seen = Counter[Group](), set()
+    for left, right in namesakes:
+        one, other = clustering.group(left), clustering.group(right)
+        if one is other or frozenset((one, other)) in seen or min(asked[one], asked[other]) >= _DOUBTS_A_CLUSTER:
+            continue
+        if not taxonomy.conflict(one.types, other.types) or clustering.kept_apart(one, other):
+            continue
+        if any(taxonomy.disjoint(a, b) for a in one.types for b in other.types):
+            continue
+        seen.add(frozenset((one, other)))
+        asked.update((one, other))
+        first, second = units.all[left].first, units.all[right].first
+        types = taxonomy.most_specific(one.types), taxonomy.most_specific(other.types)
+        against = round(log_odds(_SPLIT_BY_TYPES) - _SAME_NAME, 2)
+        signals = Signal("same name", first.name, second.name, _SAME_NAME), Signal("types conflict", *types, against)
+        gain = round(_SPLIT_BY_TYPES * one.size * other.size, 4)
+        yield Doubt(Match(first.id, second.id, _SPLIT_BY_TYPES, signals), gain, (min(types), max(types)))

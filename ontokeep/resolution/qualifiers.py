@@ -1,0 +1,63 @@
+"""Compares what stands beside two names: titles, brackets and addresses."""
+
+from ontokeep.resolution import gazetteer
+from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.alignment import align, initials, spells_out
+from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Findings
+from ontokeep.resolution.names import Kind, Name
+from ontokeep.resolution.words import Words
+
+
+def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> None:
+    if left.title and right.title and left.title != right.title:
+        found.contradict("titles differ", left.title, right.title)
+    elif {left.title, right.title} in ({"female", ""}, {"miss", ""}) and len(left.words) == len(right.words) == 1:
+        found.add("may be a wife or a daughter", left.title, right.title)
+    # Brackets tell namesakes apart, and so does what follows the name of a place.
+    notes = [
+        (() if gives_its_acronym(name) else name.note) + (name.address if kind is Kind.PLACE else ())
+        for name in (left, right)
+    ]
+    if notes[0] and notes[1] and (found.equal or found.column != LISTING):
+        if not _agree(notes[0], notes[1], kind):
+            found.contradict("qualifiers differ", " ".join(notes[0]), " ".join(notes[1]))
+    elif found.equal and (notes[0] or notes[1]):
+        found.add("qualifier on one side", " ".join(notes[0]), " ".join(notes[1]))
+        found.vague = RIGHT if notes[0] else LEFT
+    if kind is Kind.ORGANISATION and left.address and right.address:
+        _addresses(found, left, right)
+    elif kind is Kind.ORGANISATION and found.equal and (left.address or right.address):
+        found.vague = RIGHT if left.address else LEFT
+
+
+def _agree(ones: Words, others: Words, kind: Kind) -> bool:
+    left_only, right_only, _ = align(ones, others)
+    if not left_only or not right_only or (kind is Kind.PLACE and len(left_only) < len(ones) and ones[0] == others[0]):
+        return True
+    short, long = sorted(("".join(ones), "".join(others)), key=len)
+    abbreviated = len(short) == 2 and short[0] == long[0] and short[1] in long[1:]  # TX for Texas
+    return kind is Kind.PLACE and (abbreviated or "" != gazetteer.place_of(short) == gazetteer.place_of(long))
+
+
+def _addresses(found: Findings, left: Name, right: Name) -> None:
+    shown = " ".join(left.address), " ".join(right.address)
+    countries = [
+        {gazetteer.place_of(w) for w in name.address[-1:] if gazetteer.is_country(w)} for name in (left, right)
+    ]
+    ones, others = (
+        {w for w in name.address if len(w) > 3 and w not in known.GENERIC_WORDS and w not in known.FIELDS_OF_STUDY}
+        for name in (left, right)
+    )
+    if countries[0] and countries[1] and countries[0] != countries[1]:
+        found.add("countries differ", *shown)
+    elif ones and others:
+        agree = any(not gazetteer.is_country(word) for word in ones & others)
+        found.add(
+            "addresses agree" if agree else "namesake at another address" if found.equal else "addresses differ", *shown
+        )
+        found.unsure &= not agree or found.opposed or found.guessed or found.contradicted
+
+
+def gives_its_acronym(name: Name) -> bool:
+    letters = "".join(name.note).removesuffix("s")
+    return bool(letters) and (initials(name.words) in (letters, letters + "s") or spells_out(letters, name.words))

@@ -1,0 +1,180 @@
+"""Scores pairs of units. Scoring reads its arguments and nothing else, so chunks of pairs can run anywhere."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import exp, log
+
+import msgspec
+
+from ontokeep.model.entity_names import folded, name_key
+from ontokeep.model.matching import Mention, Signal
+from ontokeep.resolution.codes import same_maker
+from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings
+from ontokeep.resolution.name_signals import compare_names
+from ontokeep.resolution.properties import PropertyOdds
+from ontokeep.resolution.units import Unit
+from ontokeep.resolution.weights import WEIGHTS
+from ontokeep.resolution.words import split
+
+_UNCROWDED = 2000
+"""Among more names than this, a near miss is ever more likely to be chance."""
+_UNSURE = 0.84
+"""The log-odds that an unsure pair cannot reach: a probability of 0.7."""
+_CONTEXTS = 3
+
+
+@dataclass(frozen=True)
+class Background:
+    """What scoring needs to know of the batch and the store as a whole."""
+
+    counts: Counts
+    properties: PropertyOdds
+    population: int
+    variety: Mapping[str, int]
+    """For each core, how many units with properties have it."""
+
+
+class Link(msgspec.Struct, gc=False):
+    """The evidence on two units."""
+
+    left: int
+    right: int
+    found: Findings
+    weight: float = 0.0
+    """The log-odds that they are one thing, before rivals are considered."""
+
+    def weigh(self) -> "Link":
+        self.weight = self._sum()
+        if self.found.unsure:
+            self.weight = min(self.weight, _UNSURE * self.weight / (1 + abs(self.weight)))  # the order is kept
+        return self
+
+    def signals(self) -> list[Signal]:
+        """The signals, whose weights add up to `weight`."""
+        column = self.found.column
+        signals = [Signal(n, a, b, round(WEIGHTS[n][column] * size, 2)) for n, size, a, b in self.found.signals]
+        signals.append(Signal("too little to merge on", "", "", round(self.weight - self._sum(), 2)))
+        return [signal for at, signal in enumerate(signals) if signal.weight or not at]
+
+    def _sum(self) -> float:
+        column = self.found.column
+        return sum([WEIGHTS[name][column] * strength for name, strength, _, _ in self.found.signals])
+
+
+def probability(weight: float) -> float:
+    return 1 / (1 + exp(-max(weight, -50)))
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-9), 1 - 1e-9)
+    return log(chance / (1 - chance))
+
+
+def score_pairs(
+    pairs: Iterable[tuple[int, int, bool]], units: Sequence[Unit] | Mapping[int, Unit], background: Background
+) -> Iterable[Link]:
+    """A link for each pair of units, given with whether one document holds both."""
+    for left, right, local in pairs:
+        yield Link(left, right, compare(units[left], units[right], local, background)).weigh()
+
+
+def compare(left: Unit, right: Unit, local: bool, background: Background) -> Findings:
+    one, other = left.first, right.first
+    found = compare_names(left.name, right.name, background.counts, left.has_name_of(right))
+    if declared := _declared(left, right, found.column):
+        return declared
+    if found.equal:
+        _namesakes(found, left, right)
+    if found.guessed:
+        found.add("many names to be near", strength=max(log(background.population / _UNCROWDED), 0))
+        found.add("both spellings recur", strength=min(len(left.mentions), len(right.mentions)) > 1)
+    if found.vague and local:
+        found.add(
+            "untyped in the same document" if found.equal and not (one.types and other.types) else "same document"
+        )
+    if not found.equal:
+        _contexts(found, left, right)
+    against = background.properties.compare(found, left.values, right.values)
+    if found.equal and against:
+        variety = background.variety.get(left.name.core, 0)
+        found.add("many records bear the name", strength=min(against, 3) * log(max(variety, 2) / 2))
+    if one.source == other.source and not one.anonymous and not local:
+        if found.equal:
+            found.add("listed twice with other properties", one.source, strength=min(against, 3))
+        else:
+            found.add("listed apart in one source", one.source)
+    return found
+
+
+def _declared(left: Unit, right: Unit, column: int) -> Findings | None:
+    """What the ontology or the settings say outright."""
+    found = Findings(column, equal=True, declared=True)
+    if shared := [f"{name}: {value}" for name, value in left.keys if (name, value) in right.keys]:
+        found.add("same key", shared[0], shared[0])
+    elif any(group in right.aliases for group in left.aliases):
+        found.add("known alias", left.first.name, right.first.name)
+    return found if found.signals else None
+
+
+def _namesakes(found: Findings, left: Unit, right: Unit) -> None:
+    one, other = left.first, right.first
+    if one.name == other.name:
+        found.add("same spelling", one.name, other.name)
+    if left.anchored != right.anchored:
+        found.add("surname known in full elsewhere")
+        found.vague = RIGHT if left.anchored else LEFT
+    elif left.anchored:
+        found.add("each surname known in full")
+    elif bool(one.types) != bool(other.types):
+        found.vague = RIGHT if one.types else LEFT
+
+
+def _contexts(found: Findings, left: Unit, right: Unit) -> None:
+    if found.vague:
+        short, long = (left, right) if found.vague == LEFT else (right, left)
+        spelling = short.first.name
+        named = any(long.name.core in _letters(m.context) for m in short.mentions[:_CONTEXTS] if m.context)
+        if named or any(f"({spelling}" in mention.context for mention in long.mentions[:_CONTEXTS]):
+            found.add("full name in the context", spelling, long.first.name)
+        if found.signals[0][0] in ("acronym", "shortened word"):
+            found.add("written with stops", spelling, strength=any("." in m.name for m in short.mentions[:_CONTEXTS]))
+        if any("acronym" in signal[0] for signal in found.signals):
+            capitals = any(sum(map(str.isupper, m.name)) > 1 for m in short.mentions[:_CONTEXTS])
+            found.add("not written in capitals", spelling, strength=not capitals)
+    elif found.column == LISTING and not any(
+        name in ("same code", "code within the other") for name, *_ in found.signals
+    ):
+        for one, other in ((left, right), (right, left)):
+            text = _letters(other.first.context) if one.name.codes else ""
+            if code := next((code for code in one.name.codes if len(code) > 4 and code in text), None):
+                found.add("code in the context", code)
+                found.unsure, found.contradicted = not same_maker(left.name, right.name), False
+                return
+
+
+@lru_cache(maxsize=16384)
+def _letters(context: str) -> str:
+    return "".join(split(folded(context[:1000])))
+
+
+def add_neighbours(link: Link, left: Unit, right: Unit, neighbours: Mapping[int, frozenset[str]]) -> None:
+    """Shared neighbours speak for a pair. An edge between the two speaks against it."""
+    ones, others = (
+        {name_key(name) for mention in sample(unit) for name in neighbours.get(mention.id, ())}
+        for unit in (left, right)
+    )
+    own = name_key(left.first.name), name_key(right.first.name)
+    if own[0] != own[1] and (own[1] in ones or own[0] in others):
+        link.found.add("joined by an edge", left.first.name, right.first.name)
+    elif shared := sorted(ones & others):
+        listed = ", ".join(shared[:3])
+        overlap = len(shared) / min(len(ones), len(others))
+        link.found.add("shared neighbours", listed, listed, min(len(shared), 3) * overlap**0.5)
+        link.found.unsure &= not (link.found.guessed and len(shared) > 1)
+    link.weigh()
+
+
+def sample(unit: Unit) -> list[Mention]:
+    """The mentions whose neighbours are looked up."""
+    return unit.mentions[:4]

@@ -1,0 +1,129 @@
+"""General knowledge about the words of names. Every word is folded: lower case, no accents."""
+
+from functools import cache
+
+from ontokeep.model.entity_names import name_key
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _spellings(text: str) -> dict[str, str]:
+    """From groups written `usual=other=other`, each other spelling with its usual one."""
+    return {other: usual for group in text.split() for usual, *others in [group.split("=")] for other in others}
+
+
+PERSON_TYPES = _words("""
+    person persons people per pers human individual author actor actress artist athlete character director employee
+    founder inventor musician patient player politician researcher scientist singer writer executive doctor physician
+    personne persona pessoa persoon mensch henkilo osoba человек персона 人物 人
+""")
+ORGANISATION_TYPES = _words("""
+    organization organisation org company corporation firm business institution institute university agency bank
+    affiliation employer manufacturer vendor supplier publisher team club party school hospital ngo startup airline
+    organizacion organizacao organizzazione organisatie empresa entreprise unternehmen firma организация 组织 公司
+""")
+PLACE_TYPES = _words("""
+    place location loc gpe geo country nation city town village state province region continent municipality
+    settlement territory lugar lieu ort luogo plaats pais pays land ville stadt ciudad место 地点
+""")
+ARTEFACT_TYPES = _words("""
+    product software tool technology work publication paper article book film movie song album event project concept
+    method model document device application dataset drug disease
+""")
+
+ARTICLES = _words("the le la les l der die das el los las il het")
+JOINERS = ARTICLES | _words("of and for at de du des d del della di da do et und fur y e von van den zu")
+PARTICLES = _words("the de du des d del della di da do dos la le von van der den zu ten ter af")
+
+MALE_TITLES = _words("mr mister sir lord herr herrn monsieur mm senor signor king prince duke roi konig graf comte")
+FEMALE_TITLES = _words("""
+    mrs ms miss madam madame mme mlle mademoiselle frau fraulein frl senora sra signora lady dame queen princess
+    duchess reine princesse duchesse comtesse konigin grafin
+""")
+TELLING_TITLES = (
+    ("miss", _words("miss mlle mademoiselle fraulein frl")),
+    ("female", FEMALE_TITLES),
+    ("male", MALE_TITLES),
+)
+"""Two people with one name and titles of different groups are relatives."""
+SURE_TITLES = _words("mr mrs ms dr prof professor mme mlle herr frau sir")
+"""These mark a person whatever the type is called."""
+TITLES = MALE_TITLES | FEMALE_TITLES | SURE_TITLES | _words("""
+    doctor docteur doktor dott professeur ing rev reverend father pere abbe mgr monseigneur bishop bischof eveque
+    cardinal kardinal pope pape papst rabbi imam sheikh hon president presidente prasident premier chancellor
+    chancelier kanzler minister ministre ministro secretary secretaire senator senateur sen rep congressman
+    congresswoman deputy depute abg abgeordnete abgeordneter abgeordneten governor gouverneur gov mayor maire
+    burgermeister ambassador ambassadeur botschafter judge justice juge chairman chairwoman ceo director directeur
+    direktor general gen colonel col oberst major commandant commander commodore captain capt capitaine hauptmann
+    lieutenant lt leutnant sergeant sgt sergent admiral amiral marshal marechal marschall emperor empereur kaiser
+    baron freiherr count marquis vicomte duc herzog erzherzog furst prinz hofrat citoyen camarade genosse comrade
+    maitre agent officer inspector inspecteur detective coach
+""")  # fmt: skip
+TITLE_ENDINGS = ("minister", "ministers", "prasident", "prasidenten", "kanzler", "kanzlers", "sekretar", "direktor")
+DEGREES = _words("phd md esq mba obe mbe qc kc")
+GENERATIONS = _spellings("jr=junior sr=senior")
+
+SURE_LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc gmbh")
+"""These mark an organisation whatever the type is called."""
+_SHORT_LEGAL_FORMS = _words("ab ag as bv co kg kk lp nv oy sa se sl")
+LEADING_LEGAL_FORMS = _words("nv ooo oao zao pt ооо оао пао зао ао")
+
+USUAL_WORDS = _spellings("""
+    university=univ=universitat=universitaet=universite=universita=universidad=universidade=universiteit=universitet
+    institute=inst=institut=instituto=istituto=institutes technology=tech=technol=technologies
+    lab=labs=laboratory=laboratories=laboratoire=laboratorio center=centre=ctr=centro=zentrum department=dept=depart
+    international=intl national=natl=nationale=nacional=nazionale association=assn=assoc saint=st=sankt mount=mt
+    technical=technische=technischen polytechnic=politecnico=polytechnique=politecnica=politehnica
+    science=sciences=sci engineering=engg brothers=bros manufacturing=mfg government=govt organization=organisation
+""")
+NUMBER_WORDS = _spellings("""
+    1=first=one 2=ii=second=two 3=iii=third=three 4=iv=fourth=four 5=fifth=five 6=vi=sixth=six 7=vii=seventh=seven
+    8=viii=eighth=eight 9=ix=ninth=nine 10=tenth=ten 11=xi 12=xii 13=xiii 14=xiv 15=xv 16=xvi 17=xvii 18=xviii
+""")
+
+UNIVERSITIES = _words("university college polytechnic hochschule ecole")
+INSTITUTES = _words("institute lab center research academy hospital foundation council museum observatory")
+DIVISIONS = _words("""
+    department dep dipartimento departamento departement faculty fakultat facultad faculte school division div chair
+    lehrstuhl fachbereich group unit program section
+""")
+FIELDS_OF_STUDY = _words("""
+    computer computing science engineering information informatics informatik informatica mathematics physics
+    chemistry biology electrical statistics economics cs
+""")
+
+GENERIC_WORDS = UNIVERSITIES | INSTITUTES | DIVISIONS | SURE_LEGAL_FORMS | _words("""
+    company co holding holdings international global industries enterprises partners associates technology systems
+    system services service solutions software toolbox toolkit tool tools package library suite platform app
+    application framework database server project statistics statistical version edition series family
+    bank party club fc team association society union committee commission agency authority board office ministry
+    government national federal royal financial capital securities investments insurance airlines airways motors
+    city town village county district province region state republic kingdom empire municipality island islands
+    river lake ocean sea ville stadt canton departement republique republik royaume reich
+""")  # fmt: skip
+CONTRASTS = _words("""
+    north south east west northern southern eastern western central upper lower new old nord sud est ouest ost
+    non not anti pro mini max plus lite vice deputy former
+""")
+"""Adding one of these to a name makes it the name of something else."""
+
+INFLECTIONS = ("s", "es", "n", "en", "e")
+ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "i", "er", "ais", "ois", "ien", "isch", "ische", "ischen")
+
+LASTING_PROPERTIES = _words("""
+    year author authors born birth birthdate birthday birthyear dateofbirth dob isbn issn doi orcid ssn sku ean gtin
+""")
+"""Properties whose value seldom differs between two records of one thing."""
+NO_VALUES = _words("na none null nil nan unknown unspecified")
+
+
+@cache
+def legal_forms() -> frozenset[str]:
+    """The legal forms of companies in many countries, each without spaces or stops."""
+    from cleanco.termdata import terms_by_country, terms_by_type
+
+    listed = {name_key(term) for table in (terms_by_country, terms_by_type) for ts in table.values() for term in ts}
+    # Most forms of two letters are ordinary words or initials elsewhere.
+    return frozenset(term for term in listed if len(term) > 2) - {"private"} | _SHORT_LEGAL_FORMS | SURE_LEGAL_FORMS

@@ -1,0 +1,56 @@
+"""Splits folded text into words, and drops those that carry no meaning."""
+
+import re
+
+from ontokeep.resolution import vocabulary as known
+
+Words = tuple[str, ...]
+
+_WORD = re.compile(r"[0-9]+(?:\.[0-9]+)*|[a-z\x80-\U0010ffff]+(?:[+#]+(?![a-z0-9]))?")
+_ELISION = re.compile(r"\b([ld])'(?=[a-z]{2})")
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?:'|&(?=[a-z]\b))|&#?\w+;|(?<=[0-9])(?:st|nd|rd|th)\b")
+_LONGEST_LEGAL_FORM = 4
+
+
+def split(text: str) -> Words:
+    """The runs of letters and of digits."""
+    if text.replace(" ", "").isalpha():
+        return tuple(text.split())
+    return tuple(_WORD.findall(_INSIDE_A_WORD.sub("", _ELISION.sub(r"\1 ", text))))
+
+
+def significant(words: Words) -> Words:
+    """The words in their usual spellings, with initials run together and without `the`, `of` and their like."""
+    if len(words) == 1:
+        return words
+    kept: list[str] = []
+    initials, last = False, len(words) - 1
+    for at, word in enumerate(words):
+        letter = len(word) == 1 and word.isalpha()
+        if letter and initials:
+            kept[-1] += word
+            continue
+        initials = letter and at < last and len(words[at + 1]) == 1
+        if initials or at == last or word not in (known.JOINERS if at else known.ARTICLES):
+            kept.append(known.USUAL_WORDS.get(word) or known.NUMBER_WORDS.get(word, word))
+    return tuple(kept)
+
+
+def is_legal_form(words: Words) -> bool:
+    return "".join(words) in known.legal_forms()
+
+
+def without_legal_form(words: Words) -> Words:
+    """The significant words of a company's name, less `Inc.`, `S.p.A.`, `& Co. KG` and their like."""
+    forms = known.legal_forms()
+    end = len(words)
+    while end > 1:
+        starts = range(max(1, end - _LONGEST_LEGAL_FORM), end)
+        start = next((at for at in starts if "".join(words[at:end]) in forms), None)
+        if start is None or (start == 1 and words[0] in known.ARTICLES):
+            break
+        end = start - (start > 1 and words[start - 1] in ("and", "und", "et"))
+    words = words[end > 1 and words[0] in known.LEADING_LEGAL_FORMS : end]
+    if len(words) > 2 and words[0] == "u" and words[1] in ("of", "di", "de"):
+        words = ("university", *words[1:])
+    return significant(words)

@@ -1,0 +1,96 @@
+"""Two names, and what becomes of them in one batch or in two, in either order."""
+
+import pytest
+
+MERGED = [
+    ("Organization", "Norvik Ltd.", "NORVIK"),
+    ("Organization", "Norvik Limited", "Norvik, Inc."),
+    ("Organization", "Norvik S.p.A.", "Norvik GmbH & Co. KG"),
+    ("Organization", "The Norvik Company", "Norvik"),
+    ("Organization", "NorvikCorp", "Norvik Corp"),
+    ("Organization", "Север Банк", "север банк"),
+    ("Organization", "Север Банк", "Sever Bank"),
+    ("Organization", "Norvik Freight Lines", "Norvik Frieght Lines"),
+    ("Organization", "Baltic Timber Export Council", "BTEC"),
+    ("Organization", "Dept. of Physics, Univ. of Tromsø, Norway", "University of Tromso"),
+    ("Organization", "University of Oregon, Eugene", "University of Oregon at Eugene"),
+    ("Person", "Ida Brandt", "Brandt, Ida"),
+    ("Person", "Prof. Dr. Ida Brandt", "IDA BRANDT"),
+    ("Person", "Zoë O’Neil", "Zoe ONeil"),
+    ("PER", "Ida Brandt, our chair", "Ida Brandt"),
+    ("Pilot", "Captain Ida Brandt", "Ida Brandt"),
+    ("Place", "Portugal", "Portuguese"),
+    ("Place", "Lisbon", "Lissabon"),
+    ("Place", "Tulsa, Oklahoma", "Tulsa, OK"),
+    ("Product", "Flux-4", "Flux 4"),
+    ("Product", "Orbit II", "Orbit 2"),
+    ("Product", "Norvik KX-4410 Cordless Steel Kettle", "Norvik Silver Electric Kettle - KX4410"),
+    ("Gizmo", "Norvik Ltd", "Norvik"),
+    (None, "Dr. Ida Brandt", "Ida Brandt"),
+    (None, "東京 大学", "東京大学"),
+    (None, "???", "???"),
+]
+IN_REVIEW = [
+    ("Organization", "Norvik", "Norvik Shipping"),
+    ("Organization", "Green Party (Chile)", "Green Party"),
+    ("Person", "Dr. Brandt", "Ida Brandt"),
+    ("Person", "I. Brandt", "Ida Brandt"),
+    ("Person", "Daniel Brandt", "Daniela Brandt"),
+    ("Person", "Olaf Brandt", "Olaf Brandt Jr."),
+    ("Place", "Norwegen", "Norvège"),
+    ("Place", "Kansas", "Kansas City"),
+    ("Product", "Tesekedo", "Tesekeda"),
+]
+APART = [
+    ("Organization", "Север Банк", "Юг Банк"),
+    ("Organization", "Norvik Bank", "Norvik Labs"),
+    ("Organization", "Green Party (Chile)", "Green Party (Peru)"),
+    ("Organization", "Department of Health, Ohio", "Department of Education, Ohio"),
+    ("Organization", "University of Texas, Austin", "University of Texas, Dallas"),
+    ("Organization", "Ministry of Trade, Industry and Energy", "Ministry of Trade, Tourism and Mining"),
+    ("Person", "Ida Brandt", "Olaf Brandt"),
+    ("Person", "Mr. Olaf Brandt", "Mrs. Olaf Brandt"),
+    ("Person", "Olaf II of Norway", "Olaf III of Norway"),
+    ("Person", "Olaf I of Norway", "Olaf II of Norway"),
+    ("Person", "Mrs. Brandt", "Miss Brandt"),
+    ("Person", "Brandt", "Brandt's Nephew"),
+    ("Place", "Austria", "Australia"),
+    ("Place", "Paris, Texas", "Paris, France"),
+    ("Product", "RAG", "GraphRAG"),
+    ("Product", "Aura", "Aurora"),
+    ("Product", "C++", "C#"),
+    ("Product", "Flux 1.10", "Flux 11.0"),
+    ("Product", "Rollout plan phase 2", "Rollout plan phase 3"),
+    ("Product", "Vitamin A", "Vitamin D"),
+    ("Product", "-20 °C", "20 °C"),
+    ("Product", "Norvik KX4410 Cordless Steel Kettle", "Spare lid for the KX4410 Kettle"),
+    ("Product", "Norvik Cordless Steel Kettle - KX4410", "Norvik Cordless Steel Kettle - KX4520"),
+    ("Publication", "Annual report of the Oslo office", "Annual report of the Bergen office"),
+    (None, "???", "!!!"),
+]
+
+
+def arrive(new_world, how, type, one, other):
+    world = new_world()
+    mentions = [world.mention(one, type), world.mention(other, type)]
+    for batch in {"together": [mentions], "in turn": zip(mentions), "reversed": zip(mentions[::-1])}[how]:
+        world.ingest(*batch)
+    return world.verdict()
+
+
+@pytest.mark.parametrize("how", ["together", "in turn", "reversed"])
+@pytest.mark.parametrize("case", MERGED, ids=str)
+def test_one_thing(new_world, how, case):
+    assert arrive(new_world, how, *case) == "merge"
+
+
+@pytest.mark.parametrize("how", ["together", "in turn", "reversed"])
+@pytest.mark.parametrize("case", IN_REVIEW, ids=str)
+def test_a_person_is_asked(new_world, how, case):
+    assert arrive(new_world, how, *case) == "review"
+
+
+@pytest.mark.parametrize("how", ["together", "in turn", "reversed"])
+@pytest.mark.parametrize("case", APART, ids=str)
+def test_two_things(new_world, how, case):
+    assert arrive(new_world, how, *case) != "merge"

@@ -1,0 +1,181 @@
+"""Evidence beyond the two names: types, documents, properties, neighbours, and what people have said."""
+
+import pytest
+
+from ontokeep.model.matching_settings import ResolutionSettings
+from ontokeep.resolution import lookup_keys
+
+
+def test_an_equal_name_needs_no_related_context(world):
+    world.ingest(world.mention("KTRA", context="A radio station."))
+    world.ingest(world.mention("KTRA", context="It signed a lease."))
+    assert world.groups() == [["KTRA", "KTRA"]]
+    assert world.last.clusters[0].matches == []
+
+
+def test_three_spellings_are_held_by_two_links(world):
+    (cluster,) = world.ingest(*map(world.mention, ["Norvik Ltd.", "Norvik Limited", "NORVIK", "NORVIK"])).clusters
+    assert cluster.mentions == [1, 2, 3, 4]
+    assert [(m.left, m.right, m.signals[0].name) for m in cluster.matches] == [(1, 2, "same name"), (1, 3, "same name")]
+
+
+@pytest.mark.parametrize("source", ["memo", None])
+def test_a_surname_that_fits_two_people_bridges_nothing(world, source):
+    world.ingest(*(world.mention(name, "Person", source) for name in ("Ida Brandt", "Olaf Brandt", "Dr. Brandt")))
+    assert world.groups() == [["Dr. Brandt"], ["Ida Brandt"], ["Olaf Brandt"]]
+    assert sorted(world.doubts()) == [["Dr. Brandt", "Ida Brandt"], ["Dr. Brandt", "Olaf Brandt"]]
+
+
+@pytest.mark.parametrize("batches", [1, 2])
+def test_a_surname_means_the_person_of_its_own_document(world, batches):
+    full = [world.mention("Ida Brandt", "Person", "a"), world.mention("Olaf Brandt", "Person", "b")]
+    short = [world.mention("Brandt", "Person", "a"), world.mention("Brandt", "Person", "b")]
+    for batch in [full + short] if batches == 1 else [full, short]:
+        world.ingest(*batch)
+    assert world.groups() == [["Brandt", "Ida Brandt"], ["Brandt", "Olaf Brandt"]]
+    assert world.together(full[0], short[0])
+
+
+def test_a_whole_file_is_no_document(world):
+    world.ingest(*(world.mention(name, "Person", "file", anonymous=True) for name in ("Ida Brandt", "Brandt")))
+    assert world.verdict() == "review"
+
+
+def test_a_register_lists_each_person_once(world):
+    others = [world.mention(f"Person {number}", "Person", "register") for number in range(100)]
+    pair = [world.mention(name, "Person", "register") for name in ("Olaf Brandt", "Olaf Quincy Brandt")]
+    world.ingest(*others, *pair)
+    assert len(world.groups()) == 102
+
+
+TYPES = {
+    "a type and its parent": ("Company", "Organization", "merge", []),
+    "no type": ("Company", None, "merge", []),
+    "siblings": ("Company", "Charity", "review", [("Charity", "Company")]),
+    "unrelated": ("Planet", "Element", "review", [("Element", "Planet")]),
+    "declared disjoint": ("Place", "Actor", "apart", []),
+}
+
+
+@pytest.mark.parametrize(("one", "other", "verdict", "asked"), TYPES.values(), ids=TYPES)
+def test_types_decide_between_equal_names(world, one, other, verdict, asked):
+    world.ingest(world.mention("Mercury", one))
+    world.ingest(world.mention("Mercury", other))
+    assert (world.verdict(), [doubt.types for doubt in world.last.doubts]) == (verdict, asked)
+
+
+@pytest.mark.parametrize(("source", "joins"), [("sky", True), (None, False)])
+def test_an_untyped_name_joins_a_namesake_only_through_its_document(world, source, joins):
+    planet, element = world.mention("Mercury", "Planet", "sky"), world.mention("Mercury", "Element")
+    untyped = world.mention("Mercury", None, source)
+    world.ingest(planet, element, untyped)
+    assert (world.together(untyped, planet), world.together(untyped, element)) == (joins, False)
+
+
+def test_a_tie_overrides_names_and_types(world):
+    (cluster,) = world.ingest(world.mention("Ida", "Actor", tie=7), world.mention("I. B.", "Director", tie=7)).clusters
+    assert (cluster.mentions, cluster.matches) == ([1, 2], [])
+
+
+def test_a_mention_joins_the_entity_it_is_given(world):
+    world.ingest(world.mention("Norvik"))
+    (cluster,) = world.ingest(world.mention("Fjordline", "Place", entity=1)).clusters
+    assert (cluster.mentions, cluster.entities, cluster.matches) == ([2], [1], [])
+
+
+@pytest.mark.parametrize("spelling", ["Norvik Ltd", "NORVIK"])
+def test_a_split_stands_and_the_exact_spelling_picks_the_side(world, spelling):
+    world.ingest(world.mention("Norvik Ltd", apart=(1,)), world.mention("NORVIK", apart=(-1,)))
+    world.ingest(world.mention("Norvik Inc."), world.mention(spelling))
+    assert len(world.groups()) == 2
+    assert [spelling, spelling] in [[name for name in group if name != "Norvik Inc."] for group in world.groups()]
+    assert world.doubts() == []
+
+
+KEYS = {
+    "equal keys join other names": (("Norvik", "NO-1"), ("Fjordline", "no-1"), "merge"),
+    "other keys part equal names": (("Norvik", "NO-1"), ("Norvik", "NO-2"), "apart"),
+    "a list of keys": (("Norvik", ["NO-1", "SE-9"]), ("Fjordline", "SE-9"), "merge"),
+    "a placeholder is no key": (("Norvik", "N/A"), ("Fjordline", "N/A"), "apart"),
+}
+
+
+@pytest.mark.parametrize(("one", "other", "verdict"), KEYS.values(), ids=KEYS)
+def test_declared_keys(world, one, other, verdict):
+    for (name, value), spelling in zip((one, other), ("vat_number", "VAT Number"), strict=True):
+        world.ingest(world.mention(name, "Company", properties={spelling: value}))
+    assert world.verdict() == verdict
+
+
+def test_a_record_without_a_key_does_not_bridge_two_keys(world):
+    first, second = (world.mention("Norvik", properties={"vat_number": value}) for value in (1, 2))
+    world.ingest(first, world.mention("Norvik"), second)
+    assert not world.together(first, second)
+
+
+@pytest.mark.parametrize("source", ["report", None])
+def test_conflicting_values_alone_do_not_split_a_name(world, source):
+    values = [{"founded": 1949 + n, "staff": 10 * n, "spec": {"w": n}} for n in range(60)]
+    world.ingest(*(world.mention("Norvik", source=source, properties=properties) for properties in values))
+    assert len(world.groups()) == 1
+
+
+def test_a_recurring_title_is_split_by_lasting_properties(world):
+    issues = [{"year": 1990 + n, "authors": author} for n, author in enumerate(["Ida Brandt", "Olaf Berg", "Li Wen"])]
+    world.ingest(*(world.mention("Editorial", "Publication", s, properties=p) for p in issues for s in "ab"))
+    assert [cluster.mentions for cluster in world.last.clusters] == [[1, 2], [3, 4], [5, 6]]
+
+
+NEIGHBOURS = {
+    "none": ((), (), "review"),
+    "shared": (("Norvik", "Bergen", "Apollo"), ("norvik", "Bergen", "Apollo"), "merge"),
+    "each other": (("I. Brandt",), ("Ida Brandt",), "apart"),
+}
+
+
+@pytest.mark.parametrize(("ones", "others", "verdict"), NEIGHBOURS.values(), ids=NEIGHBOURS)
+def test_neighbours(world, ones, others, verdict):
+    world.ingest(world.mention("Ida Brandt", "Person", neighbours=ones))
+    world.ingest(world.mention("I. Brandt", "Person", neighbours=others))
+    assert world.verdict() == verdict
+
+
+LISTS = {
+    "aliases": ({"aliases": [["Big Fjord", "Norvik"]]}, "big fjord", "NORVIK", "merge"),
+    "distinct": ({"distinct": [["Norvik Ltd", "Norvik AS"]]}, "NORVIK LTD.", "Norvik AS", "apart"),
+    "distinct but for case": ({"distinct": [["Aim", "AIM"]]}, "Aim", "AIM", "apart"),
+    "distinct from another": ({"distinct": [["Norvik Ltd", "Fjordline"]]}, "Norvik Ltd", "Norvik AS", "merge"),
+}
+
+
+@pytest.mark.parametrize(("settings", "one", "other", "verdict"), LISTS.values(), ids=LISTS)
+def test_listed_names(new_world, settings, one, other, verdict):
+    world = new_world(**settings)
+    world.ingest(world.mention(one))
+    world.ingest(world.mention(other))
+    assert world.verdict() == verdict
+
+
+def test_new_evidence_joins_two_known_entities(world):
+    world.ingest(world.mention("Norvik"), world.mention("Fjordline", properties={"vat_number": 1}))
+    (cluster,) = world.ingest(world.mention("Norvik", properties={"vat_number": 1})).clusters
+    assert cluster.entities == [1, 2]
+    assert [(m.left, m.right, m.signals[0].name) for m in cluster.matches] == [(3, 2, "same key")]
+
+
+def test_doubts_are_ranked_by_the_pairs_an_answer_gains(world):
+    names = ["Vestbo", "Vestbo Shipping", *["Norvik"] * 3, *["Norvik Shipping"] * 2]
+    first, second = world.ingest(*map(world.mention, names)).doubts
+    assert world.doubts() == [["Norvik", "Norvik Shipping"], ["Vestbo", "Vestbo Shipping"]]
+    assert (first.gain, second.gain) == pytest.approx((6 * first.match.score, second.match.score), abs=0.001)
+
+
+@pytest.mark.parametrize("asked", ["Norvik Ltd.", "norvik ltd", "NORVIK", "Norvik GmbH"])
+def test_an_entity_is_found_by_its_name(world, asked):
+    world.ingest(world.mention("Norvik Ltd."), world.mention("Norvik Shipping"))
+    assert {e for block in world.index.blocks(lookup_keys(asked), 10).values() for e in block} == {1}
+
+
+def test_the_review_threshold_lies_below_the_merge_threshold():
+    with pytest.raises(ValueError, match="review_threshold must not be above merge_threshold"):
+        ResolutionSettings(merge_threshold=0.5, review_threshold=0.6)
