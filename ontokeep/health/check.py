@@ -1,0 +1,109 @@
+"""What a health check is, and what it looks at."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from ontokeep.model import ids
+from ontokeep.model.entity_names import name_key
+from ontokeep.model.gate_settings import GateSettings
+from ontokeep.model.ontology import ROOT
+from ontokeep.model.runs import Changes, RecordCounts
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.ontology_store import View
+from ontokeep.ontology_store.inspection import Inspection
+from ontokeep.ontology_store.rows import EntityRow
+from ontokeep.ontology_store.view import Scope
+
+Kind = Literal["invariant", "regression", "mess"]
+"""An invariant always fails. By default a regression fails, and mess warns."""
+
+
+@dataclass(frozen=True)
+class RunFacts:
+    """What the run under the gate changed, so that checks need not read the whole store."""
+
+    counts: RecordCounts | None
+    """None when the run read no batch."""
+    changes: Changes
+    records: Scope
+    facts: Scope
+    before: View
+
+
+@dataclass(frozen=True)
+class Subject:
+    """An ontology alone, a store, or a run that is not yet published."""
+
+    taxonomy: Taxonomy
+    settings: GateSettings
+    store: View | None = None
+    run: RunFacts | None = None
+    seed: Taxonomy | None = None
+    """In an audit, the ontology before the data was read."""
+    drift: Callable[[], list[str]] | None = None
+    """Compares Neo4j with the store, where the graph is published to one."""
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def whole(self) -> View | None:
+        """The store, for the checks that read all of it and so stay out of runs."""
+        return None if self.run else self.store
+
+    @property
+    def changed(self) -> Inspection | None:
+        """What the run wrote or, outside a run, the whole store."""
+        since = self.run.before.after_run if self.run else None
+        return None if self.store is None else Inspection(self.store, since)
+
+    def named(self, entity: EntityRow) -> str:
+        """An audit's store is thrown away, so its ids would mean nothing."""
+        number = "" if self.seed else f", {ids.ENTITY}{entity.id}"
+        return f"{entity.name} ({some(entity.types or [ROOT], 2)}{number})"
+
+
+class Offender(NamedTuple):
+    """One thing that a check found."""
+
+    line: str
+    identities: tuple[str, ...]
+    """What a baseline knows it by: any one of these will do. None rests on a number that the store gave out."""
+    size: float = 1
+    """It has got worse when this has grown."""
+
+
+def identities(entity: EntityRow) -> tuple[str, ...]:
+    """An entity is known by each of its names, so that a further spelling does not make it a new offender."""
+    return tuple(sorted({name_key(spelling.name) for spelling in entity.spellings}))
+
+
+def counted(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def clipped(text: str, most: int = 60) -> str:
+    """An extractor's debris can be a paragraph long."""
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def some(names: Iterable[str], most: int = 4) -> str:
+    listed = list(names)
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
+
+
+Finder = Callable[[Subject], Iterable[Offender | str] | None]
+"""Gives the offenders, or None when there is nothing of its kind to look at. A plain line is its own identity."""
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str
+    kind: Kind
+    problem: str
+    remedy: str
+    find: Finder
+
+
+def check(code: str, kind: Kind, *, problem: str, remedy: str) -> Callable[[Finder], Check]:
+    return lambda find: Check(code, kind, problem, remedy, find)

@@ -1,0 +1,1 @@
+"""The checks, each with a stable code, the problem that it finds and a remedy."""

@@ -1,0 +1,167 @@
+"""Checks on the input itself, for an audit: what is wrong with it, even where a run would mend that."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from ontokeep.governance.vocabulary import Vocabulary
+from ontokeep.health.check import Offender, Subject, check, clipped, counted, identities, some
+from ontokeep.model import names
+from ontokeep.model.entity_names import name_key
+from ontokeep.model.ontology import ROOT
+from ontokeep.model.records import Edge, Malformed, Node
+from ontokeep.ontology_store import View
+from ontokeep.ontology_store.inspection import Inspection
+from ontokeep.ontology_store.rows import EntityRow, MentionRow, RecordRow, WaitingRow
+
+
+@check(
+    "duplicate-nodes",
+    "mess",
+    problem="One thing appears under several names, or as several nodes of one source.",
+    remedy="`ontokeep ingest` merges them, and `ontokeep split` takes a wrong merge back.",
+)
+def duplicate_nodes(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or (store := subject.whole) is None:
+        return None
+    found = []
+    for chunk in store.scan(EntityRow):
+        entities = [entity for entity in chunk if sum(spelling.count for spelling in entity.spellings) > 1]
+        mentions = store.find(MentionRow, "entity", [entity.id for entity in entities])
+        nodes = store.nodes([mention.record for mention in mentions])
+        things: dict[int, set[tuple[str, str]]] = defaultdict(set)
+        for mention in mentions:
+            things[mention.entity].add((nodes[mention.record].source, nodes[mention.record].id))
+        for entity in entities:
+            spellings = sorted({spelling.name for spelling in entity.spellings})
+            copies = max(len(spellings), *Counter(source for source, _ in things[entity.id]).values())
+            if copies > 1:
+                line = f"{subject.named(entity)} appears {copies} times, as {some(spellings)}"
+                found.append(Offender(line, identities(entity), copies))
+    return sorted(found, key=lambda offender: (-offender.size, offender.line))
+
+
+@check(
+    "invented-types",
+    "mess",
+    problem="The data uses types that the ontology does not have.",
+    remedy="Add them to the ontology, or hold the extractor to its types. `ontokeep ingest` promotes those that recur.",
+)
+def invented_types(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or subject.whole is None:
+        return None
+    given, grown = Vocabulary(subject.seed), Vocabulary(subject.taxonomy)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, count in _labels(subject.whole, Node).items():
+        if not given.types(label):
+            uses[names.noun_key(label)][label] = count
+
+    def fate(label: str) -> str:
+        if not (meant := grown.types(label)):
+            return "waits"
+        if names.noun_key(meant[0]) != names.noun_key(label):
+            return f"is another name for {meant[0]}"
+        return f"is promoted under {subject.taxonomy.parents(meant[0])[0]}"
+
+    return [
+        Offender(f"{clipped(label)}, on {counted(count, 'node')}, {fate(label)}", (key,))
+        for key, label, count in _ranked(uses)
+    ]
+
+
+@check(
+    "invented-relations",
+    "mess",
+    problem="The data uses relations that the ontology does not have.",
+    remedy="Add them to the ontology, or hold the extractor to its relations.",
+)
+def invented_relations(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or subject.whole is None:
+        return None
+    given, grown = Vocabulary(subject.seed), Vocabulary(subject.taxonomy)
+    uses: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, count in _labels(subject.whole, Edge).items():
+        if not given.relation(label):
+            uses[names.verb_key(label)[0]][label] = count
+    return [
+        Offender(
+            f"{clipped(label)}, on {counted(count, 'edge')}, {'is promoted' if grown.relation(label) else 'waits'}",
+            (key,),
+        )
+        for key, label, count in _ranked(uses)
+    ]
+
+
+@check(
+    "twin-spellings",
+    "mess",
+    problem="One type is spelled in several ways, so a query on one spelling misses the others.",
+    remedy="`ontokeep ingest` folds them into one type.",
+)
+def twin_spellings(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or subject.whole is None:
+        return None
+    grown = Vocabulary(subject.taxonomy)
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for label in sorted(_labels(subject.whole, Node)):
+        meant = grown.types(label)
+        if meant != [ROOT]:
+            spellings[names.noun_key(meant[0] if meant else label)].append(label)
+    return sorted(Offender(some(own, 8), (key,), len(own)) for key, own in spellings.items() if len(own) > 1)
+
+
+@check(
+    "reversed-edges",
+    "mess",
+    problem="Edges run against their relation's direction, so a directed query misses them.",
+    remedy="`ontokeep ingest` turns them round.",
+)
+def reversed_edges(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or (store := subject.whole) is None:
+        return None
+    claims = Inspection(store).turned_claims()
+    records = store.records([record for claim in claims for record in (claim.record, claim.tail, claim.head)])
+    found = []
+    for claim in claims:
+        match tuple(records[record].body for record in (claim.tail, claim.record, claim.head)):
+            case Node(name=tail), Edge(type=name, source=source), Node(name=head):
+                line = f"{tail} -{name}-> {head}, in {source}"
+                found.append(Offender(line, (f"{name_key(tail)} {claim.predicate} {name_key(head)}",)))
+    return sorted(found)
+
+
+@check(
+    "faulty-records",
+    "mess",
+    problem="Records cannot be read, lack an end, end before they start, or have a value that does not fit.",
+    remedy="Correct them at their source. Until then they wait in quarantine.",
+)
+def faulty_records(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None or (store := subject.whole) is None:
+        return None
+    faults = ("malformed", "missing-end", "ambiguous-end", "ambiguous-type", "bad-window", "ill-typed")
+    rows = [row for row in store.every(WaitingRow) if row.hold.reason in faults]
+    records = store.records({row.record for row in rows})
+    found = []
+    for row in rows:
+        match record := records[row.record].body:
+            case Node():
+                what = record.name
+            case Edge():
+                what = f"{record.tail} -{record.type}-> {record.head}"
+            case Malformed():
+                what = record.text
+        line = f"{clipped(what)}, in {record.source}: {row.hold.explanation}"
+        found.append(Offender(line, (f"{row.hold.reason} {row.hold.cause} {what}",)))
+    return sorted(found)
+
+
+def _labels(store: View, kind: type[Node | Edge]) -> Counter[str]:
+    """The types of the nodes or of the edges, as the extractor spelled them."""
+    records = (row.body for chunk in store.scan(RecordRow) for row in chunk if isinstance(row.body, kind))
+    return Counter(label for one in records for label in (one.types if isinstance(one, Node) else [one.type]))
+
+
+def _ranked(uses: Mapping[str, Counter[str]]) -> Iterator[tuple[str, str, int]]:
+    """Each key with its commonest spelling and its count, the commonest first."""
+    for key, own in sorted(uses.items(), key=lambda pair: (-pair[1].total(), pair[0])):
+        yield key, min(own, key=lambda label: (-own[label], label)), own.total()

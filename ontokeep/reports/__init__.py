@@ -1,0 +1,1 @@
+"""Reads a store for people and programs: its graph, its history, and the reasons behind both."""

@@ -1,0 +1,1 @@
+"""Shows what waits: the review queue and the quarantine."""
