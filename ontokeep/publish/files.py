@@ -1,0 +1,52 @@
+"""Exports a snapshot as RDF, GraphML or neo4j-admin CSV."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+import msgspec
+
+from ontokeep.model.projection import ID, MARKER, PUBLICATION
+from ontokeep.publish import admin_csv, graphml
+from ontokeep.publish.delta import delta
+from ontokeep.publish.elements import Vertex, present
+from ontokeep.publish.meta_graph import meta_graph
+from ontokeep.publish.projection import Projection, chunks
+from ontokeep.publish.waiting import Waiting, waiting_in
+from ontokeep.publish.writing import STATE_ID, State
+
+if TYPE_CHECKING:
+    from pyoxigraph import Quad
+
+
+def write_rdf(quads: Iterable["Quad"], stream: IO[bytes], suffix: str) -> None:
+    """In the syntax that a file's suffix names, or else in Turtle."""
+    from pyoxigraph import RdfFormat, serialize
+
+    from ontokeep.publish.rdf import PREFIXES
+
+    syntax = RdfFormat.from_extension(suffix.lower().removeprefix(".")) or RdfFormat.TURTLE
+    serialize(quads, stream, syntax, prefixes=PREFIXES)
+
+
+def write_graphml(projection: Projection, stream: IO[bytes], quarantined: bool) -> None:
+    """Live entities, and the live version of every fact."""
+    vertices, links = (waiting_in(projection.view) if quarantined else Waiting()).graph()
+    elements = graphml.elements_of(chain(projection.every_vertex(), vertices), chain(projection.every_link(), links))
+    graphml.write(elements, stream, directed=True)
+
+
+def write_admin_csv(projection: Projection, folder: Path, quarantined: bool) -> list[Path]:
+    """All that a publish writes, its own record included, so that later runs can follow as deltas."""
+    view, now = projection.view, projection.now
+    everything = delta(view, now, now, "")
+    state = State(view.until, True, view.time_of(view.until) or "", now, everything.next_change, quarantined)
+    record = Vertex([MARKER, PUBLICATION], present({ID: STATE_ID, **msgspec.structs.asdict(state), "token": None}))
+    meta_vertices, meta_links = meta_graph(view.taxonomy)
+    more_vertices, more_links = (waiting_in(view) if quarantined else Waiting()).graph()
+    entities = (vertex for some in chunks(everything.entities) for vertex in projection.vertices(some))
+    facts = (link for some in chunks(everything.pairs) for link in projection.links(view.fact_versions(some)))
+    return admin_csv.write(
+        chain(entities, more_vertices, meta_vertices, [record]), chain(facts, more_links, meta_links), folder
+    )

@@ -1,0 +1,150 @@
+"""The graph as RDF, under the IRIs of the exported OWL and SHACL.
+
+A fact that holds is a plain triple. Every fact, past ones too, is also an `rdf:Statement` with its window and sources.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from ontokeep.converters.vocabulary import MINTED, NAMESPACES, expand
+from ontokeep.converters.write.turtle import XSD, Iris
+from ontokeep.model import projection as layout
+from ontokeep.model.claims import Fact
+from ontokeep.model.decisions import Json
+from ontokeep.model.ontology import ROOT, Property
+from ontokeep.ontology_store import View
+from ontokeep.ontology_store.rows import EntityRow
+from ontokeep.publish.elements import Graph, as_datetime, iso, json_text
+from ontokeep.publish.projection import mentioned
+from ontokeep.publish.waiting import waiting_in
+from ontokeep.timeline import holds_at
+from ontokeep.timeline.windows import end_of
+
+DATA = "urn:ontokeep:data#"
+"""The namespace of entities, facts and waiting records: `urn:ontokeep:data#e12`."""
+PREFIXES = {"": MINTED, "data": DATA} | {name: NAMESPACES[name] for name in ("rdf", "rdfs", "owl", "xsd", "skos", "ok")}
+
+_ANNOTATIONS = {
+    layout.TYPE: "ok:type", layout.NAME: "rdfs:label", layout.REASON: "ok:reason", layout.SOURCES: "ok:source",
+    layout.CONTEXT: "rdfs:comment", layout.STATED_FROM: "ok:statedFrom", layout.STATED_TO: "ok:statedTo",
+}  # fmt: skip
+
+Said = Iterator[tuple[str, NamedNode | Literal]]
+
+
+@cache
+def term(name: str) -> NamedNode:
+    return NamedNode(expand(name))
+
+
+def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = False) -> Iterator[Quad]:
+    """The default graph as it is `now`; or with `at`, with the facts and the values that held at that moment."""
+    view = graph.view
+    writer = _Writer(view)
+    for rows in view.scan(EntityRow):
+        entities = [row.id for row in rows]
+        nodes = mentioned(view, entities)
+        for row, shown in zip(rows, graph.entities(rows, at), strict=True):
+            sources = sorted({source for node in nodes[row.id] for source in node.sources()})
+            yield from _about(shown["id"], writer.entity(row, shown, sources))
+        facts = {f"f{fact.id}": fact for fact in view.find(Fact, "subject", entities) if fact.object}
+        for shown in graph.facts(list(facts.values())):
+            fact = facts[shown["id"]]
+            if holds_at(fact, at or now):
+                relation = term(writer.iris.relation(fact.predicate))
+                yield Quad(_thing(shown["from"]), relation, _thing(shown["to"]))
+                if view.taxonomy.relations[fact.predicate].symmetric and fact.subject != fact.object:
+                    yield Quad(_thing(shown["to"]), relation, _thing(shown["from"]))
+            yield from _about(shown["id"], writer.fact(fact, shown))
+    if quarantined:
+        vertices, links = waiting_in(view).graph()
+        for vertex in vertices:
+            yield from _about(vertex.id, _waiting(vertex.properties))
+        for link in links:
+            ends: Said = iter([("rdf:subject", _thing(link.start)), ("rdf:object", _thing(link.end))])
+            for said in (_waiting(link.properties), ends):
+                yield from _about(link.properties[layout.ID], said)
+
+
+def _thing(key: str) -> NamedNode:
+    return NamedNode(DATA + key)
+
+
+def _about(key: str, said: Said) -> Iterator[Quad]:
+    subject = _thing(key)
+    return (Quad(subject, term(predicate), value) for predicate, value in said)
+
+
+def _waiting(properties: Mapping[str, Any]) -> Said:
+    yield "rdf:type", term("ok:Quarantined")
+    for name, predicate in _ANNOTATIONS.items():
+        value = properties.get(name, [])
+        yield from ((predicate, _literal(one)) for one in (value if isinstance(value, list) else [value]))
+
+
+class _Writer:
+    def __init__(self, view: View) -> None:
+        self._taxonomy, self.iris = view.taxonomy, Iris(view.taxonomy.ontology)
+        self._definitions = cache(view.taxonomy.properties)
+
+    def entity(self, row: EntityRow, shown: Json, sources: list[str]) -> Said:
+        for name in sorted({ROOT}.union(*map(self._taxonomy.lineage, row.types))):
+            yield "rdf:type", term(self.iris.type(name))
+        yield "rdfs:label", Literal(row.name)
+        yield from (("skos:altLabel", Literal(name)) for name in sorted({s.name for s in row.spellings} - {row.name}))
+        yield from (("ok:source", Literal(source)) for source in sources)
+        definitions = self._definitions(row.types)
+        # The name of a node is taken out of its properties, so a shape that requires one would miss it.
+        is_named = layout.NAME in definitions and definitions[layout.NAME].datatype in ("string", "any")
+        yield from self._values(({layout.NAME: row.name} if is_named else {}) | shown["properties"], definitions)
+
+    def fact(self, fact: Fact, shown: Json) -> Said:
+        yield "rdf:type", term("rdf:Statement")
+        yield "rdf:subject", _thing(shown["from"])
+        yield "rdf:predicate", term(self.iris.relation(fact.predicate))
+        yield "rdf:object", _thing(shown["to"])
+        said = {
+            "ok:validFrom": fact.valid_from and as_datetime(fact.valid_from),
+            "ok:validTo": fact.valid_to and as_datetime(end_of(fact)),
+            "ok:statedFrom": fact.valid_from,
+            "ok:statedTo": fact.valid_to,
+            "ok:confidence": shown["confidence"],
+            "ok:disputed": fact.disputed or None,
+        }
+        yield from ((predicate, _literal(value)) for predicate, value in said.items() if value is not None)
+        yield from (("ok:source", Literal(source)) for source in shown["sources"])
+        yield from (("rdfs:comment", Literal(context)) for context in shown["context"])
+        relation = self._taxonomy.relations[fact.predicate]
+        yield from self._values(shown["properties"], {own.name: own for own in relation.properties})
+
+    def _values(self, values: Mapping[str, Any], definitions: Mapping[str, Property]) -> Said:
+        for name, value in values.items():
+            own = definitions[name]
+            for one in value if own.many and isinstance(value, list) else [value]:
+                if one is not None:
+                    yield self.iris.properties[name], _typed(one, own)
+
+
+def _typed(value: Any, own: Property) -> Literal:
+    """A literal of the datatype that the property's shape asks for."""
+    if isinstance(value, str) and own.datatype in ("date", "datetime") and (time := as_datetime(value)):
+        return _literal(time.date() if own.datatype == "date" else time)
+    if isinstance(value, str) and own.datatype in ("time", "duration", "uri"):
+        return Literal(value, datatype=term(XSD[own.datatype]))
+    return _literal(value)
+
+
+def _literal(value: Any) -> Literal:
+    if isinstance(value, date):
+        datatype = "xsd:dateTime" if isinstance(value, datetime) else "xsd:date"
+        return Literal(iso(value), datatype=term(datatype))
+    if isinstance(value, int) and not isinstance(value, bool):
+        return Literal(str(value), datatype=term("xsd:integer"))
+    if isinstance(value, str | bool) or (isinstance(value, float) and math.isfinite(value)):
+        return Literal(value)
+    return Literal(json_text(value), datatype=term("rdf:JSON"))
