@@ -1,0 +1,74 @@
+"""What every part of the API stands on: the store, the settings, and the ways to start a run."""
+
+import getpass
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ontokeep.flows.config import load_settings
+from ontokeep.flows.onward import send_on
+from ontokeep.flows.run import Request, Runner, execute
+from ontokeep.flows.work import Work
+from ontokeep.model.errors import InputError
+from ontokeep.model.runs import Run
+from ontokeep.model.settings import Settings
+from ontokeep.ontology_store import Store
+
+PathLike = str | os.PathLike[str]
+
+
+class Base:
+    def __init__(
+        self,
+        store: PathLike | None = None,
+        settings: Settings | PathLike | None = None,
+        *,
+        actor: str | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
+        """Settings come from `ontokeep.toml` and the environment unless they, or their file, are given.
+
+        `actor` is recorded with each run and decision, and `progress` is told the name of each step as it starts.
+        """
+        self.settings = (
+            settings if isinstance(settings, Settings) else load_settings(Path(settings) if settings else None)
+        )
+        self._store = Store(os.fspath(store or self.settings.store), self.settings.busy_seconds)
+        self._actor = actor or _login_name()
+        self._progress = progress
+
+    @property
+    def _runner(self) -> Runner:
+        def step(name: str, work: Callable[[], None]) -> None:
+            if self._progress:
+                self._progress(name)
+            work()
+
+        return Runner(self._store, self.settings, self._actor, step)
+
+    def _job(self, name: str, job: Callable[[Runner], Run]) -> Run:
+        def whole(runner: Runner) -> Run:
+            return send_on(runner, job(runner))
+
+        if not os.environ.get("PREFECT_API_URL"):
+            return whole(self._runner)
+        from ontokeep.flows.orchestration import run_as_flow
+
+        return run_as_flow(name, self._runner, whole)
+
+    def _in_person(self, kind: str, act: Callable[[Work], None], reason: str) -> Run:
+        return send_on(self._runner, execute(self._runner, Request(kind, act, reason, invariants_only=True)))
+
+
+def as_paths(paths: Sequence[PathLike]) -> list[str]:
+    """They stay text, since a Path would mangle a URI."""
+    if not paths:
+        raise InputError("name at least one file or folder")
+    return [os.fspath(path) for path in paths]
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # a container's user may have no name
+        return ""

@@ -1,0 +1,47 @@
+"""Runs that bring data in or take it back."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from ontokeep.api.base import Base, PathLike, as_paths
+from ontokeep.flows import jobs
+from ontokeep.flows.acts import withdrawing
+from ontokeep.model.errors import InputError
+from ontokeep.model.runs import Run
+
+
+class Data(Base):
+    def init(self, ontology: PathLike | None = None, *, format: str | None = None) -> Run:
+        """Make the store from a schema, or else from the upper ontology. It never resets one."""
+        return jobs.init(self._runner, os.fspath(ontology) if ontology else None, format)
+
+    def ingest(
+        self,
+        *paths: PathLike,
+        format: str | None = None,
+        mapping: Mapping[str, str] | None = None,
+        snapshot: str | None = None,
+        dry_run: bool = False,
+    ) -> Run:
+        """Govern an extractor's output, and publish it if it passes. A `snapshot` replaces the last of its name."""
+        files = as_paths(paths)
+        return self._job(
+            "ingest",
+            lambda r: jobs.ingest(r, files, format=format, mapping=mapping, snapshot=snapshot, dry_run=dry_run),
+        )
+
+    def override(self, run: int, *, reason: str) -> Run:
+        """Replay a blocked run on the current state, as a new run."""
+        return self._job("override", lambda runner: jobs.override(runner, run, reason))
+
+    def retract(self, *, source: str | None = None, records: Sequence[str] = (), reason: str = "") -> Run:
+        """Withdraw what a source said, or single records."""
+        if (source is None) == (not records):
+            raise InputError("name either a source or records to retract")
+        if source is not None:
+            return self._in_person("retract", lambda work: withdrawing.retract_source(work, source), reason)
+        return self._in_person("retract", lambda work: withdrawing.retract_records(work, records), reason)
+
+    def rollback(self, run: int, *, reason: str = "") -> Run:
+        """Return, as a new run, to the state after `run`. People's decisions stay."""
+        return self._in_person("rollback", lambda work: withdrawing.roll_back(work, run), reason)

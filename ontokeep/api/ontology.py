@@ -1,0 +1,70 @@
+"""Reading, converting, comparing and changing ontologies."""
+
+import os
+from collections.abc import Callable, Mapping
+
+from ontokeep import converters
+from ontokeep.api.base import Base, PathLike, as_paths
+from ontokeep.flows import jobs
+from ontokeep.flows.acts import evolving
+from ontokeep.governance import edits
+from ontokeep.governance.diff import differences
+from ontokeep.governance.draft import Draft
+from ontokeep.model.decisions import Decision
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.runs import OntologyChange, Run
+from ontokeep.reports import overview
+
+
+class Ontologies(Base):
+    def ontology(self, version: int | None = None) -> Ontology:
+        with self._store.read() as view:
+            return overview.ontology_at(view, version)
+
+    def import_schemas(
+        self,
+        *paths: PathLike,
+        format: str | None = None,
+        mapping: Mapping[str, str] | None = None,
+        dry_run: bool = False,
+    ) -> Run:
+        """Merge schemas into the ontology. `mapping` says where the data of what a new version omits goes."""
+        files = as_paths(paths)
+        return self._job(
+            "import-schema", lambda r: jobs.import_schemas(r, files, format=format, mapping=mapping, dry_run=dry_run)
+        )
+
+    def rename_element(self, name: str, new_name: str, *, reason: str = "") -> Run:
+        """An element is a type, a relation or `Owner.property`. Its old name keeps resolving."""
+        return self._edit(lambda draft: edits.rename(draft, name, new_name), reason)
+
+    def merge_element(self, name: str, into: str, *, inverse: bool = False, reason: str = "") -> Run:
+        return self._edit(lambda draft: edits.merge(draft, name, into, inverse=inverse), reason)
+
+    def alias_element(self, name: str, alias: str, *, inverse: bool = False, reason: str = "") -> Run:
+        return self._edit(lambda draft: edits.alias(draft, name, alias, inverse=inverse), reason)
+
+    def deprecate_element(self, name: str, *, use: str | None = None, reason: str = "") -> Run:
+        """Mark an element as not for new data or, with `use`, move its data to its successor."""
+        return self._edit(lambda draft: edits.merge(draft, name, use) if use else edits.deprecate(draft, name), reason)
+
+    def move_type(self, name: str, parent: str, *, reason: str = "") -> Run:
+        return self._edit(lambda draft: edits.move(draft, name, parent), reason)
+
+    def _edit(self, change: Callable[[Draft], Decision], reason: str) -> Run:
+        return self._in_person("edit", lambda work: evolving.edit(work, change, reason), reason)
+
+
+def read_schema(path: PathLike, format: str | None = None) -> converters.Conversion:
+    """A schema file or folder of any format as a COM, with what the conversion lost."""
+    return converters.read_schema(os.fspath(path), format)
+
+
+def write_schema(ontology: Ontology, format: str) -> converters.Written:
+    """A COM as the text of another format, with what that format cannot say."""
+    return converters.write_schema(ontology, format)
+
+
+def diff(before: Ontology, after: Ontology) -> list[OntologyChange]:
+    """Each difference, marked compatible or breaking."""
+    return differences(before, after)

@@ -1,0 +1,75 @@
+"""Projections of the graph: Neo4j and files."""
+
+import os
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from ontokeep.api.base import Base, PathLike
+from ontokeep.flows import publishing
+from ontokeep.model.dates import instant
+from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.publish.neo4j import PublishReport
+from ontokeep.publish.projection import Projection
+from ontokeep.reports import lookup
+from ontokeep.reports.graph import Graph
+
+if TYPE_CHECKING:
+    from ontokeep.publish.like import LikeReport
+
+_FORMATS = ("rdf", "graphml", "neo4j-csv")
+
+
+class Publishing(Base):
+    def publish(self, uri: str | None = None, *, rebuild: bool = False, beside_foreign: bool = False) -> PublishReport:
+        """Send what changed to Neo4j. With `rebuild`, compare everything and repair what differs."""
+        return publishing.publish(self._runner, uri, rebuild=rebuild, beside_foreign=beside_foreign)
+
+    def verify(self, uri: str | None = None) -> list[str]:
+        """One line for each way in which Neo4j differs from the store."""
+        return publishing.drift(self._store, self.settings, uri)
+
+    def export_to(
+        self,
+        format: str,
+        output: PathLike | IO[bytes],
+        *,
+        at: str | None = None,
+        known_at: int | str | None = None,
+        quarantined: bool = False,
+    ) -> list[Path]:
+        """Write `rdf` or `graphml` to a file or a stream, or `neo4j-csv` to a folder. Returns the files written.
+
+        `at` is the moment at which facts count as current. With `quarantined`, what waits is there too, marked.
+        """
+        from ontokeep.publish import files
+
+        if format not in _FORMATS:
+            remedy = did_you_mean(format, _FORMATS) or f"The formats are {', '.join(_FORMATS)}."
+            raise InputError(f"the graph cannot be exported as '{format}'", remedy=remedy)
+        moment = None if at is None else lookup.moment(at, "--at")
+        target = Path(output) if isinstance(output, str | os.PathLike) else output
+        path = target if isinstance(target, Path) else None
+        with self._store.read() as latest:
+            view = lookup.as_known(latest, known_at)
+            projection = Projection(view, Graph, instant(moment) if moment else publishing.now())
+            if format == "neo4j-csv":
+                if path is None:
+                    raise InputError("neo4j-csv is several files", remedy="Name a folder with -o.")
+                if moment:
+                    raise InputError("neo4j-csv holds every moment, as a publish does", remedy="Leave out --at.")
+                return files.write_admin_csv(projection, path, quarantined)
+            with target.open("wb") if isinstance(target, Path) else nullcontext(target) as stream:
+                if format == "rdf":
+                    quads = publishing.rdf_quads(view, moment, quarantined=quarantined)
+                    files.write_rdf(quads, stream, path.suffix if path else "")
+                else:
+                    files.write_graphml(projection, stream, quarantined)
+        return [path] if path else []
+
+    def export_like(self, like: PathLike, folder: PathLike, *, known_at: int | str | None = None) -> "LikeReport":
+        """Write the graph, with what waits, in the layout of GraphRAG's or LightRAG's output `like`."""
+        from ontokeep.publish.like import write_like
+
+        with self._store.read() as view:
+            return write_like(lookup.as_known(view, known_at), publishing.now(), Path(like), Path(folder))

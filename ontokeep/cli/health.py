@@ -1,0 +1,108 @@
+"""The commands that judge a graph."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ontokeep.cli.common import emit, fail_if, json_option, open_store, pairs, say, with_store
+
+if TYPE_CHECKING:
+    from ontokeep.api import Ontokeep
+    from ontokeep.reports.findings import Findings
+
+_baseline_option = click.option(
+    "--baseline", metavar="REPORT", help="An earlier report in JSON. Fail on what has got worse since."
+)
+_report_option = click.option(
+    "--report",
+    "reports",
+    metavar="FILE",
+    multiple=True,
+    help="Also write the report as .html, .md, .json or JUnit .xml. Repeat it for several.",
+)
+
+
+@click.command()
+@click.option("--ontology", metavar="FILE", help="Judge this schema alone, with no store.")
+@_baseline_option
+@_report_option
+@json_option
+@with_store
+def health(keep: "Ontokeep", ontology: str | None, baseline: str | None, reports: Sequence[str], as_json: bool) -> None:
+    """Run the gate. It exits 1 on damage, and only warns of mess.
+
+    \b
+    ontokeep health --report health.html --report baseline.json
+    ontokeep health --baseline baseline.json
+    """
+    _report(lambda: keep.findings(ontology, baseline=baseline), reports, as_json)
+
+
+@click.command()
+@click.argument("sources", metavar="PATH_OR_URI...", nargs=-1, required=True)
+@click.option("--ontology", metavar="FILE", help="The schema to judge by.  [default: the upper ontology]")
+@click.option("--decisions", metavar="FILE", help="People's decisions, as `ontokeep pin` writes them.")
+@_baseline_option
+@_report_option
+@click.option("--format", help="The input's format, if it is not to be detected.")
+@click.option(
+    "--map", "mapping", metavar="KEY=FIELD", multiple=True, help="The field that holds the type, relation or name."
+)
+@click.option("--settings", metavar="FILE", help="The settings.  [default: ontokeep.toml]")
+@json_option
+def audit(
+    sources: Sequence[str],
+    ontology: str | None,
+    decisions: str | None,
+    baseline: str | None,
+    reports: Sequence[str],
+    format: str | None,
+    mapping: Sequence[str],
+    settings: str | None,
+    as_json: bool,
+) -> None:
+    """Show what is wrong with a graph. It needs no store, and changes nothing.
+
+    \b
+    ontokeep audit graphrag/output --report audit.html
+    ontokeep audit neo4j://localhost:7687
+    ontokeep audit data --ontology pins/ontology.json --decisions pins/decisions.json --baseline pins/baseline.json
+    """
+    keep, fields = open_store(None, settings), pairs(mapping, "--map")
+    _report(
+        lambda: keep.audit(
+            *sources, ontology=ontology, decisions=decisions, baseline=baseline, format=format, mapping=fields
+        ),
+        reports,
+        as_json,
+    )
+    if not (as_json or reports or baseline):
+        say(["Next: `--report audit.html` makes a page to pass round; `ontokeep ingest` governs the graph."])
+
+
+@click.command()
+@click.argument("folder")
+@json_option
+@with_store
+def pin(keep: "Ontokeep", folder: str, as_json: bool) -> None:
+    """Write the ontology and people's decisions as files to commit, for `ontokeep audit` in a pull request."""
+    files = [str(file) for file in keep.pin(folder)]
+    emit({"files": files}, as_json, lambda: [f"Wrote {' and '.join(files)}."])
+
+
+def _report(find: Callable[[], "Findings"], reports: Sequence[str], as_json: bool) -> None:
+    """A wrong suffix is refused before the work, and the files are written whatever the verdict."""
+    from ontokeep.reports import formats
+    from ontokeep.reports.findings import save
+
+    writers = {file: formats.writer_for(file) for file in map(Path, reports)}
+    findings = find()
+    for file, write in writers.items():
+        save(file, write(findings))
+    emit(findings.to_json(), as_json, lambda: [*formats.terminal(findings), *(f"Wrote {file}." for file in writers)])
+    fail_if(findings.health.status == "fail")
+
+
+COMMANDS: list[click.Command] = [health, audit, pin]

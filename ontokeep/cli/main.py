@@ -1,0 +1,60 @@
+"""The `ontokeep` command."""
+
+import click
+
+from ontokeep.cli import (
+    changing,
+    demo,
+    errors,
+    evaluating,
+    health,
+    ontology,
+    operating,
+    publishing,
+    query,
+    reading,
+    review,
+)
+from ontokeep.cli.common import store_option
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@store_option
+@click.version_option(package_name="ontokeep")
+def ontokeep(store: str | None) -> None:
+    """Keeps a knowledge graph built by language models from rotting.
+
+    Start with `ontokeep ingest PATH`. Exit status: 0 done; 1 a gate or a check said no; 2 bad input or usage; 3 a
+    service could not be reached or the store is busy.
+    """
+
+
+for command in (
+    demo.demo,
+    changing.init,
+    changing.ingest,
+    changing.override,
+    changing.retract,
+    changing.rollback,
+    changing.undo,
+    changing.merge,
+    changing.split,
+    changing.choose,
+    reading.status,
+    reading.runs,
+    reading.show,
+    reading.explain,
+    reading.quarantine,
+    *health.COMMANDS,
+    *operating.COMMANDS,
+    review.review,
+    evaluating.evaluate,
+    ontology.ontology,
+    *publishing.COMMANDS,
+    *query.COMMANDS,
+):
+    ontokeep.add_command(command)
+
+
+def main() -> None:
+    errors.run(ontokeep)

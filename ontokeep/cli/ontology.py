@@ -1,0 +1,194 @@
+"""`ontokeep ontology`: see it, compare it and change it."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ontokeep.cli import text
+from ontokeep.cli.changing import report
+from ontokeep.cli.common import emit, fail_if, json_option, pairs, reason_option, say, with_store
+
+if TYPE_CHECKING:
+    from ontokeep.api import Ontokeep
+    from ontokeep.model.ontology import Ontology
+    from ontokeep.model.runs import Run
+
+_CHANGES_IN_THE_LOG = 8
+
+inverse_option = click.option("--inverse", is_flag=True, help="The relation's ends are swapped.")
+
+
+@click.group()
+def ontology() -> None:
+    """See, compare and change the ontology."""
+
+
+@ontology.command()
+@click.option("--version", type=int, help="An earlier version.")
+@click.option("--to", "format", metavar="FORMAT", help="Write it in any format that schema_convert writes.")
+@json_option
+@with_store
+def show(keep: "Ontokeep", version: int | None, format: str | None, as_json: bool) -> None:
+    """The types as a tree with their counts, then the relations."""
+    from ontokeep.api import write_schema
+
+    found = keep.ontology(version)
+    if format:
+        written = write_schema(found, format)
+        say((f"lost: {loss.place}: {loss.reason}" for loss in written.losses), err=True)
+        click.echo(written.text, nl=False)
+    else:
+        emit(found.to_json(), as_json, lambda: text.tree(found, keep.type_counts() if version is None else {}))
+
+
+@ontology.command()
+@json_option
+@with_store
+def log(keep: "Ontokeep", as_json: bool) -> None:
+    """The versions, newest first, each with its run and its changes."""
+    versions = list({run.ontology_version: run for run in reversed(keep.runs()) if run.status == "published"}.values())
+
+    def lines() -> Iterator[str]:
+        for run in versions:
+            made = f"run {run.run}  {run.at[:19]}Z  {run.kind}  {run.actor}  {run.reason}"
+            yield f"v{run.ontology_version}  {made}".rstrip()
+            entries = run.decisions or [f"{change.subject} {change.change}" for change in run.ontology_changes]
+            yield from (f"    {entry}" for entry in entries[:_CHANGES_IN_THE_LOG])
+            if len(entries) > _CHANGES_IN_THE_LOG:
+                yield f"    and more: `ontokeep ontology diff {run.ontology_version - 1} {run.ontology_version}`"
+
+    keys = ("run", "at", "kind", "actor", "reason", "decisions", "ontology_changes")
+    emit(
+        [{"version": run.ontology_version, **{key: run.to_json()[key] for key in keys}} for run in versions],
+        as_json,
+        lines,
+    )
+
+
+@ontology.command()
+@click.argument("before", metavar="A")
+@click.argument("after", metavar="B")
+@click.option("--fail-on-breaking", is_flag=True, help="Exit 1 if any change is breaking.")
+@json_option
+@with_store
+def diff(keep: "Ontokeep", before: str, after: str, fail_on_breaking: bool, as_json: bool) -> None:
+    """Mark each change from A to B as compatible or breaking.
+
+    Each is a schema file of any format, a stored version (v3), or `current`.
+
+    \b
+    ontokeep ontology diff old.ttl new.ttl --fail-on-breaking
+    ontokeep ontology diff v1 current
+    """
+    import msgspec
+
+    from ontokeep import api
+
+    def load(name: str) -> "Ontology":
+        if Path(name).exists() or not re.fullmatch(r"current|v?[0-9]+", name):
+            return api.read_schema(name).ontology
+        return keep.ontology(None if name == "current" else int(name.removeprefix("v")))
+
+    changes = api.diff(load(before), load(after))
+    emit(msgspec.to_builtins(changes), as_json, lambda: text.ontology_changes(changes))
+    fail_if(fail_on_breaking and any(change.breaking for change in changes))
+
+
+@ontology.command("import")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+@click.option("--format", help="The schemas' format, if it is not to be detected.")
+@click.option(
+    "--map", "mapping", metavar="OLD=NEW", multiple=True, help="Where the data of an omitted type or relation goes."
+)
+@click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
+@click.option("--yes", is_flag=True, help="At a terminal, apply the plan without asking.")
+@json_option
+@with_store
+def import_schemas(
+    keep: "Ontokeep",
+    paths: tuple[str, ...],
+    format: str | None,
+    mapping: tuple[str, ...],
+    dry_run: bool,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Merge schemas into the ontology: show the plan, then apply it as a gated run."""
+
+    def attempt(dry_run: bool) -> "Run":
+        return keep.import_schemas(*paths, format=format, mapping=pairs(mapping, "--map"), dry_run=dry_run)
+
+    asks = sys.stdin.isatty() and not (yes or dry_run or as_json)
+    run = attempt(dry_run or asks)
+    if not as_json:
+        say(
+            [
+                *text.ontology_changes(run.ontology_changes),
+                f"{text.plural(run.changes.records_rejudged, 'stored record')} affected.",
+            ]
+        )
+    if asks and run.ontology_changes:
+        say((f"warning: {warning}" for warning in run.warnings), err=True)
+        click.confirm("Apply this plan?", abort=True, err=True)
+    report(attempt(False) if asks else run, as_json)
+
+
+@ontology.command()
+@click.argument("name")
+@click.argument("new_name")
+@reason_option
+@json_option
+@with_store
+def rename(keep: "Ontokeep", name: str, new_name: str, reason: str, as_json: bool) -> None:
+    """Rename a type, a relation or Type.property. The old name keeps resolving."""
+    report(keep.rename_element(name, new_name, reason=reason), as_json)
+
+
+@ontology.command()
+@click.argument("name")
+@click.argument("into")
+@inverse_option
+@reason_option
+@json_option
+@with_store
+def merge(keep: "Ontokeep", name: str, into: str, inverse: bool, reason: str, as_json: bool) -> None:
+    """Fold a type, relation or property into another, with its data."""
+    report(keep.merge_element(name, into, inverse=inverse, reason=reason), as_json)
+
+
+@ontology.command()
+@click.argument("name", metavar="TYPE")
+@click.argument("parent")
+@reason_option
+@json_option
+@with_store
+def move(keep: "Ontokeep", name: str, parent: str, reason: str, as_json: bool) -> None:
+    """Give a type another parent."""
+    report(keep.move_type(name, parent, reason=reason), as_json)
+
+
+@ontology.command()
+@click.argument("name")
+@click.option("--use", metavar="NAME", help="Move its data to this successor.")
+@reason_option
+@json_option
+@with_store
+def deprecate(keep: "Ontokeep", name: str, use: str | None, reason: str, as_json: bool) -> None:
+    """Mark a type, relation or property as not for new data."""
+    report(keep.deprecate_element(name, use=use, reason=reason), as_json)
+
+
+@ontology.command()
+@click.argument("name")
+@click.argument("other_name", metavar="ALIAS")
+@inverse_option
+@reason_option
+@json_option
+@with_store
+def alias(keep: "Ontokeep", name: str, other_name: str, inverse: bool, reason: str, as_json: bool) -> None:
+    """Let NAME answer to ALIAS too, and replay what waited for it."""
+    report(keep.alias_element(name, other_name, inverse=inverse, reason=reason), as_json)

@@ -1,0 +1,63 @@
+"""The commands that keep a store running."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ontokeep.cli import text
+from ontokeep.cli.changing import format_option, map_option, snapshot_option
+from ontokeep.cli.common import emit, json_option, pairs, with_store
+
+if TYPE_CHECKING:
+    from ontokeep.api import Ontokeep
+
+
+@click.command()
+@click.argument("folder")
+@click.option("--cron", required=True, metavar="WHEN", help="When to look for new and changed files.")
+@click.option("--timezone", default="UTC", show_default=True, help="The time zone of the schedules.")
+@click.option("--name", default="ontokeep", show_default=True, help="The name of the deployments.")
+@click.option(
+    "--schema", "schemas", metavar="FILE", multiple=True, help="An upstream schema to import on that schedule."
+)
+@click.option("--health-cron", metavar="WHEN", help="When to run the gate on the whole store.")
+@format_option
+@map_option
+@snapshot_option
+@with_store
+def schedule(keep: "Ontokeep", folder: str, mapping: tuple[str, ...], **options: Any) -> None:
+    """Serve the Prefect flows, and ingest a folder's new files on a schedule.
+
+    It needs PREFECT_API_URL, and runs until it is stopped.
+
+    \b
+    ontokeep schedule inbox --cron "0 2 * * *"
+    """
+    keep.schedule(folder, mapping=pairs(mapping, "--map"), **options)
+
+
+@click.group()
+def store() -> None:
+    """Move or back up the store."""
+
+
+@store.command()
+@click.argument("target")
+@json_option
+@with_store
+def copy(keep: "Ontokeep", target: str, as_json: bool) -> None:
+    """Copy the store, whole, to a new folder or an empty PostgreSQL database.
+
+    \b
+    ontokeep store copy backups/monday
+    ontokeep store copy postgresql://ontokeep@db/graph
+    """
+    rows = keep.copy(target)
+    emit(
+        rows,
+        as_json,
+        lambda: [f"Copied {text.plural(rows['run'], 'run')}, in {text.plural(sum(rows.values()), 'row')}."],
+    )
+
+
+COMMANDS: list[click.Command] = [schedule, store]

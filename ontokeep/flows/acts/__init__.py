@@ -1,0 +1,1 @@
+"""What starts each kind of run. An act marks what it changes, and the steps derive the rest."""

@@ -1,0 +1,106 @@
+"""A person answers review items."""
+
+from collections.abc import Sequence
+
+from ontokeep.flows.acts.regrouping import keep_apart, merge_mentions
+from ontokeep.flows.steps.growth import gather, propose
+from ontokeep.flows.work import Work
+from ontokeep.governance import edits, overlaps, promotion
+from ontokeep.governance.candidates import Candidate
+from ontokeep.governance.validator import parent_fault
+from ontokeep.model import ids
+from ontokeep.model.decisions import Decision
+from ontokeep.model.errors import InputError
+from ontokeep.model.ontology import ROOT
+from ontokeep.model.proposals import Proposal
+from ontokeep.ontology_store.rows import ItemRow
+
+_ACCEPTED, _REJECTED = "accepted in review", "rejected in review"
+
+
+def accept(
+    work: Work, item_ids: Sequence[str], reason: str, parent: str | None, alias: str | None, inverse: bool
+) -> None:
+    items = _open_items(work, item_ids)
+    fitting = ("type",) if parent else ("relation",) if inverse else ("type", "relation", "property")
+    for item in items if parent or alias else ():
+        if item.question.kind not in fitting:
+            raise InputError(f"{ids.ITEM}{item.id} is about a {item.question.kind}, which cannot take that option")
+
+    candidates = gather(work, [item.topic for item in items if item.question.kind not in ("merge", "type-pair")])
+    if alias:
+        decisions = [
+            promotion.alias(c, _alias_target(work, c, alias), work.draft, _ACCEPTED, inverse=inverse)
+            for c in candidates
+        ]
+    else:
+        reasons = [(candidate, _ACCEPTED) for candidate in candidates]
+        decisions = list(
+            promotion.promote(
+                reasons, work.draft, lambda types: _parents(work, types, parent), work.settings.governance
+            )
+        )
+    work.decide_in_person(decisions, reason)
+    work.candidates.update(candidate.key for candidate in candidates)
+
+    for item in items:
+        if item.question.kind == "type-pair" and item.question.types:
+            group = [one for one in work.store.find(ItemRow, "topic", [item.topic]) if one.one]
+            pair = item.question.types
+            if all(name in work.draft.types for name in pair):
+                work.decide_in_person(
+                    [overlaps.let_overlap(pair, [one.question.name for one in group], _ACCEPTED, work.draft)], reason
+                )
+                merge_mentions(work, group, reason or _ACCEPTED, because=work.decided[-1].id)
+            work.store.end(ItemRow, "id", [item.id])
+    merge_mentions(work, [item for item in items if item.question.kind == "merge"], reason or _ACCEPTED)
+
+
+def reject(work: Work, item_ids: Sequence[str], reason: str) -> None:
+    items = _open_items(work, item_ids)
+    for item in items:
+        question = item.question
+        if question.kind != "merge":
+            group = [one.id for one in work.store.find(ItemRow, "topic", [item.topic])]
+            evidence = {**(question.evidence or {}), "items": group}
+            decision = Decision(
+                "reject",
+                f"{question.kind} {question.name}",
+                _REJECTED,
+                evidence=evidence,
+                candidate=item.topic,
+                about=question.about,
+                stance="rejected",
+            )
+            work.decide_in_person([decision], reason)
+            work.store.end(ItemRow, "id", group)
+    keep_apart(work, [item for item in items if item.question.kind == "merge"], reason or _REJECTED)
+
+
+def _open_items(work: Work, item_ids: Sequence[str]) -> list[ItemRow]:
+    numbers = list(dict.fromkeys(ids.required_number(ids.ITEM, item_id) for item_id in item_ids))
+    found = {item.id: item for item in work.store.find(ItemRow, "id", numbers)}
+    once_open = {version.row.id for version in work.store.history(ItemRow, "id", set(numbers) - found.keys())}
+    for number in numbers:
+        if number in once_open:
+            work.warnings.append(f"{ids.ITEM}{number} was already settled")
+        elif number not in found:
+            raise InputError(f"there is no review item {ids.ITEM}{number}", remedy="See `ontokeep review list`.")
+    return [found[number] for number in numbers if number in found]
+
+
+def _parents(work: Work, types: list[Candidate], parent: str | None) -> list[Proposal]:
+    if parent is None:
+        return propose(work, types)
+    taxonomy = work.draft.taxonomy
+    name = parent if parent == ROOT else edits.require(parent, taxonomy, "type").owner.name
+    for candidate in types:
+        if fault := parent_fault(candidate.name, name, taxonomy):
+            raise InputError(f"{candidate.name} cannot go under {name}: {fault}")
+    return [Proposal(candidate.name, "parent", name, "the parent was named in review") for candidate in types]
+
+
+def _alias_target(work: Work, candidate: Candidate, name: str) -> str:
+    if candidate.kind == "property":
+        name = f"{candidate.hold.about[1]}.{name.rpartition('.')[2]}"
+    return edits.require(name, work.draft.taxonomy, candidate.kind).element.name

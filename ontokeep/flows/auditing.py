@@ -1,0 +1,73 @@
+"""Judges a graph by running it through a store that is then thrown away."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ontokeep import health
+from ontokeep.flows import jobs
+from ontokeep.flows.run import Request, Runner, StepRunner, execute
+from ontokeep.health.pins import read_decisions
+from ontokeep.model.neo4j_settings import is_neo4j_uri, parse_uri
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.runs import HealthReport
+from ontokeep.model.settings import Settings
+from ontokeep.ontology_store import Store
+from ontokeep.reports.findings import Findings, of_store
+
+_TITLE = "Audit"
+
+
+def audit(
+    runner: Runner,
+    sources: Sequence[str | Path],
+    *,
+    ontology: str | Path | None = None,
+    decisions: Path | None = None,
+    baseline: HealthReport | None = None,
+    format: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+) -> Findings:
+    """The runner's own store is never opened."""
+    gate = runner.settings.gate
+    health.check_settings(gate)
+    pinned = read_decisions(decisions) if decisions else []
+    about = ", ".join(parse_uri(one).server if is_neo4j_uri(one) else Path(one).absolute().name for one in sources)
+    with tempfile.TemporaryDirectory(prefix="ontokeep-audit-") as folder:
+        runner = replace(runner, store=Store(folder), settings=_harmless(runner.settings), step=_quiet(runner.step))
+        runs = [jobs.init(runner, ontology)]
+        if pinned and runs[-1].status == "published":
+            runs.append(execute(runner, Request("review", lambda work: work.decide(pinned), invariants_only=True)))
+        if runs[-1].status == "published":
+            runs.append(jobs.ingest(runner, sources, format=format, mapping=mapping))
+        warnings = [warning for run in runs for warning in run.warnings]
+        if runs[-1].status != "published":
+            return Findings(_TITLE, about, _damage(runs[-1].health), Ontology(), warnings=warnings)
+
+        with runner.store.read() as view:
+            subject = health.Subject(view.taxonomy, gate, view, seed=view.as_of(runs[0].run).taxonomy)
+            findings = of_store(view, health.judge(subject, baseline=baseline), title=_TITLE, about=about)
+            made = [row.decision for row in view.standing_decisions()]
+    grown = [f"{decision.kind} {decision.subject}" for decision in made if decision.patch]
+    return replace(findings, grown=grown, warnings=warnings)
+
+
+def _harmless(settings: Settings) -> Settings:
+    """Nothing is published to Neo4j, and only damage stops the run, since the whole is judged after it."""
+    off = {code: "off" for code, check in health.CHECKS.items() if check.kind != "invariant"}
+    return settings.model_copy(
+        update={
+            "gate": settings.gate.model_copy(update={"severity": off}),
+            "neo4j": settings.neo4j.model_copy(update={"uri": None}),
+        }
+    )
+
+
+def _quiet(step: StepRunner) -> StepRunner:
+    """A line of progress that says "publish" would alarm someone who was told that nothing changes."""
+    return lambda name, work: step("judge" if name == "publish" else name, work)
+
+
+def _damage(report: HealthReport) -> HealthReport:
+    return HealthReport("fail", tuple(check for check in report.checks if check.status == "fail"))

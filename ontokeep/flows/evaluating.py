@@ -1,0 +1,76 @@
+"""Scores the resolver on a user's labelled pairs, or on their past reviews. It changes nothing."""
+
+import contextlib
+from itertools import count
+from pathlib import Path
+
+from ontokeep.embeddings import load_embedder
+from ontokeep.flows.run import Runner
+from ontokeep.flows.steps.entity_index import as_mention
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.upper import upper_ontology
+from ontokeep.model.errors import InputError
+from ontokeep.model.matching import Mention
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.ontology_store import View
+from ontokeep.ontology_store.rows import MentionRow
+from ontokeep.readers.pairs import Side, read_pairs
+from ontokeep.resolution import Evaluation, evaluate_pairs
+from ontokeep.resolution.evaluation import Pair
+
+
+def evaluate(runner: Runner, pairs_file: Path | None, warnings: list[str]) -> Evaluation:
+    """The store's first mentions, where there is a store, tell the resolver which words are common."""
+    store, settings = runner.store, runner.settings
+    with store.read() if pairs_file is None or store.exists() else contextlib.nullcontext() as view:
+        taxonomy = view.taxonomy if view else Taxonomy(upper_ontology())
+        background = list(_mentions(view, next(view.scan(MentionRow), [])).values()) if view else []
+        pairs = _labelled(pairs_file, taxonomy, background) if pairs_file else _reviewed(view) if view else []
+    if not pairs:
+        remedy = "Decide some merges with `ontokeep review`, or give labelled pairs with --pairs FILE."
+        raise InputError("nobody has merged or split anything in this store yet", remedy=remedy)
+    embedder = load_embedder(settings.embeddings, store.journal if view else None, warnings.append)
+    return evaluate_pairs(
+        pairs, background, taxonomy, settings.resolution, embedder if settings.embeddings.enabled else None
+    )
+
+
+def _mentions(view: View, rows: list[MentionRow]) -> dict[int, Mention]:
+    nodes = view.nodes([row.record for row in rows])
+    return {row.record: as_mention(row.record, nodes[row.record], row.types) for row in rows}
+
+
+def _labelled(file: Path, taxonomy: Taxonomy, background: list[Mention]) -> list[Pair]:
+    judge, numbers = Admission(taxonomy).node, count(max((mention.id for mention in background), default=0) + 1)
+    mentions: dict[tuple[Side, bool], Mention] = {}
+
+    def mention(side: Side, twin: bool = False) -> Mention:
+        if (side, twin) not in mentions:
+            types, number = judge((side.type,)).types, next(numbers)
+            mentions[side, twin] = Mention(
+                number, side.name, (side.type,) if types is None else types, f"{file} {number}", side.context
+            )
+        return mentions[side, twin]
+
+    return [(mention(pair.left), mention(pair.right, pair.left == pair.right), pair.same) for pair in read_pairs(file)]
+
+
+def _reviewed(view: View) -> list[Pair]:
+    rulings = {
+        row.id: row.decision
+        for row in view.standing_decisions()
+        if row.decision.kind == "merge"
+        or (row.decision.kind in ("split", "reject") and row.decision.stance == "rejected")
+    }
+    anchored = view.anchored(rulings)
+    mentions = _mentions(
+        view, view.find(MentionRow, "record", {record for sides in anchored.values() for record in sides})
+    )
+    pairs = []
+    for number, sides in anchored.items():
+        left, right = (
+            next((mentions[r] for r in sides if sides[r] == side and r in mentions), None) for side in (1, -1)
+        )
+        if left and right:
+            pairs.append((left, right, rulings[number].kind == "merge"))
+    return pairs

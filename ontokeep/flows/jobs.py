@@ -1,0 +1,152 @@
+"""The jobs that a schedule can start, whole: read the input, make a store if there is none, and run."""
+
+import contextlib
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from ontokeep import converters
+from ontokeep.flows.acts import evolving
+from ontokeep.flows.run import Request, Runner, directly, execute
+from ontokeep.flows.steps.intake import take_in
+from ontokeep.flows.steps.snapshots import replace_snapshot
+from ontokeep.flows.work import Work
+from ontokeep.governance.importing import Schema
+from ontokeep.governance.upper import upper_ontology
+from ontokeep.model.errors import InputError
+from ontokeep.model.neo4j_settings import is_neo4j_uri
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.records import Batch
+from ontokeep.model.runs import Run
+from ontokeep.ontology_store import Store
+from ontokeep.ontology_store.rows import PickupRow
+
+if TYPE_CHECKING:
+    from ontokeep.readers import ReadOptions
+
+
+class Input(msgspec.Struct, omit_defaults=True):
+    """What a run is given: a batch, or schemas. The store keeps its JSON if the run is blocked."""
+
+    batch: Batch | None = None
+    snapshot: str | None = None
+    pickups: list[PickupRow] = []
+    schemas: list[tuple[str, dict[str, Any]]] = []
+    mapping: dict[str, str] = {}
+    warnings: list[str] = []
+
+    def act(self, work: Work) -> None:
+        work.warnings += self.warnings
+        if self.batch is None:
+            schemas = [Schema(file, Ontology.model_validate(com)) for file, com in self.schemas]
+            evolving.import_schemas(work, schemas, self.mapping)
+            return
+        repeated = take_in(work, self.batch)
+        if self.snapshot is not None:
+            replace_snapshot(work, self.snapshot, repeated.union(range(work.first_record, work.next_record)))
+        work.store.replace(PickupRow, self.pickups)
+
+
+def init(runner: Runner, schema_file: str | Path | None, format: str | None = None) -> Run:
+    schema, losses = _read_schema(runner, schema_file, format) if schema_file else (Schema("", upper_ontology()), [])
+
+    def act(work: Work) -> None:
+        evolving.start(work, schema)
+        work.warnings += losses
+
+    return execute(runner, Request("init", act, invariants_only=True, creates=True))
+
+
+def ingest(
+    runner: Runner,
+    paths: Sequence[str | Path],
+    *,
+    format: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    snapshot: str | None = None,
+    dry_run: bool = False,
+) -> Run:
+    from ontokeep import readers
+
+    if snapshot is not None and not snapshot.strip():
+        raise InputError("a snapshot needs a name")
+    given = Input(snapshot=snapshot)
+
+    def read() -> None:
+        given.batch = readers.read(paths, read_options(runner, format, mapping), runner.settings.neo4j)
+
+    runner.step("read", read)
+    return run_input(runner, "ingest", given, dry_run=dry_run)
+
+
+def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":
+    from ontokeep.readers import ReadOptions
+
+    settings = runner.settings.input
+    options = ReadOptions(format=format, mapping=dict(mapping or {}), date_order=settings.date_order)
+    return options if settings.name_keys is None else replace(options, name_keys=settings.name_keys)
+
+
+def import_schemas(
+    runner: Runner,
+    paths: Sequence[str | Path],
+    *,
+    format: str | None = None,
+    mapping: Mapping[str, str] | None = None,
+    dry_run: bool = False,
+) -> Run:
+    given = Input(mapping=dict(mapping or {}))
+
+    def read() -> None:
+        for path in paths:
+            schema, losses = _read_schema(runner, path, format)
+            given.schemas.append((schema.file, schema.ontology.to_json()))
+            given.warnings += losses
+
+    runner.step("read", read)
+    return run_input(runner, "import", given, dry_run=dry_run)
+
+
+def override(runner: Runner, run: int, reason: str) -> Run:
+    """Replay a blocked run's input on the current state. Only the invariants can stop it now."""
+    if not reason.strip():
+        raise InputError("an override needs a reason")
+    kept = runner.store.journal.blocked_request(run) if runner.store.exists() else None
+    if kept is None:
+        raise InputError(f"run {run} is not a blocked ingestion or import", remedy="See `ontokeep runs`.")
+    given = msgspec.json.decode(kept, type=Input)
+
+    def act(work: Work) -> None:
+        if earlier := next((report for report in work.store.runs() if report.overrides == run), None):
+            raise InputError(f"run {earlier.run} has overridden run {run} already")
+        given.act(work)
+
+    request = replace(_request("override", given), act=act, overrides=run, invariants_only=True)
+    return execute(runner, replace(request, reason=f"overrides run {run}: {reason}"))
+
+
+def run_input(runner: Runner, kind: str, given: Input, *, dry_run: bool = False) -> Run:
+    """Where there is no store, a run makes one from the upper ontology; a dry run, one that it throws away."""
+    with contextlib.ExitStack() as stack:
+        if not runner.store.exists():
+            if dry_run:
+                runner = replace(runner, store=Store(stack.enter_context(tempfile.TemporaryDirectory())))
+            with contextlib.suppress(evolving.StoreExistsError):  # another run got there first
+                init(replace(runner, step=directly), None)
+        return execute(runner, _request(kind, given, dry_run))
+
+
+def _request(kind: str, given: Input, dry_run: bool = False) -> Request:
+    return Request(kind, given.act, dry_run=dry_run, replay=lambda: msgspec.json.encode(given))
+
+
+def _read_schema(runner: Runner, path: str | Path, format: str | None) -> tuple[Schema, list[str]]:
+    conversion = converters.read_schema(path, format, runner.settings.neo4j)
+    count = len(conversion.losses)
+    losses = [f"{path}: the COM has no place for {count} of the schema's parts; see `schema_convert {path}`"]
+    name = str(path) if is_neo4j_uri(path) else Path(path).absolute().name
+    return Schema(name, conversion.ontology), losses if count else []

@@ -1,0 +1,88 @@
+"""The flows, against a real Prefect server."""
+
+import json
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+
+from tests.services import BIN, free_port
+from tests.support import Keep, node, things
+
+pytestmark = pytest.mark.slow
+
+STEPS = [
+    "read",
+    "take in",
+    "admit types",
+    "resolve entities",
+    "admit statements",
+    "date facts",
+    "queue reviews",
+    "gate",
+    "publish",
+]
+
+
+def recorded(env, kind, **body):
+    return httpx.post(f"{env['PREFECT_API_URL']}/{kind}/filter", json=body, timeout=30).raise_for_status().json()
+
+
+def last_flow_run(env):
+    return recorded(env, "flow_runs", sort="START_TIME_DESC", limit=1)[0]
+
+
+def command(keep, env, *arguments):
+    env = {**env, "ONTOKEEP_STORE": str(keep.folder / "store"), "ONTOKEEP_EMBEDDINGS__ENABLED": "false"}
+    done = subprocess.run(arguments, env=env, cwd=keep.folder, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def test_an_ingestion_is_a_flow_with_one_task_a_step(tmp_path, prefect_env):
+    keep = Keep(tmp_path)
+    done = command(keep, prefect_env, BIN / "ontokeep", "ingest", keep.batch([node("Ida", "Person")]), "--json")
+    assert (done.returncode, json.loads(done.stdout)["status"], keep.groups()) == (0, "published", [["Ida"]])
+    flow_run = last_flow_run(prefect_env)
+    assert flow_run["state_type"] == "COMPLETED"
+    for _ in range(120):  # the server records tasks from events, a little later
+        tasks = recorded(
+            prefect_env, "task_runs", flow_runs={"id": {"any_": [flow_run["id"]]}}, sort="EXPECTED_START_TIME_ASC"
+        )
+        if [task["state_type"] for task in tasks] == ["COMPLETED"] * len(STEPS):
+            break
+        time.sleep(0.5)
+    (artifact,) = recorded(prefect_env, "artifacts", flow_runs={"id": {"any_": [flow_run["id"]]}})
+    assert "Run 2" in artifact["data"]
+    assert [task["name"].rpartition("-")[0] for task in tasks] == STEPS
+
+
+def test_a_blocked_run_and_bad_input_show_as_failed(tmp_path, prefect_env):
+    keep = Keep(tmp_path)
+    keep.file('[gate.severity]\nlarge-quarantine = "fail"\n', "ontokeep.toml")
+    for path, status, message in (
+        (keep.batch(things("Gadget", range(2))), 1, "was blocked"),
+        ("none.jsonl", 2, "none.jsonl"),
+    ):
+        assert command(keep, prefect_env, BIN / "ontokeep", "ingest", path).returncode == status
+        state = last_flow_run(prefect_env)["state"]
+        assert (state["type"], message in state["message"]) == ("FAILED", True)
+
+
+def test_the_deployable_flows_do_what_the_commands_do(tmp_path, prefect_env):
+    keep = Keep(tmp_path)
+    schema, batch = keep.file({"types": ["Gadget"]}), keep.batch(things("Gadget", range(2)))
+    script = (
+        f"from ontokeep.flows import deployable as d; d.import_schema([{str(schema)!r}]); d.ingest([{str(batch)!r}])"
+    )
+    assert command(keep, prefect_env, sys.executable, "-c", script).returncode == 0
+    assert [entity["type"] for entity in keep.rows("entity")] == ["Gadget"] * 2
+
+
+def test_a_server_that_is_down_is_one_line_and_exit_3(tmp_path, prefect_env):
+    keep = Keep(tmp_path)
+    env = {**prefect_env, "PREFECT_API_URL": f"http://127.0.0.1:{free_port()}/api"}
+    done = command(keep, env, BIN / "ontokeep", "ingest", keep.batch([node("Ida", "Person")]))
+    assert (done.returncode, done.stderr.count("\n"), keep.groups()) == (3, 1, [])
