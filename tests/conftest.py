@@ -7,7 +7,7 @@ import ontokeep  # noqa: F401  (switches the dependencies' telemetry off before 
 from tests import services
 from tests.support import Keep
 
-pytest_plugins = ["tests.neo4j_server"]
+pytest_plugins = ["tests.neo4j_server", "tests.llm_servers"]
 
 _databases = itertools.count()
 

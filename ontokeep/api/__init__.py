@@ -1,18 +1,19 @@
 """The public Python API. Each command of the command line is one call to it."""
 
+from ontokeep.api.asking import Asking
 from ontokeep.api.data import Data
 from ontokeep.api.decisions import Decisions
 from ontokeep.api.health import Health
 from ontokeep.api.ontology import Ontologies, diff, read_schema, write_schema
 from ontokeep.api.operating import Operating
 from ontokeep.api.publishing import Publishing
-from ontokeep.api.querying import Querying
 from ontokeep.api.reading import Reading
+from ontokeep.api.reviewing import Reviewing
 
 __all__ = ["Ontokeep", "diff", "read_schema", "write_schema"]
 
 
-class Ontokeep(Data, Decisions, Ontologies, Reading, Health, Operating, Publishing, Querying):
+class Ontokeep(Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Asking):
     """A store, with its settings.
 
     A method that changes the store makes one run and returns its report. A run that the gate blocks is a report with

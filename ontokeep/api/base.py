@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ontokeep.flows.config import load_settings
+from ontokeep.flows.models import required_model
 from ontokeep.flows.onward import send_on
 from ontokeep.flows.run import Request, Runner, execute
 from ontokeep.flows.work import Work
 from ontokeep.model.errors import InputError
+from ontokeep.model.language import LanguageModel
 from ontokeep.model.runs import Run
 from ontokeep.model.settings import Settings
 from ontokeep.ontology_store import Store
@@ -45,6 +47,10 @@ class Base:
             work()
 
         return Runner(self._store, self.settings, self._actor, step)
+
+    def _model(self) -> LanguageModel:
+        """The configured model, with a new budget."""
+        return required_model(self.settings.llm, self._store)
 
     def _job(self, name: str, job: Callable[[Runner], Run]) -> Run:
         def whole(runner: Runner) -> Run:

@@ -3,6 +3,7 @@
 import click
 
 from ontokeep.cli import (
+    asking,
     changing,
     demo,
     errors,
@@ -14,6 +15,7 @@ from ontokeep.cli import (
     query,
     reading,
     review,
+    serving,
 )
 from ontokeep.cli.common import store_option
 
@@ -52,6 +54,8 @@ for command in (
     ontology.ontology,
     *publishing.COMMANDS,
     *query.COMMANDS,
+    *asking.COMMANDS,
+    *serving.COMMANDS,
 ):
     ontokeep.add_command(command)
 

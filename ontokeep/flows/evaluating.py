@@ -29,7 +29,7 @@ def evaluate(runner: Runner, pairs_file: Path | None, warnings: list[str]) -> Ev
     if not pairs:
         remedy = "Decide some merges with `ontokeep review`, or give labelled pairs with --pairs FILE."
         raise InputError("nobody has merged or split anything in this store yet", remedy=remedy)
-    embedder = load_embedder(settings.embeddings, store.journal if view else None, warnings.append)
+    embedder = load_embedder(settings.embeddings, store.journal.cache if view else None, warnings.append)
     return evaluate_pairs(
         pairs, background, taxonomy, settings.resolution, embedder if settings.embeddings.enabled else None
     )

@@ -68,7 +68,7 @@ def execute(runner: Runner, request: Request) -> Run:
     with collector_paused(), runner.store.write(create=request.creates) as writer:
         warnings: list[str] = []
         embedder = (
-            load_embedder(settings.embeddings, runner.store.journal, warnings.append)
+            load_embedder(settings.embeddings, runner.store.journal.cache, warnings.append)
             if settings.embeddings.enabled
             else None
         )

@@ -60,7 +60,7 @@ def pick_up(
     run = jobs.run_input(runner, "ingest", given)
     if run.status == "blocked":
         # The store keeps its batch, so there is no use in blocking it again every night.
-        runner.store.journal.put({_blocked_key(now[path]): b"" for path in taken})
+        runner.store.journal.cache.put({_blocked_key(now[path]): b"" for path in taken})
     return Pickup(run, errors)
 
 
@@ -77,7 +77,7 @@ def _changed(runner: Runner, now: Mapping[Path, PickupRow]) -> list[Path]:
         return list(now)
     with runner.store.read() as view:
         taken = {row.file: row for row in view.find(PickupRow, "file", [row.file for row in now.values()])}
-    blocked = runner.store.journal.get([_blocked_key(row) for row in now.values()])
+    blocked = runner.store.journal.cache.get([_blocked_key(row) for row in now.values()])
     return [path for path, row in now.items() if taken.get(row.file) != row and _blocked_key(row) not in blocked]
 
 

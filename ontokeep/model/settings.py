@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from ontokeep.model.gate_settings import GateSettings
+from ontokeep.model.llm_settings import LlmSettings
 from ontokeep.model.matching_settings import EmbeddingSettings, ResolutionSettings
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.query_settings import QuerySettings
@@ -50,6 +51,7 @@ class Settings(Strict):
     governance: GovernanceSettings = Field(default_factory=GovernanceSettings)
     resolution: ResolutionSettings = Field(default_factory=ResolutionSettings)
     embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
+    llm: LlmSettings = Field(default_factory=LlmSettings)
     gate: GateSettings = Field(default_factory=GateSettings)
     neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
     query: QuerySettings = Field(default_factory=QuerySettings)

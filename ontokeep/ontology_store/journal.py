@@ -10,14 +10,16 @@ import sqlalchemy as sa
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import migrations
 from ontokeep.ontology_store.backends import Backend
-from ontokeep.ontology_store.schema import FORMAT, blocked_run, cache
+from ontokeep.ontology_store.schema import FORMAT, answer, blocked_run, cache
 
 
 class Journal:
-    """Each call is a short transaction of its own. It is also the `Cache` of the model."""
+    """Each call is a short transaction of its own."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
+        self.cache = Cached(backend, cache)
+        self.answers = Cached(backend, answer)
         with backend.transaction("journal", write=False) as connection:
             found = migrations.format_of(connection, "journal")
         if found < FORMAT:
@@ -26,7 +28,7 @@ class Journal:
     def keep_blocked(self, report: Run, request: bytes | None) -> None:
         """Keep a blocked run's report, and what it was asked to do if that can be replayed."""
         packed = None if request is None else zlib.compress(request, 1)
-        with self._writing() as connection:
+        with writing(self._backend) as connection:
             row = {"id": report.run, "report": msgspec.json.encode(report).decode(), "request": packed}
             connection.execute(blocked_run.insert(), row)
 
@@ -44,19 +46,28 @@ class Journal:
         with self._backend.transaction("journal", write=False) as connection:
             return connection.scalar(sa.select(sa.func.max(blocked_run.c.id))) or 0
 
+
+class Cached:
+    """One table of bytes by key: the model's `Cache`."""
+
+    def __init__(self, backend: Backend, table: sa.Table) -> None:
+        self._backend = backend
+        self._table = table
+
     def get(self, keys: Collection[int]) -> Mapping[int, bytes]:
         with self._backend.transaction("journal", write=False) as connection:
-            query = sa.select(cache).where(cache.c.key.in_(sa.select(self._backend.keys(keys).c.value)))
-            return {row.key: row.value for row in connection.execute(query)}
+            wanted = self._table.c.key.in_(sa.select(self._backend.keys(keys).c.value))
+            return {row.key: row.value for row in connection.execute(sa.select(self._table).where(wanted))}
 
     def put(self, values: Mapping[int, bytes]) -> None:
         if values:
-            with self._writing() as connection:
+            with writing(self._backend) as connection:
                 rows = [{"key": key, "value": value} for key, value in values.items()]
-                connection.execute(self._backend.insert_new(cache), rows)
+                connection.execute(self._backend.insert_new(self._table), rows)
 
-    @contextmanager
-    def _writing(self) -> Iterator[sa.Connection]:
-        with self._backend.transaction("journal", write=True) as connection:
-            yield connection
-            connection.commit()
+
+@contextmanager
+def writing(backend: Backend) -> Iterator[sa.Connection]:
+    with backend.transaction("journal", write=True) as connection:
+        yield connection
+        connection.commit()

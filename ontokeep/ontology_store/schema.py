@@ -128,4 +128,8 @@ blocked_run = sa.Table(
     "blocked_run", journal, _number("id", key=True), _text("report"), sa.Column("request", sa.LargeBinary)
 )
 
-cache = sa.Table("cache", journal, _number("key", key=True), sa.Column("value", sa.LargeBinary, nullable=False))
+cache, answer = (
+    sa.Table(name, journal, _number("key", key=True), sa.Column("value", sa.LargeBinary, nullable=False))
+    for name in ("cache", "answer")
+)
+"""Keyed by a hash of what was asked: embeddings and marks on blocked files, and a language model's answers."""

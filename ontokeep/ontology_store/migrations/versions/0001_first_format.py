@@ -57,6 +57,7 @@ def upgrade(part: str) -> None:
     if part == "journal":
         _create("blocked_run", "id:int! report:text request:blob?", rowid=True)
         _create("cache", "key:int! value:blob", rowid=True)
+        _create("answer", "key:int! value:blob", rowid=True)
         return
     for table, columns in _VERSIONED.items():
         _create(table, f"{columns} added:int! ended:int?", rowid=False)

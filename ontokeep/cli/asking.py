@@ -1,0 +1,5 @@
+"""The commands that answer questions."""
+
+import click
+
+COMMANDS: list[click.Command] = []

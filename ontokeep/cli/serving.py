@@ -1,0 +1,5 @@
+"""The command that serves the review page."""
+
+import click
+
+COMMANDS: list[click.Command] = []

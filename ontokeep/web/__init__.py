@@ -1,0 +1,1 @@
+"""The review page and the JSON routes of `ontokeep serve`."""
