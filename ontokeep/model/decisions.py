@@ -67,6 +67,16 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     undoes: int = 0
 
 
+class Advice(msgspec.Struct, frozen=True, gc=False):
+    """What the skeptic would do with a review item."""
+
+    verdict: Literal["accept", "reject", "alias"]
+    target: str
+    """The parent of a type to accept, or the name to make it an alias of; else empty."""
+    reason: str
+    model: str
+
+
 class Question(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """What a review item asks."""
 
@@ -78,3 +88,4 @@ class Question(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     match: Match | None = None
     types: tuple[str, str] | None = None
     """The pair of types that keeps two equal names apart."""
+    advice: Advice | None = None
