@@ -1,25 +1,30 @@
-"""The query guard."""
+"""The query guard, and the queries that it lets run."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from ontokeep.api.base import Base, PathLike
 from ontokeep.api.ontology import read_schema
+from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import Ontology
 from ontokeep.reports import overview
 
 if TYPE_CHECKING:
-    from ontokeep.query import Guard, Language, PromptSchema, Verdict
+    from ontokeep.flows.querying import Desk, Request
+    from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Language, PromptSchema, Refinement, Verdict
+    from ontokeep.query.engines import Engine
+
+Parameters = Mapping[str, Any] | None
 
 
 class Querying(Base):
-    _guard: "Guard | None" = None
-
     def guard(self, ontology: Ontology | PathLike | None = None) -> "Guard":
         """The guard of the store's current ontology, or of another one, which needs no store."""
         if ontology is not None:
             return self._new_guard(ontology if isinstance(ontology, Ontology) else read_schema(ontology).ontology)
         with self._store.read() as view:
-            return self._guard_of(view.taxonomy.ontology)
+            return self._desk.guard(view.taxonomy.ontology)
 
     def check_query(
         self, query: str, *, language: "Language | None" = None, ontology: Ontology | PathLike | None = None
@@ -39,13 +44,102 @@ class Querying(Base):
         if ontology is not None:
             return self.guard(ontology).schema(question, budget=budget, language=language)
         with self._store.read() as view:
-            guard, counts = self._guard_of(view.taxonomy.ontology), overview.type_counts(view)
+            guard, counts = self._desk.guard(view.taxonomy.ontology), overview.type_counts(view)
         return guard.schema(question, budget=budget, language=language, counts=counts)
 
-    def _guard_of(self, current: Ontology) -> "Guard":
-        if self._guard is None or self._guard.ontology.version != current.version:
-            self._guard = self._new_guard(current)
-        return self._guard
+    def run_query(
+        self,
+        query: str,
+        *,
+        parameters: Parameters = None,
+        language: "Language | None" = None,
+        role: str | None = None,
+        at: str | None = None,
+    ) -> "Answer":
+        """The rows of a query with their sources, or its errors. Cypher runs on Neo4j, and SPARQL embedded.
+
+        It sees the current facts; SPARQL also takes a moment, `at`.
+        """
+        from ontokeep.query.running import run
+
+        request = self._request("run", query, parameters, language, role, at)
+        return self._desk.serve(request, lambda engine, moment: run(engine, query, moment))
+
+    def diagnose_query(
+        self,
+        query: str,
+        *,
+        parameters: Parameters = None,
+        language: "Language | None" = None,
+        role: str | None = None,
+        at: str | None = None,
+    ) -> "Diagnosis":
+        """The hop or filter that leaves a query with no rows, and the values near what it asked for."""
+        from ontokeep.query.diagnosing import diagnose
+
+        request = self._request("diagnose", query, parameters, language, role, at)
+        return self._desk.serve(request, lambda engine, _: diagnose(engine, query, self._desk.names_of))
+
+    def estimate_query(
+        self, query: str, *, parameters: Parameters = None, language: "Language | None" = None, role: str | None = None
+    ) -> "Estimate":
+        """A query's rows and cost, from Neo4j's planner or the store's counts, and whether it would run."""
+        from ontokeep.query.estimating import estimate
+
+        request = self._request("estimate", query, parameters, language, role, None)
+        return self._desk.serve(request, lambda engine, _: estimate(engine, query, self._desk.counts))
+
+    def refine_query(
+        self,
+        query: str,
+        *,
+        question: str | None = None,
+        parameters: Parameters = None,
+        language: "Language | None" = None,
+        role: str | None = None,
+        at: str | None = None,
+        use_model: bool = False,
+    ) -> "Refinement":
+        """Verify and correct a query, for at most three rounds. A model corrects what the rules cannot.
+
+        Given the `question`, the model also judges whether the query answers it.
+        """
+        from ontokeep.query.refining import Refiner
+
+        def refine(engine: "Engine", _: object) -> "Refinement":
+            return Refiner(engine, self._desk.names_of, question, self._model() if use_model else None).refine(query)
+
+        return self._desk.serve(self._request("refine", query, parameters, language, role, at), refine)
+
+    def query_audit(self, *, limit: int | None = 50) -> list[Json]:
+        """The queries that were sent to be run, diagnosed, estimated or refined, the newest first."""
+        with self._store.read():
+            return self._store.journal.queries.latest(limit)
+
+    def __copy__(self) -> Self:
+        """A copy, such as a door makes for each caller, shares the guards and the loaded graph."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _desk=self._desk)
+        return other
+
+    @cached_property
+    def _desk(self) -> "Desk":
+        from ontokeep.flows.querying import Desk
+
+        return Desk(self._store, self.settings)
+
+    def _request(
+        self,
+        action: str,
+        query: str,
+        parameters: Parameters,
+        language: "Language | None",
+        role: str | None,
+        at: str | None,
+    ) -> "Request":
+        from ontokeep.flows.querying import Request
+
+        return Request(action, self._actor, query, parameters, language, role, at)
 
     def _new_guard(self, ontology: Ontology) -> "Guard":
         from ontokeep.query import Guard

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.validation import Strict
 
 _READING_PROCEDURES = (
@@ -14,6 +15,16 @@ _PURE_FUNCTIONS = (
     "apoc.agg.*", "apoc.coll.*", "apoc.convert.*", "apoc.date.*", "apoc.map.*", "apoc.math.*", "apoc.meta.cypher.*",
     "apoc.node.*", "apoc.number.*", "apoc.temporal.*", "apoc.text.*", "gds.similarity.*",
 )  # fmt: skip
+_DAY = 86_400
+
+
+class Role(Strict):
+    """Limits that take the place of those under `[query]`. What a role leaves out stays as it is there."""
+
+    seconds: float | None = Field(default=None, ge=0.01, le=_DAY)
+    rows: int | None = Field(default=None, ge=1)
+    procedures: tuple[str, ...] | None = None
+    functions: tuple[str, ...] | None = None
 
 
 class QuerySettings(Strict):
@@ -29,3 +40,17 @@ class QuerySettings(Strict):
     """A longer query is refused unread."""
     most_depth: int = Field(default=40, ge=1, le=64)
     """How deep brackets, subqueries and operators may nest."""
+    seconds: float = Field(default=10, ge=0.01, le=_DAY)
+    """How long a query may run."""
+    rows: int = Field(default=1000, ge=1)
+    """An answer is cut short after this many rows."""
+    roles: dict[str, Role] = Field(default_factory=dict)
+    """Other limits, by name."""
+
+    def of_role(self, name: str | None) -> "QuerySettings":
+        if name is None:
+            return self
+        if name not in self.roles:
+            remedy = did_you_mean(name, self.roles) or "Define it under [query.roles] in ontokeep.toml."
+            raise InputError(f"there is no role '{name}'", remedy=remedy)
+        return self.model_copy(update=self.roles[name].model_dump(exclude_none=True))

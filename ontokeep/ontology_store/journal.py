@@ -1,4 +1,4 @@
-"""What must outlive a run that rolls back: blocked runs with their batches, and caches."""
+"""What must outlive a run that rolls back: blocked runs with their batches, caches, and the audit of queries."""
 
 import zlib
 from collections.abc import Collection, Iterator, Mapping
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import migrations
 from ontokeep.ontology_store.backends import Backend
+from ontokeep.ontology_store.query_audit import QueryAudit
 from ontokeep.ontology_store.schema import FORMAT, answer, blocked_run, cache
 
 
@@ -20,6 +21,7 @@ class Journal:
         self._backend = backend
         self.cache = Cached(backend, cache)
         self.answers = Cached(backend, answer)
+        self.queries = QueryAudit(backend)
         with backend.transaction("journal", write=False) as connection:
             found = migrations.format_of(connection, "journal")
         if found < FORMAT:

@@ -119,6 +119,12 @@ for _table in (TABLES[kind] for kind in (rows.EntityRow, rows.MentionRow, Claim,
     sa.Index(f"ix_{_table.name}_added", _table.c.added)
     sa.Index(f"ix_{_table.name}_ended", _table.c.ended, sqlite_where=_is_ended, postgresql_where=_is_ended)
 
+# The review queue is ranked and grouped from these alone, without reading a question.
+for _columns in (("gain", "ended"), ("topic", "gain", "one", "other", "ended")):
+    _item = TABLES[rows.ItemRow].c
+    _is_open = _item.ended.is_(None)
+    sa.Index(f"ix_open_{_columns[0]}", *_item[_columns], sqlite_where=_is_open, postgresql_where=_is_open)
+
 run = sa.Table("run", graph, _number("id", key=True), _text("at"), _text("report"), _text("totals"))
 
 block = sa.Table("block", graph, _number("key", key=True), _number("entity", key=True), sqlite_with_rowid=False)
@@ -127,6 +133,9 @@ block = sa.Table("block", graph, _number("key", key=True), _number("entity", key
 blocked_run = sa.Table(
     "blocked_run", journal, _number("id", key=True), _text("report"), sa.Column("request", sa.LargeBinary)
 )
+
+query_audit = sa.Table("query_audit", journal, _number("at", key=True), _number("nonce", key=True), _json("entry"))
+"""Every query that was sent, by the nanosecond at which it ended."""
 
 cache, answer = (
     sa.Table(name, journal, _number("key", key=True), sa.Column("value", sa.LargeBinary, nullable=False))

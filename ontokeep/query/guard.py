@@ -1,6 +1,6 @@
 """The guard of one version of an ontology."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from operator import attrgetter
 
@@ -25,13 +25,16 @@ class Guard:
         self.settings = settings or QuerySettings()
         self.catalog = Catalog(ontology)
 
-    def check(self, query: str, language: Language | None = None) -> Verdict:
-        """The verdict on any text. The language is detected unless it is given."""
+    def check(self, query: str, language: Language | None = None, *, parameters: Collection[str] = ()) -> Verdict:
+        """The verdict on any text. The language is detected unless it is given.
+
+        `parameters` names the SPARQL variables that will be given a value.
+        """
         _require_known(language or "cypher")
         short = len(query) <= self.settings.most_characters
         bare = text.unfenced(query) if short else None
         judged = query if bare is None else bare
-        found = self._find(judged, language)
+        found = self._find(judged, language, parameters)
         if bare is not None:
             found.warn(Code.FENCE_REMOVED, "The Markdown fence round the query was removed.", _START)
         return Verdict(
@@ -39,7 +42,7 @@ class Guard:
             language or text.detect(judged),
             tuple(sorted(found.errors, key=_BY_PLACE)),
             tuple(sorted(found.warnings, key=_BY_PLACE)),
-            self._mended(found, language) if found.errors else bare,
+            self._mended(found, language, parameters) if found.errors else bare,
         )
 
     def schema(
@@ -53,10 +56,10 @@ class Guard:
     ) -> prompt.PromptSchema:
         """The ontology as text for a prompt. `counts` gives the entities of each type itself, without its subtypes."""
         _require_known(language)
-        style = prompt.CypherStyle(self._layout) if language == "cypher" else prompt.SparqlStyle(self._terms)
+        style = prompt.CypherStyle(self.layout) if language == "cypher" else prompt.SparqlStyle(self.terms)
         return prompt.describe(self._selector, style, question, budget, counts, count_tokens)
 
-    def _find(self, query: str, language: Language | None) -> Findings:
+    def _find(self, query: str, language: Language | None, parameters: Collection[str]) -> Findings:
         found, settings = Findings(query), self.settings
         if len(query) > settings.most_characters:
             message = f"The query has {len(query):,} characters, and the limit is {settings.most_characters:,}."
@@ -65,9 +68,9 @@ class Guard:
         try:
             try:
                 if (language or text.detect(query)) == "sparql":
-                    sparql.check(query, self._terms, settings, found)
+                    sparql.check(query, self.terms, settings, found, parameters)
                 else:
-                    cypher.check(query, self._layout, settings, found)
+                    cypher.check(query, self.layout, settings, found)
             except RecursionError:  # the caller's own stack was already deep
                 raise too_deep(settings.most_depth, _START) from None
         except Refusal as refusal:
@@ -77,21 +80,22 @@ class Guard:
             found.error(refusal.code, refusal.message, refusal.place, refusal.suggestions, edits)
         return found
 
-    def _mended(self, found: Findings, language: Language | None) -> str | None:
+    def _mended(self, found: Findings, language: Language | None, parameters: Collection[str]) -> str | None:
         for _ in range(_MOST_MENDS):
             if not all(error.edits for error in found.errors):
                 return None
-            found = self._find(edited(found.text, (edit for error in found.errors for edit in error.edits)), language)
+            mended = edited(found.text, (edit for error in found.errors for edit in error.edits))
+            found = self._find(mended, language, parameters)
             if not found.errors:
                 return found.text
         return None
 
     @cached_property
-    def _layout(self) -> cypher.Layout:
+    def layout(self) -> cypher.Layout:
         return cypher.Layout(self.catalog)
 
     @cached_property
-    def _terms(self) -> sparql.Terms:
+    def terms(self) -> sparql.Terms:
         return sparql.Terms(self.catalog)
 
     @cached_property

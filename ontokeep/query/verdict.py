@@ -29,6 +29,10 @@ class Code(StrEnum):
     TYPE_MISMATCH = "TYPE_MISMATCH"
     INVALID_AGGREGATION = "INVALID_AGGREGATION"
     TOO_COMPLEX = "TOO_COMPLEX"
+    # Errors of a query that passed the check
+    MISSING_PARAMETER = "MISSING_PARAMETER"
+    TIMEOUT = "TIMEOUT"
+    EXECUTION_FAILED = "EXECUTION_FAILED"
     # Warnings
     CARTESIAN_PRODUCT = "CARTESIAN_PRODUCT"
     UNBOUNDED_PATH = "UNBOUNDED_PATH"
@@ -114,6 +118,19 @@ class Refusal(Exception):
     def __init__(self, code: Code, message: str, place: Placed, suggestions: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.code, self.message, self.place, self.suggestions = code, message, place, suggestions
+
+
+class Failure(Exception):
+    """A query was refused, or its engine stopped it."""
+
+    def __init__(self, *errors: Finding) -> None:
+        super().__init__(errors[0].message)
+        self.errors = errors
+
+
+def failure(code: Code, message: str) -> Failure:
+    """A fault of the query as a whole."""
+    return Failure(Finding(code, message, 0, 0, 1, 1))
 
 
 def too_deep(most_depth: int, place: Placed) -> Refusal:

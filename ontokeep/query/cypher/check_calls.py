@@ -61,7 +61,7 @@ class CallChecker(PatternChecker):
 
     def procedure(self, call: tree.CallProcedure, scope: Scope, *, alone: bool) -> None:
         name = call.procedure.text
-        if not _allowed(name, self.settings.procedures):
+        if not is_allowed(name, self.settings.procedures):
             message = f"The procedure {brief(name)} is not among those that query.procedures allows."
             self.found.error(Code.WRITE_FORBIDDEN, message, call.procedure)
         elif call.arguments is None and not alone:
@@ -129,7 +129,7 @@ class CallChecker(PatternChecker):
 
     def _foreign_function(self, name: tree.Name) -> None:
         written, (namespace, dot, _) = brief(self.found.source(name)), name.text.partition(".")
-        if _allowed(name.text, self.settings.functions) or self.found.full:
+        if is_allowed(name.text, self.settings.functions) or self.found.full:
             return
         if dot and namespace not in functions.NAMESPACES:
             message = f"The function {written} is not among those that query.functions allows."
@@ -143,7 +143,7 @@ class CallChecker(PatternChecker):
         self.found.error(Code.UNKNOWN_FUNCTION, f"Cypher has no function {written}().", name, suggestions, edits)
 
 
-def _allowed(name: str, patterns: Iterable[str]) -> bool:
+def is_allowed(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name.lower(), pattern.lower()) for pattern in patterns)
 
 

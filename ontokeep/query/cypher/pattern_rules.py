@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ontokeep.query.cypher import tree
-from ontokeep.query.cypher.scope import Scope, names_read
+from ontokeep.query.cypher.scope import Scope, conjuncts, names_read
 from ontokeep.query.verdict import Code, Findings
 
 Fault = tuple[str, tree.Node]
@@ -42,7 +42,7 @@ def stray_path(match: tree.Match, scope: Scope) -> tree.Path | None:
         pinned = any(isinstance(part, tree.NodePattern) and part.properties for part in path.parts)
         join(names_read(path), path, not pinned)
     if len(islands) > 1:
-        for test in _conjuncts(match.where):
+        for test in conjuncts(match.where):
             if isinstance(test, tree.PatternTest | tree.Subquery):
                 join(names_read(test), None, True)
             elif isinstance(test, tree.Operation) and test.operators[0].text in ("=", "IN"):
@@ -50,10 +50,6 @@ def stray_path(match: tree.Match, scope: Scope) -> tree.Path | None:
                 join(names, None, len(names) > 1)
     large = [path for _, path, is_large in islands if is_large]
     return max(filter(None, large), key=lambda path: path.start) if len(large) > 1 else None
-
-
-def _conjuncts(where: tree.Expression | None) -> tuple[tree.Expression | None, ...]:
-    return where.operands if isinstance(where, tree.Operation) and where.operators[0].text == "AND" else (where,)
 
 
 def _faults(paths: Sequence[tree.Path]) -> Iterator[Fault]:

@@ -53,3 +53,23 @@ def name_read(read: tree.Variable | tree.Property) -> str:
 
 def names_read(node: tree.Node) -> set[str]:
     return {name_read(read) for read in reads(node)}
+
+
+def aggregates(clause: tree.Projection) -> bool:
+    """Whether a WITH or a RETURN makes one row of many."""
+    waiting: list[tree.Node] = list(clause.items)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, tree.Call) and is_aggregate(node.function.text):
+            return True
+        waiting += () if isinstance(node, tree.Subquery) else tree.children(node)
+    return clause.group_by is not None
+
+
+def conjuncts(where: tree.Expression | None) -> Iterator[tree.Expression]:
+    """The tests that AND joins."""
+    if isinstance(where, tree.Operation) and where.operators[0].text == "AND":
+        for operand in where.operands:
+            yield from conjuncts(operand)
+    elif where:
+        yield where

@@ -1,6 +1,6 @@
 """Checks the classes, predicates and hops of a SPARQL query against the ontology."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
@@ -25,8 +25,9 @@ _LITERALS = ("string", "typed", "number", "word")
 _LENGTHS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
-def check(text: str, terms: Terms, settings: QuerySettings, found: Findings) -> None:
+def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, parameters: Collection[str]) -> None:
     outline = Outline(text, settings.most_depth)
+    outline.bound.update(parameters)
     _declare_prefixes(outline, found)
     require_quick(outline.tokens)
     require_valid(text, outline.prefixes if found.errors else {})

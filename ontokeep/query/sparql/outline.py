@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 from ontokeep.converters.vocabulary import NAMESPACES
 from ontokeep.query.sparql.lexer import tokenize
 from ontokeep.query.tokens import Cursor, Token
-from ontokeep.query.verdict import Code, Refusal
+from ontokeep.query.verdict import Code, Refusal, Span
 
 RDF_TYPE = NAMESPACES["rdf"] + "type"
 _UPDATES = ("INSERT", "DELETE", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH")
@@ -22,7 +22,7 @@ _FORBIDDEN = {
 _MODIFIERS = frozenset({
     "DISTINCT", "REDUCED", "FROM", "NAMED", "WHERE", "GROUP", "BY", "HAVING", "ORDER", "LIMIT", "OFFSET", "*",
 })  # fmt: skip
-_AGGREGATES = ("COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT")
+AGGREGATES = ("COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT")
 _SAID = {"iri": "an IRI", "prefixed": "a prefix with its colon"}
 _IRIS = ("iri", "prefixed")
 _OPERANDS = (*_IRIS, "variable", "string", "number", "language")
@@ -44,6 +44,7 @@ class Triple:
     object: Token
     sequence: bool
     """The steps follow one another, with no alternative, negation or brackets."""
+    verb: Span
 
 
 @dataclass(slots=True)
@@ -55,6 +56,10 @@ class Group:
     groups: list["Group"] = field(default_factory=list)
     ties: list[set[str]] = field(default_factory=list)
     """The variables of each FILTER, BIND and VALUES."""
+    parts: list[tuple[str, Span]] = field(default_factory=list)
+    """All in it but its triples, each with the keyword or the brace that starts it."""
+    span: Span = field(default=Span(0, 0))
+    """From one brace to the other."""
 
 
 class Outline(Cursor):
@@ -123,7 +128,7 @@ class Outline(Cursor):
             token = self.token
             if token.key == "{" and not seen:
                 seen = True
-                words.update("aggregate" for earlier in self.tokens[first : self.at] if earlier.key in _AGGREGATES)
+                words.update("aggregate" for earlier in self.tokens[first : self.at] if earlier.key in AGGREGATES)
                 self._group(group)
             elif token.key == "VALUES":
                 self._values(group)
@@ -141,12 +146,12 @@ class Outline(Cursor):
 
     def _group(self, group: Group) -> Group:
         self.descend()
-        self.expect("{")
+        opening = self.expect("{")
         if self.token.key == "SELECT":
             group.groups.append(inner := Group("SELECT"))
             self._query(inner)
         while not self.accept("}"):
-            key = self.token.key
+            key, start = self.token.key, self.token.start
             if key in ("OPTIONAL", "MINUS", "UNION", "LATERAL", "GRAPH"):
                 self.take()
                 if key == "GRAPH":
@@ -160,12 +165,19 @@ class Outline(Cursor):
                 self._constraint(group)
             elif key == "VALUES":
                 self._values(group)
-            elif not self.accept("."):
-                subject = self._term(group)
-                if subject.kind != "anonymous" or self._verb_ahead():
-                    self._predicates(subject, group)
+            else:
+                self._triples(group)
+                continue
+            group.parts.append((key, Span(start, self.done)))
+        group.span = Span(opening.start, self.done)
         self.ascend()
         return group
+
+    def _triples(self, group: Group) -> None:
+        if not self.accept("."):
+            subject = self._term(group)
+            if subject.kind != "anonymous" or self._verb_ahead():
+                self._predicates(subject, group)
 
     def _refuse_hidden_service(self) -> None:
         """The engine needs no space before a keyword, so it could find SERVICE in what is one name here."""
@@ -233,12 +245,14 @@ class Outline(Cursor):
     def _predicates(self, subject: Token, group: Group) -> None:
         while True:
             steps: list[Step] = []
+            start = self.token.start
             if self.token.kind == "variable":
                 steps, sequence = [Step(self._term(group))], False
             else:
                 sequence = self._path(steps)
+            verb = Span(start, self.done)
             for value in self.several(lambda: self._term(group)):
-                group.triples.append(Triple(subject, tuple(steps), value, sequence))
+                group.triples.append(Triple(subject, tuple(steps), value, sequence, verb))
             if self.token.key != ";":
                 return
             while self.accept(";"):
@@ -286,7 +300,8 @@ class Outline(Cursor):
             return node
         if token.key in ("+", "-") and self.peek().kind == "number":
             self.take()
-        elif token.kind not in (*_IRIS, "variable", "blank", "string", "number") and token.key not in ("TRUE", "FALSE"):
+            return self.take()._replace(start=token.start)
+        if token.kind not in (*_IRIS, "variable", "blank", "string", "number") and token.key not in ("TRUE", "FALSE"):
             self.fail("a variable, an IRI or a literal")
         token = self.take()
         if token.kind == "variable":

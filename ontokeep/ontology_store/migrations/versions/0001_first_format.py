@@ -56,6 +56,7 @@ def _create(table: str, columns: str, rowid: bool) -> None:
 def upgrade(part: str) -> None:
     if part == "journal":
         _create("blocked_run", "id:int! report:text request:blob?", rowid=True)
+        _create("query_audit", "at:int! nonce:int! entry:text", rowid=True)
         _create("cache", "key:int! value:blob", rowid=True)
         _create("answer", "key:int! value:blob", rowid=True)
         return
@@ -67,5 +68,8 @@ def upgrade(part: str) -> None:
     for table in ("entity", "mention", "claim", "fact"):
         op.create_index(f"ix_{table}_added", table, ["added"])
         op.create_index(f"ix_{table}_ended", table, ["ended"], sqlite_where=is_ended, postgresql_where=is_ended)
+    is_open = sa.text("ended IS NULL")
+    for ranked in (["gain", "ended"], ["topic", "gain", "one", "other", "ended"]):
+        op.create_index(f"ix_open_{ranked[0]}", "item", ranked, sqlite_where=is_open, postgresql_where=is_open)
     _create("run", "id:int! at:text report:text totals:text", rowid=True)
     _create("block", "key:int! entity:int!", rowid=False)

@@ -1,0 +1,132 @@
+"""Gives each query its role's guard and its engine, and audits it."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ontokeep.flows.publishing import now, rdf_quads
+from ontokeep.model.claims import Fact
+from ontokeep.model.collector import collector_paused
+from ontokeep.model.dates import instant
+from ontokeep.model.errors import InputError, OntokeepError
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.settings import Settings
+from ontokeep.neo4j_io import Database, connect
+from ontokeep.ontology_store import Store
+from ontokeep.query import Guard, Language, text
+from ontokeep.query.answers import Answer, Outcome
+from ontokeep.query.engines import EmbeddedEngine, EmbeddedGraph, Engine, Neo4jEngine
+from ontokeep.query.tally import Counts
+from ontokeep.reports import lookup, overview
+from ontokeep.timeline import holds_at
+
+Result = TypeVar("Result", bound=Outcome)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    action: str
+    actor: str
+    query: str
+    parameters: Mapping[str, Any] | None
+    language: Language | None
+    role: str | None
+    at: str | None = None
+
+
+class Desk:
+    """Keeps what is dear to make between queries: the guards, and the RDF graph. It may be shared between threads."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._settings = store, settings
+        self._guards: dict[str | None, Guard] = {}
+        self._graphs: dict[bool, tuple[object, EmbeddedGraph]] = {}
+        """The graph of the present, and that of the last other moment asked for, each with what it was made from."""
+        self._turn = threading.Lock()
+        self._counts: tuple[int, Counts] | None = None
+
+    def guard(self, ontology: Ontology, role: str | None = None) -> Guard:
+        guard = self._guards.get(role)
+        if guard is None or guard.ontology.version != ontology.version:
+            guard = self._guards[role] = Guard(ontology, self._settings.query.of_role(role))
+        return guard
+
+    def serve(self, request: Request, work: Callable[[Engine, str | None], Result]) -> Result:
+        """`work` gets the engine and the moment. Whatever comes of it, the request is audited."""
+        with self._store.read() as view:
+            ontology = view.taxonomy.ontology
+        started, began = now(), time.monotonic()
+        query = request.query[: self._settings.query.most_characters]
+        language = request.language or text.detect(text.unfenced(query) or text.block_in_prose(query) or query)
+        result: Result | None = None
+        code: str | None = "INTERRUPTED"
+        try:
+            at = None if request.at is None else lookup.moment(request.at, "--at")
+            with ExitStack() as stack:
+                guard = self.guard(ontology, request.role)
+                result = work(self._engine(guard, language, request.parameters or {}, at, stack), at)
+            code = result.errors[0].code.value if result.errors else None
+            return result
+        except OntokeepError as error:
+            code = "BAD_INPUT" if isinstance(error, InputError) else "UNAVAILABLE"
+            raise
+        finally:
+            answer = result if isinstance(result, Answer) and result.ok else None
+            self._store.journal.queries.add({
+                "time": started, "actor": request.actor, "role": request.role, "action": request.action,
+                "language": language, "query": query, "parameters": dict(request.parameters or {}), "at": request.at,
+                "run": answer and answer.run, "rows": answer and len(answer.rows),
+                "seconds": round(time.monotonic() - began, 4), "error": code,
+            })  # fmt: skip
+
+    def counts(self) -> Counts:
+        """Counting reads every entity and fact, so it is done once for each run."""
+        with self._store.read() as view:
+            if self._counts is None or self._counts[0] != view.last_run():
+                moment = now()
+                facts = (fact for chunk in view.scan(Fact) for fact in chunk if fact.object and holds_at(fact, moment))
+                found = Counts(overview.type_counts(view), Counter(fact.predicate for fact in facts))
+                self._counts = view.last_run(), found
+            return self._counts[1]
+
+    def names_of(self, spelling: str) -> list[str]:
+        with self._store.read() as view:
+            return [entity.name for entity in lookup.entities_called(view, spelling)]
+
+    def _engine(
+        self, guard: Guard, language: Language, parameters: Mapping[str, Any], at: str | None, stack: ExitStack
+    ) -> Engine:
+        """Neither engine is opened until a query has passed the guard."""
+
+        def database() -> Database:
+            return stack.enter_context(connect(self._settings.neo4j))
+
+        def graph() -> EmbeddedGraph:
+            stack.enter_context(self._turn)
+            return self._graph(at)
+
+        if language == "sparql":
+            return EmbeddedEngine(guard, parameters, graph)
+        if language != "cypher":
+            raise InputError(f"unknown query language '{language}'", remedy="Use cypher or sparql.")
+        if at is not None:
+            remedy = "Write SPARQL, or filter on valid_from and valid_to."
+            raise InputError("Cypher sees the current facts, and takes no point in time", remedy=remedy)
+        return Neo4jEngine(guard, parameters, database if self._settings.neo4j.uri else None)
+
+    def _graph(self, at: str | None) -> EmbeddedGraph:
+        """It is made again after a run, and when the clock passes the start or the end of a fact."""
+        with self._store.read() as view:
+            basis, moment = (view.last_run(), view.totals(), at), instant(at or now())
+            made_from, graph = self._graphs.pop(at is None, (None, None))
+            if graph is None or made_from != basis or (graph.next_change and graph.next_change <= moment):
+                graph = None  # its memory is free before the next is loaded
+                with collector_paused():
+                    graph = EmbeddedGraph(rdf_quads(view, at), view.last_run(), moment)
+        self._graphs[at is None] = basis, graph
+        graph.ready()
+        return graph

@@ -1,0 +1,142 @@
+"""The process that holds an RDF graph in memory and answers SPARQL on it.
+
+pyoxigraph cannot be interrupted, so a query past its limit ends this process. It is run as a script, and imports
+nothing of Ontokeep, so that it starts quickly. Its input is the graph, and then one request a line.
+"""
+
+import faulthandler
+import json
+import math
+import sys
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import pyoxigraph as rdf
+
+_RDF, _XSD = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/2001/XMLSchema#"
+_OK = "urn:ontokeep:annotation#"
+_ENDS = {f"{_RDF}subject", f"{_RDF}object"}
+_IDENTITY = {
+    f"{_RDF}type",
+    "http://www.w3.org/2000/01/rdf-schema#label",
+    "http://www.w3.org/2004/02/skos/core#altLabel",
+}
+"""A fact's sources name its ends, so reading these adds none."""
+_NUMBERS = {f"{_XSD}integer": int, f"{_XSD}decimal": float, f"{_XSD}double": float, f"{_XSD}float": float}
+
+Term = Any
+
+
+class Graph:
+    def __init__(self, triples: bytes, moment: str) -> None:
+        self._store, self._moment = rdf.Store(), moment
+        self._store.bulk_load(triples, rdf.RdfFormat.N_TRIPLES)
+        self._found: list[dict[str, Term]] = []
+        self._facts = lru_cache(maxsize=65536)(self._facts_of)
+
+    def next_change(self) -> str | None:
+        """The first instant after the graph's own at which a fact starts or ends."""
+        bounds = (quad.object for name in ("validFrom", "validTo") for quad in self._said(None, _OK + name))
+        return min((bound.value for bound in bounds if bound.value > self._moment), default=None)
+
+    def fetch(self, query: str, limit: int) -> list[object]:
+        found = self._store.query(query)
+        results: Iterable[Iterable[Term]]
+        if isinstance(found, rdf.QueryBoolean):
+            columns, results = ["answer"], [[rdf.Literal(bool(found))]]
+        elif isinstance(found, rdf.QueryTriples):
+            columns, results = ["subject", "predicate", "object"], found
+        else:
+            columns, results = [variable.value for variable in found.variables], found
+        rows = [dict(zip(columns, result, strict=True)) for result in islice(results, limit + 1)]
+        self._found = rows[:limit]
+        return [columns, [{name: _plain(term) for name, term in row.items()} for row in self._found], len(rows) > limit]
+
+    def trace(self, query: str, keys: list[str], fixed: list[str], triples: list[list[str]]) -> list[list[str] | None]:
+        """The sources of the rows last fetched. See `sparql.tracing.Tracing`."""
+        sources: dict[tuple[Term, ...], set[str]] = defaultdict(set)
+        wanted = [tuple(row[key] for key in keys) for row in self._found]
+        known = set(wanted)
+        for values in {tuple(row[name] for name in fixed) for row in self._found}:
+            given = {rdf.Variable(name): term for name, term in zip(fixed, values, strict=True) if term is not None}
+            solutions = self._store.query(query, substitutions=given)
+            assert isinstance(solutions, rdf.QuerySolutions)
+            for solution in solutions:
+                if (key := tuple(solution[name] for name in keys)) in known:
+                    sources[key] |= self._sources([
+                        [solution[term[1:]] if term[0] == "?" else rdf.NamedNode(term) for term in terms]
+                        for matched, *terms in triples
+                        if solution[matched[1:]] is not None
+                    ])  # fmt: skip
+        return [sorted(sources[key]) if key in sources or not keys else None for key in wanted]
+
+    def _sources(self, triples: list[list[Term]]) -> set[str]:
+        """Those of the facts, of the entities whose values are read, and of the entities that are in no fact here."""
+        things, named, ends = set(), set(), set()
+        for subject, predicate, value in triples:
+            if facts := self._facts(subject).get((predicate, value)):
+                things.update(facts)
+                ends.update((subject, value))
+            elif predicate.value in _IDENTITY:
+                named.add(subject)
+            else:
+                things.add(subject)
+                ends.update([value] if predicate.value in _ENDS else ())
+        return {quad.object.value for thing in things | (named - ends) for quad in self._said(thing, f"{_OK}source")}
+
+    def _facts_of(self, entity: Term) -> dict[tuple[Term, Term], list[Term]]:
+        """The statements that hold and that start at an entity, or run both ways, by relation and far end."""
+        found = defaultdict(list)
+        for near, far in (("subject", "object"), ("object", "subject")):
+            for quad in self._store.quads_for_pattern(None, rdf.NamedNode(_RDF + near), entity):
+                said = {own.predicate.value: own.object for own in self._said(quad.subject, None)}
+                start, end = (said.get(_OK + name) for name in ("validFrom", "validTo"))
+                relation, other = said[f"{_RDF}predicate"], said[_RDF + far]
+                holds = (start is None or start.value <= self._moment) and (end is None or self._moment < end.value)
+                if holds and (near == "subject" or (relation, other) not in found):
+                    found[relation, other].append(quad.subject)
+        return found
+
+    def _said(self, subject: Term, predicate: str | None) -> Iterable[Any]:
+        if isinstance(subject, rdf.Literal):
+            return ()
+        return self._store.quads_for_pattern(subject, rdf.NamedNode(predicate) if predicate else None, None)
+
+
+def _plain(term: Term) -> object:
+    if not isinstance(term, rdf.Literal):
+        return None if term is None else term.value if isinstance(term, rdf.NamedNode) else str(term)
+    if term.datatype.value == f"{_XSD}boolean":
+        return term.value in ("true", "1")
+    try:
+        number = _NUMBERS[term.datatype.value](term.value)
+        return number if math.isfinite(number) else term.value
+    except (KeyError, ValueError, OverflowError):
+        return term.value
+
+
+def main() -> None:
+    def reply(value: object) -> None:
+        print(json.dumps(value), flush=True)
+
+    size, moment = json.loads(sys.stdin.buffer.readline())
+    graph = Graph(zlib.decompress(sys.stdin.buffer.read(size)), moment)
+    reply({"result": graph.next_change()})
+    for line in sys.stdin.buffer:
+        seconds, method, *arguments = json.loads(line)
+        # The watchdog is a thread of C, which needs neither the interpreter nor a parent that is still alive.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        try:
+            answer = {"result": getattr(graph, method)(*arguments)}
+        except (SyntaxError, OSError, RuntimeError, ValueError) as error:
+            answer = {"error": str(error)}
+        faulthandler.cancel_dump_traceback_later()
+        reply(answer)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Runs a query, and finds the sources of its rows."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from ontokeep.query.answers import Answer
+from ontokeep.query.engines import Engine
+from ontokeep.query.verdict import Failure
+
+
+def run(engine: Engine, query: str, at: str | None) -> Answer:
+    verdict = engine.check(query)
+    query = verdict.query
+    answer = Answer(query=query, language=verdict.language, warnings=verdict.warnings, at=at)
+    if verdict.errors:
+        return replace(answer, errors=verdict.errors, corrected=verdict.corrected)
+    before = engine.reflects()
+    began = time.monotonic()
+    try:
+        found = engine.fetch(query, engine.limits.rows)
+    except Failure as failure:
+        return replace(answer, errors=failure.errors, seconds=_since(began))
+    traced: list[list[str] | None] = [None] * len(found.rows)
+    with suppress(Failure):  # the rows stand, even if no time is left for their sources
+        traced = engine.trace(query, found) if found.rows else []
+    return replace(
+        answer,
+        columns=found.columns,
+        rows=found.rows,
+        truncated=found.truncated,
+        sources=sorted({source for sources in traced for source in sources or ()}),
+        row_sources=traced,
+        run=before[0],
+        complete=before[1] and engine.reflects() == before,
+        seconds=_since(began),
+    )
+
+
+def _since(began: float) -> float:
+    return round(time.monotonic() - began, 4)
