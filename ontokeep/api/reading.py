@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from ontokeep.api.base import Base
+from ontokeep.model import ids
 from ontokeep.model.decisions import Json
 from ontokeep.model.runs import Run
 from ontokeep.reports import explain, export, lookup, overview, show
-from ontokeep.review.items import open_items
+from ontokeep.review.evidence import explain_item
+from ontokeep.review.items import Items
 from ontokeep.review.quarantine import quarantine_groups
 
 
@@ -22,9 +24,10 @@ class Reading(Base):
             return show.show(lookup.as_known(view, known_at), name, None if at is None else lookup.moment(at, "--at"))
 
     def explain(self, what: str) -> list[Json]:
-        """The decisions and evidence behind an entity, type, relation, property, fact, record or decision."""
+        """The decisions and evidence behind an entity, type, relation, property, fact, record, decision or item."""
         with self._store.read() as view:
-            return explain.explain(view, what)
+            item = explain_item(view, number) if (number := ids.number(ids.ITEM, what)) else None
+            return [item] if item else explain.explain(view, what)
 
     def quarantine(self) -> list[Json]:
         with self._store.read() as view:
@@ -32,7 +35,8 @@ class Reading(Base):
 
     def status(self) -> Json:
         with self._store.read() as view:
-            return {"store": self._store.name, **overview.status(view), "open_items": len(open_items(view))}
+            open_items = sum(1 for _ in Items(view).ranked())
+            return {"store": self._store.name, **overview.status(view), "open_items": open_items}
 
     def type_counts(self) -> dict[str, int]:
         with self._store.read() as view:

@@ -1,10 +1,21 @@
 """The review queue: reading it, and answering it."""
 
-from ontokeep.api.base import Base
-from ontokeep.flows.acts import reviewing
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from ontokeep.api.base import Base, PathLike
+from ontokeep.flows.acts import answering, reviewing
+from ontokeep.flows.onward import send_on
+from ontokeep.flows.run import Request, execute
+from ontokeep.flows.work import Work
 from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Run
+from ontokeep.model.validation import validated
+from ontokeep.review.answers import Answer, check_options
+from ontokeep.review.groups import open_groups
 from ontokeep.review.items import open_items
 
 
@@ -14,14 +25,21 @@ class Reviewing(Base):
         with self._store.read() as view:
             return open_items(view, limit)
 
+    def review_groups(
+        self, *, limit: int | None = None, offset: int = 0, members: int | None = None, of: str | None = None
+    ) -> Json:
+        """Similar items as `groups`, those that free the most edges first, with the offset of the `next` page.
+
+        Each lists its first `members`. `of` asks for the group of one item.
+        """
+        with self._store.read() as view:
+            return open_groups(view, limit, offset, members, of)
+
     def accept(
         self, *items: str, parent: str | None = None, alias: str | None = None, inverse: bool = False, reason: str = ""
     ) -> Run:
         """Promote or merge. A type can be given its `parent`; any name can be made an `alias` of a known one."""
-        if (parent and alias) or (inverse and not alias):
-            raise InputError(
-                "give a parent or an alias, not both" if parent and alias else "only an alias can be inverse"
-            )
+        check_options("accept", parent, alias, inverse)
         return self._in_person(
             "review", lambda work: reviewing.accept(work, items, reason, parent, alias, inverse), reason
         )
@@ -29,3 +47,43 @@ class Reviewing(Base):
     def reject(self, *items: str, reason: str = "") -> Run:
         """Say no, and have that remembered."""
         return self._in_person("review", lambda work: reviewing.reject(work, items, reason), reason)
+
+    def decide(self, answers: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> Run:
+        """Give several answers in one run. If anyone has settled one of the items, `RefusedError` says who and how.
+
+        An answer has `items` and a `verdict` (accept, reject or follow), and may have the options of `accept`.
+        """
+        given = [validated(Answer, dict(answer), "an answer") for answer in answers]
+        if not given:
+            raise InputError("give at least one answer")
+        reasons = {answer.reason for answer in given}
+        reason = reasons.pop() if len(reasons) == 1 else ""
+        return self._review(lambda work: answering.answer(work, given, {}), reason, dry_run)
+
+    def undo_review(self, run: int, *, reason: str = "") -> Run:
+        """Take back all that a person decided in a review, merge or split run."""
+        return self._in_person("undo", lambda work: answering.take_back(work, run, reason), reason)
+
+    def export_review(self, path: PathLike) -> int:
+        """Write the queue to a new CSV file, and return how many items it has."""
+        from ontokeep.review.sheet import write_sheet
+
+        return write_sheet(Path(path), self.review_groups()["groups"])
+
+    def import_review(self, path: PathLike, *, dry_run: bool = False) -> Run:
+        """Apply the decisions in such a file, in one run."""
+        from ontokeep.review.sheet import read_sheet
+
+        file = Path(path)
+        rows = read_sheet(file)
+        return self._review(lambda work: answering.answer_sheet(work, file, rows), f"from {file.name}", dry_run)
+
+    def _review(self, act: Callable[[Work], None], reason: str, dry_run: bool) -> Run:
+        request = Request("review", act, reason, invariants_only=True, dry_run=dry_run)
+        return send_on(self._runner, execute(self._runner, request))
+
+    def _acting_as(self, actor: str) -> Self:
+        """The same store for one of several people, with no lines of progress."""
+        other = copy.copy(self)
+        other._actor, other._progress = actor or self._actor, None
+        return other

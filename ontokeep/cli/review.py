@@ -1,48 +1,62 @@
 """`ontokeep review`: the borderline cases."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
 from ontokeep.cli import text
 from ontokeep.cli.changing import report
-from ontokeep.cli.common import emit, json_option, reason_option, with_store
+from ontokeep.cli.common import emit, json_option, open_store, reason_option, say, store_option, with_store
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
 
-_SHOWN = 30
+_SHOWN, _NAMED = 30, 3
 
 
-@click.group()
-def review() -> None:
-    """List and decide the borderline cases."""
+@click.group(invoke_without_command=True)
+@store_option
+@click.option("--settings", metavar="FILE", help="The settings.  [default: ontokeep.toml]")
+@click.pass_context
+def review(context: click.Context, store: str | None, settings: str | None) -> None:
+    """List and decide the borderline cases. With no command, go through them a key at a time."""
+    if context.invoked_subcommand is None:
+        from ontokeep.cli.review_loop import Loop
+
+        Loop(open_store(store or context.find_root().params.get("store"), settings)).run()
+    elif store or settings:
+        raise click.UsageError(f"put --store and --settings after `{context.invoked_subcommand}`")
 
 
 @review.command("list")
-@click.option("--limit", type=click.IntRange(1), help=f"How many items.  [default: {_SHOWN}; all with --json]")
+@click.option("--limit", type=click.IntRange(1), help=f"How many lines.  [default: {_SHOWN}; all with --json]")
+@click.option("--groups", is_flag=True, help="A line for each group of similar items, by the edges that it frees.")
 @json_option
 @with_store
-def list_items(keep: "Ontokeep", limit: int | None, as_json: bool) -> None:
+def list_items(keep: "Ontokeep", limit: int | None, groups: bool, as_json: bool) -> None:
     """The open items, most useful first."""
-    items = keep.review_items(limit=limit)
+    from ontokeep.review import wording
 
-    def lines() -> Iterator[str]:
-        shown = items[: limit or _SHOWN]
-        yield from text.table((item["id"], item["kind"], item["name"], _grounds(item)) for item in shown)
-        more = f"{len(items) - len(shown):,} more are open. " if len(items) > len(shown) else ""
-        yield f"{more}Decide with `ontokeep review accept ID...` or `ontokeep review reject ID...`."
+    most = limit or (None if as_json else _SHOWN)
+    if groups:
+        found = keep.review_groups(limit=most, members=None if as_json else _NAMED)["groups"]
+        rows = [(g["id"], g["kind"], g["title"], _members(g)) for g in found]
+    else:
+        found = keep.review_items(limit=most)
+        rows = [(i["id"], i["kind"], i["name"], f"{wording.grounds(i)}{_advised(wording.advice(i))}") for i in found]
+    more = "More may be open; see --limit. " if len(found) == most else ""
+    last = f"{more}Decide with `ontokeep review accept ID...`, `ontokeep review reject ID...` or `ontokeep review`."
+    emit(found, as_json, lambda: [*text.table(rows), last] if found else ["Nothing is up for review."])
 
-    emit(items, as_json, lambda: lines() if items else ["Nothing is up for review."])
+
+def _advised(advice: str) -> str:
+    return f". {advice}" if advice else ""
 
 
-def _grounds(item: text.Json) -> str:
-    if item["kind"] == "merge":
-        signals = ", ".join(dict.fromkeys(signal["signal"] for signal in item["signals"]))
-        return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
-    edges = f", holding {text.plural(item['edges'], 'edge')}" if item.get("edges") else ""
-    return f"{text.plural(item['things'], 'thing')}{edges}, such as {item['examples'][0][:50]}; {item['why']}"
+def _members(group: text.Json) -> str:
+    edges = f", holding {text.plural(group['edges'], 'edge')}" if group["edges"] else ""
+    named = " | ".join(item["name"][:50] for item in group["items"][:_NAMED])
+    return f"{text.plural(group['size'], 'item')}{edges}: {named}{' | ...' * (group['size'] > _NAMED)}"
 
 
 @review.command()
@@ -62,11 +76,11 @@ def accept(
     reason: str,
     as_json: bool,
 ) -> None:
-    """Promote or merge, in one run.
+    """Promote or merge, in one run. An ID is an item's, or a group's.
 
     \b
     ontokeep review accept r1 r4
-    ontokeep review accept r2 --alias Organization
+    ontokeep review accept g2 --alias Organization
     """
     report(keep.accept(*items, parent=parent, alias=alias, inverse=inverse, reason=reason), as_json)
 
@@ -79,3 +93,36 @@ def accept(
 def reject(keep: "Ontokeep", items: tuple[str, ...], reason: str, as_json: bool) -> None:
     """Say no, in one run. It is remembered."""
     report(keep.reject(*items, reason=reason), as_json)
+
+
+@review.command()
+@click.argument("run", type=click.IntRange(1, 1 << 62))
+@reason_option
+@json_option
+@with_store
+def undo(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
+    """Take back all that a person decided in a run, and open its items again."""
+    report(keep.undo_review(run, reason=reason), as_json)
+
+
+@review.command("export")
+@click.argument("file")
+@with_store
+def export_sheet(keep: "Ontokeep", file: str) -> None:
+    """Write the queue to a new CSV file, for a spreadsheet."""
+    written = text.plural(keep.export_review(file), "item")
+    say([f"Wrote {written} to {file}. Fill in the column decision, then `ontokeep review import` it."])
+
+
+@review.command("import")
+@click.argument("file")
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
+@json_option
+@with_store
+def import_sheet(keep: "Ontokeep", file: str, dry_run: bool, as_json: bool) -> None:
+    """Apply the decisions in an exported CSV file, in one run.
+
+    A decision is accept, reject, alias, inverse or follow; a row with none is skipped. The column target holds a new
+    type's parent, or the name that an alias stands for.
+    """
+    report(keep.import_review(file, dry_run=dry_run), as_json)

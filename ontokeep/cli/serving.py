@@ -1,5 +1,27 @@
 """The command that serves the review page."""
 
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from ontokeep.cli.common import say, with_store
+
+if TYPE_CHECKING:
+    from ontokeep.api import Ontokeep
+
+
+@click.command()
+@click.option("--port", default=8420, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any but loopback needs ONTOKEEP_TOKEN.")
+@click.option(
+    "--allow-host", metavar="NAME", multiple=True, help="Another name that it is reached by. It needs ONTOKEEP_TOKEN."
+)
+@with_store
+def serve(keep: "Ontokeep", port: int, host: str, allow_host: tuple[str, ...]) -> None:
+    """Serve the review page, and the JSON routes that /openapi.json describes."""
+    from ontokeep.web import server
+
+    server.serve(keep, host, port, allow_host, lambda url: say([f"Serving {url}  (Ctrl-C stops it)"], err=True))
+
+
+COMMANDS: list[click.Command] = [serve]

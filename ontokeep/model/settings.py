@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, SecretStr
 
 from ontokeep.model.gate_settings import GateSettings
 from ontokeep.model.llm_settings import LlmSettings
@@ -30,7 +30,7 @@ class GovernanceSettings(Strict):
     """Distinct things needed for promotion."""
     promote_sources: int = Field(default=2, ge=1)
     """Distinct sources needed for promotion, where the input names any."""
-    review_things: int = Field(default=2, ge=1)
+    review_things: int = Field(default=1, ge=1)
     """Distinct things from which a candidate goes to review."""
     widen_things: int = Field(default=2, ge=1)
     """Distinct things needed to widen a promoted relation's endpoints or a promoted property's datatype."""
@@ -47,6 +47,8 @@ class Settings(Strict):
     """How long a run waits for another one to finish before it gives up."""
     retry_seconds: tuple[float, ...] = (30, 120, 600)
     """The pause before each retry of a deployed flow that found a service down or the store busy."""
+    token: SecretStr | None = Field(default=None, exclude=True)
+    """What `ontokeep serve` asks of every request. It is never passed on with the other settings."""
     input: InputSettings = Field(default_factory=InputSettings)
     governance: GovernanceSettings = Field(default_factory=GovernanceSettings)
     resolution: ResolutionSettings = Field(default_factory=ResolutionSettings)

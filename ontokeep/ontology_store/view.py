@@ -225,6 +225,11 @@ class View:
         reports = self._connection.scalars(self._runs(schema.run.c.report).order_by(schema.run.c.id))
         return [msgspec.json.decode(report, type=Run) for report in reports]
 
+    def report(self, run: int) -> Run | None:
+        """The report of one published run."""
+        found = self._connection.scalar(self._runs(schema.run.c.report).where(schema.run.c.id == run))
+        return None if found is None else msgspec.json.decode(found, type=Run)
+
     def last_run(self, before: str | None = None) -> int:
         """The last published run, or the last that ended before an instant; 0 when there is none."""
         query = self._runs(sa.func.max(schema.run.c.id))

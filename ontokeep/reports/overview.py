@@ -6,7 +6,8 @@ from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import ROOT, Ontology
 from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, OntologyRow, WaitingRow
+from ontokeep.ontology_store.inspection import Inspection
+from ontokeep.ontology_store.rows import OntologyRow, WaitingRow
 
 
 def status(view: View) -> Json:
@@ -29,7 +30,10 @@ def status(view: View) -> Json:
 
 def type_counts(view: View) -> dict[str, int]:
     """How many entities have each type itself, not through a subtype."""
-    return dict(Counter(name for chunk in view.scan(EntityRow) for entity in chunk for name in entity.types or [ROOT]))
+    counts: Counter[str] = Counter()
+    for types, count in Inspection(view).type_counts().items():
+        counts.update(dict.fromkeys(types or [ROOT], count))
+    return dict(counts)
 
 
 def ontology_at(view: View, version: int | None) -> Ontology:

@@ -12,9 +12,11 @@ from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.ends import node_topic
 from ontokeep.governance.overlaps import overlap_topic
 from ontokeep.model.decisions import Question
+from ontokeep.model.holds import topic
 from ontokeep.model.matching import Doubt
 from ontokeep.model.records import Node
 from ontokeep.ontology_store.rows import ItemRow, WaitingRow
+from ontokeep.review import likeness
 
 _NAMES_FOR_A_PAIR_OF_TYPES = 3
 
@@ -35,19 +37,17 @@ def ask_about_candidates(work: Work) -> None:
     freed = _edges_behind(work, [candidate for candidate, _ in asked])
     rows = []
     for candidate, why in asked:
-        evidence = {**candidate.evidence(), "edges": freed[candidate.key]}
-        gain = freed[candidate.key] + candidate.things * (0.1 if candidate.hold.part == "property" else 0.5)
-        number = old[candidate.key].id if candidate.key in old else store.new_ids(ItemRow, 1)[0]
-        rows.append(
-            ItemRow(
-                number,
-                candidate.key,
-                0,
-                0,
-                gain,
-                Question(candidate.kind, candidate.title, why, candidate.about, evidence),
-            )
-        )
+        group = likeness.of_candidate(candidate)
+        evidence = {**candidate.evidence(), "edges": freed[candidate.key], "group": group}
+        question = Question(candidate.kind, candidate.title, why, candidate.about, evidence)
+        before = old.get(candidate.key)
+        if before and msgspec.structs.replace(before.question, advice=None) == question:
+            question = before.question  # advice holds for as long as its evidence does
+        # The whole part of a candidate's gain is the edges that wait for it. Its things only break ties.
+        weight = candidate.things * (0.1 if candidate.hold.part == "property" else 0.5)
+        gain = freed[candidate.key] + weight / (1 + weight)
+        number = before.id if before else store.new_ids(ItemRow, 1)[0]
+        rows.append(ItemRow(number, candidate.key, 0, topic("group", group), gain, question))
     same = {row.id for row in rows if row == old.get(row.topic)}
     store.end(ItemRow, "id", {row.id for row in old.values()} - same)
     store.add(row for row in rows if row.id not in same)
@@ -73,6 +73,7 @@ def ask_about_merges(work: Work, doubts: Sequence[Doubt]) -> None:
     asked = {frozenset((entity_of.get(item.one), entity_of.get(item.other))) for item in open_items}
 
     nodes = store.nodes(records - work.nodes.keys())
+    types = store.types_of({entity_of[record] for record in records})
     rows = []
     for doubt in doubts:
         left, right = doubt.match.left, doubt.match.right
@@ -85,8 +86,11 @@ def ask_about_merges(work: Work, doubts: Sequence[Doubt]) -> None:
                 if doubt.types
                 else f"the evidence scores {int(100 * doubt.match.score) / 100:.2f}"
             )
-            question = Question("merge", " = ".join(names), why, (), {"names": names}, doubt.match, doubt.types)
-            rows.append(ItemRow(store.new_ids(ItemRow, 1)[0], key, left, right, doubt.gain, question))
+            group = likeness.of_doubt(doubt, [types[entity_of[record]] for record in (left, right)])
+            evidence = {"names": names, "group": group}
+            question = Question("merge", " = ".join(names), why, (), evidence, doubt.match, doubt.types)
+            number = store.new_ids(ItemRow, 1)[0]
+            rows.append(ItemRow(number, key or topic("group", group), left, right, doubt.gain, question))
     store.add(rows)
     _ask_about_type_pairs(work, {row.topic: row.question.types for row in rows if row.question.types})
 
@@ -102,9 +106,9 @@ def _ask_about_type_pairs(work: Work, pairs: Mapping[int, tuple[str, str]]) -> N
             work.store.new_ids(ItemRow, 1)[0],
             key,
             0,
-            0,
+            key,
             0.0,
-            Question("type-pair", " and ".join(pair), why, types=pair),
+            Question("type-pair", " and ".join(pair), why, (), {"group": likeness.of_type_pair(pair)}, types=pair),
         )
         for key, pair in pairs.items()
         if key not in asked and counts[key] >= _NAMES_FOR_A_PAIR_OF_TYPES

@@ -1,0 +1,103 @@
+"""The queue as a table for a spreadsheet, and the answers that come back in it."""
+
+import csv
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ontokeep.model import ids
+from ontokeep.model.decisions import Json
+from ontokeep.model.errors import InputError
+from ontokeep.model.validation import validated
+from ontokeep.readers import delimited
+from ontokeep.readers.drafts import Reading
+from ontokeep.readers.files import gather
+from ontokeep.readers.options import ReadOptions
+from ontokeep.review import wording
+from ontokeep.review.answers import Answer, Row
+
+_COLUMNS = ("id", "question", "decision", "target", "reason", "group", "edges", "evidence", "advice")
+_REQUIRED = _COLUMNS[:3]
+_SYNONYMS = {"yes": "accept", "y": "accept", "a": "accept", "no": "reject", "n": "reject", "r": "reject"}
+# Where lists are split by semicolons, a spreadsheet starts a new cell after each one, quoted or not.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@])')
+
+
+def write_sheet(path: Path, groups: Iterable[Json]) -> int:
+    """Returns the number of rows. It never overwrites a file, which may hold someone's answers."""
+    rows = [
+        (
+            item["id"],
+            f"{item['kind']} {item['name']}",
+            *("", "", ""),
+            group["title"],
+            str(item.get("edges", 0)),
+            wording.grounds(item, examples=5),
+            wording.advice(item),
+        )
+        for group in groups
+        for item in group["items"]
+    ]
+    try:
+        with path.open("x", encoding="utf-8-sig", newline="") as stream:  # Excel needs the BOM
+            csv.writer(stream).writerows(map(_as_text, row) for row in (_COLUMNS, *rows))
+    except FileExistsError:
+        raise InputError("the file exists, and may hold answers", file=path, remedy="Name a new one.") from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
+    return len(rows)
+
+
+def _as_text(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", "".join(c if c.isprintable() else " " for c in cell))
+
+
+def read_sheet(path: Path) -> list[Row]:
+    """The rows that have a decision."""
+    if path.is_dir():
+        raise InputError("this is a folder, not a sheet", file=path)
+    file, reading = gather([path])[0], Reading(ReadOptions())
+    with file.reporting():
+        header = delimited.find_header(file, lambda cells: sum(delimited.field_name(c) in _REQUIRED for c in cells))
+        columns = [delimited.field_name(cell) for cell in header.cells] if header else []
+        if header is None or any(columns.count(name) != 1 for name in _REQUIRED):
+            remedy = "It needs the columns id, question and decision, once each, and must be saved as CSV UTF-8."
+            raise file.error("this is no sheet of review items", remedy=remedy)
+        table = delimited.rows(file, header, reading)
+    for broken in reading.batch.malformed:
+        raise InputError(broken.cause, file=broken.place)
+    rows = []
+    for place, cells in table:
+        row = dict(zip(columns, cells, strict=True))
+        try:
+            if answer := _answer(row):
+                rows.append(Row(place.line or 0, row["question"], answer))
+        except InputError as error:
+            raise file.error(error.cause, place.line, error.remedy) from None
+    if not rows:
+        raise file.error("no row has a decision", remedy="Write accept or reject in the column decision.")
+    return rows
+
+
+def _answer(row: dict[str, str]) -> Answer | None:
+    word, target = row["decision"].casefold(), row.get("target") or None
+    word = _SYNONYMS.get(word, word)
+    if word == "skip" or not (word or target):
+        return None
+    if word not in ("accept", "reject", "follow", "alias", "inverse"):
+        remedy = "Write accept, reject, alias, inverse, follow or skip in the column decision."
+        raise InputError(f"'{row['decision']}' is no decision" if word else "a target needs a decision", remedy=remedy)
+    names_another = word in ("alias", "inverse")
+    if names_another and not target:
+        raise InputError("an alias needs a target", remedy="Write the known name in the column target.")
+    number = ids.required_number(ids.ITEM, row["id"].casefold())
+    return validated(
+        Answer,
+        {
+            "items": [f"{ids.ITEM}{number}"],
+            "verdict": "accept" if names_another else word,
+            "alias" if names_another else "parent": target,
+            "inverse": word == "inverse",
+            "reason": row.get("reason", ""),
+        },
+    )

@@ -1,0 +1,20 @@
+"""An item's evidence and advice in one line each, for a terminal or a cell."""
+
+from ontokeep.governance.promotion import counted
+from ontokeep.model.decisions import Json
+
+
+def grounds(item: Json, examples: int = 1) -> str:
+    if item["kind"] == "merge":
+        signals = ", ".join(dict.fromkeys(signal["signal"] for signal in item["signals"]))
+        return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
+    edges = f", holding {counted(item['edges'], 'edge')}" if item.get("edges") else ""
+    such_as = " | ".join(example[:50] for example in item["examples"][:examples])
+    return f"{counted(item['things'], 'thing')}{edges}, such as {such_as}; {item['why']}"
+
+
+def advice(item: Json) -> str:
+    if not (given := item["advice"]):
+        return ""
+    target = f" {'of' if given['verdict'] == 'alias' else 'under'} {given['target']}" if given["target"] else ""
+    return f"{given['model']} advises {given['verdict']}{target}: {given['reason']}"

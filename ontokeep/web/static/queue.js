@@ -1,0 +1,129 @@
+// The queue: its groups on the left, and the item in hand on the right.
+
+import { api, change, tell } from "./api.js";
+import { controls } from "./decision.js";
+import { fill, h, number, plural, tag } from "./dom.js";
+import { advice, evidence } from "./evidence.js";
+
+const GROUPS = 30;
+
+export async function queue(wanted) {
+  const side = h("aside");
+  const detail = h("div.detail");
+  const decision = controls(decide, () => move(1));
+  const root = h("div.queue", side, h("div.work", detail, decision.element));
+  const ticked = new Set();
+  const offsets = [0];
+  let [page, group, item, busy] = [null, null, null, false];
+
+  /** The first of `near` that is still open comes to hand. The first one's group is shown wherever it now ranks. */
+  async function load(...near) {
+    const [found, own] = await Promise.all([
+      api(`review/groups?limit=${GROUPS}&offset=${offsets.at(-1)}`),
+      near.length ? api(`review/groups?of=${encodeURIComponent(near[0])}`).then(({ groups }) => groups[0]) : null,
+    ]);
+    if (!found.groups.length && offsets.length > 1) {
+      offsets.pop();
+      return load(...near);
+    }
+    page = found;
+    if (own && !page.groups.some(({ id }) => id === own.id)) page.groups.unshift(own);
+    document.querySelector("#actor").placeholder = page.actor;
+    const listed = new Map(page.groups.flatMap((one) => one.items).map((one) => [one.id, one]));
+    take(listed.get(near.find((id) => listed.has(id)) ?? own?.items[0].id) ?? page.groups[0]?.items[0]);
+  }
+
+  function take(next) {
+    item = next;
+    if (!item) {
+      root.keys = {};
+      return fill(root, h("div.page", h("p.card.empty", "Nothing is up for review.")));
+    }
+    const own = page.groups.find((one) => one.items.includes(item));
+    if (own !== group) ticked.clear();
+    if (!ticked.size) decision.clear();
+    group = own;
+    if (root.isConnected) history.replaceState(null, "", `#queue/${item.id}`);
+    const body = h("div");
+    fill(detail,
+      h("div.heading", h("h1", item.name), tag(item.kind, "accent"), h("span.soft", `${item.id}: ${item.why}`)),
+      item.advice && advice(item.advice), body);
+    api(`review/items/${item.id}`).then(evidence, (error) => h("p.fail", error.message)).then((shown) => fill(body, shown));
+    draw();
+  }
+
+  function draw() {
+    const turn = (text, step) => h("button", { onclick: () => turnPage(step) }, text);
+    fill(side,
+      h("p.soft.total", `${plural(page.open_items, "item")} in ${plural(page.open_groups, "group")}`),
+      page.groups.map((one) => h(one === group ? "section.group.open" : "section.group",
+        h("button.title", { onclick: () => take(one.items[0]) },
+          h("b", one.size === 1 && one.kind !== "merge" ? one.items[0].name : one.title),
+          one.edges > 0 && tag(plural(one.edges, "edge"), "accent"),
+          h("span.soft", one.size > 1 ? `${number(one.size)} × ${one.kind}` : one.kind)),
+        one === group && members())),
+      h("p.pager",
+        offsets.length > 1 && turn("Previous", -1),
+        page.next !== null && turn("Next", 1)),
+      h("p.soft.keys", [["j k", "move"], ["n", "next group"], ["x", "tick"], ["g", "tick all"], ["u", "undo"]]
+        .map(([key, what]) => h("span", h("kbd", key), ` ${what}`))));
+    side.querySelector(".current").scrollIntoView({ block: "nearest" });
+    decision.choose(ticked.size ? group.items.filter((one) => ticked.has(one)) : [item]);
+  }
+
+  function members() {
+    const box = (checked, onchange, ariaLabel) => h("input", { type: "checkbox", checked, onchange, ariaLabel });
+    const all = group.size > group.items.length ? `These ${group.items.length} of ${number(group.size)}` : "The whole group";
+    return h("ul",
+      group.items.length > 1 && h("li", h("label.soft", box(ticked.size === group.items.length, tickAll, "Tick all"), all)),
+      group.items.map((one) => h(one === item ? "li.current" : "li",
+        box(ticked.has(one), () => tick(one), `Tick ${one.name}`),
+        h("button", { onclick: () => take(one), title: one.name }, one.name),
+        one.advice && tag(one.advice.verdict),
+        h("span.soft", one.kind === "merge" ? one.score.toFixed(2) : plural(one.things, "thing")))));
+  }
+
+  function tick(one) {
+    if (!ticked.delete(one)) ticked.add(one);
+    draw();
+  }
+
+  function tickAll() {
+    if (ticked.size === group.items.length) ticked.clear();
+    else group.items.forEach((one) => ticked.add(one));
+    draw();
+  }
+
+  function move(step, among = page.groups.flatMap((one) => one.items), from = item) {
+    if (busy) return;
+    const next = among[among.indexOf(from) + step];
+    if (next) take(next);
+    else if (step > 0 && page.next !== null) turnPage(1);
+  }
+
+  function turnPage(step) {
+    if (step > 0) offsets.push(page.next);
+    else offsets.pop();
+    load().catch(failed);
+  }
+
+  async function decide(answer) {
+    if (busy) return;
+    busy = true;
+    root.ariaBusy = "true";
+    const ids = page.groups.flatMap((one) => one.items.map(({ id }) => id));
+    const outcome = await change("review/answers", { answers: [answer] }, answer.items[0]);
+    if (!(outcome instanceof Error) || outcome.status === 409) await load(...ids.slice(ids.indexOf(item.id))).catch(failed);
+    busy = false;
+    root.ariaBusy = "false";
+  }
+
+  const failed = (error) => tell("fail", [error.message]);
+  root.keys = {
+    ...decision.keys,
+    j: () => move(1), k: () => move(-1), x: () => tick(item), g: tickAll,
+    n: () => move(1, page.groups.map((one) => one.items[0]), group.items[0]),
+  };
+  await load(...(wanted ? [wanted] : []));
+  return root;
+}
