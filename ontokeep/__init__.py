@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import HealthReport, Run
     from ontokeep.model.settings import Settings
-    from ontokeep.query import Guard, Verdict
+    from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Refinement, Verdict
     from ontokeep.reports.findings import Findings
 
 __all__ = [
+    "Answer",
+    "Diagnosis",
+    "Estimate",
     "Findings",
     "Guard",
     "HealthReport",
@@ -27,6 +30,7 @@ __all__ = [
     "Ontokeep",
     "OntokeepError",
     "Ontology",
+    "Refinement",
     "RefusedError",
     "Run",
     "Settings",

@@ -19,12 +19,15 @@ Parameters = Mapping[str, Any] | None
 
 
 class Querying(Base):
-    def guard(self, ontology: Ontology | PathLike | None = None) -> "Guard":
+    def guard(self, ontology: Ontology | PathLike | None = None, *, role: str | None = None) -> "Guard":
         """The guard of the store's current ontology, or of another one, which needs no store."""
         if ontology is not None:
-            return self._new_guard(ontology if isinstance(ontology, Ontology) else read_schema(ontology).ontology)
+            from ontokeep.query import Guard
+
+            read = ontology if isinstance(ontology, Ontology) else read_schema(ontology).ontology
+            return Guard(read, self.settings.query.of_role(role))
         with self._store.read() as view:
-            return self._desk.guard(view.taxonomy.ontology)
+            return self._desk.guard(view.taxonomy.ontology, role)
 
     def check_query(
         self, query: str, *, language: "Language | None" = None, ontology: Ontology | PathLike | None = None
@@ -140,8 +143,3 @@ class Querying(Base):
         from ontokeep.flows.querying import Request
 
         return Request(action, self._actor, query, parameters, language, role, at)
-
-    def _new_guard(self, ontology: Ontology) -> "Guard":
-        from ontokeep.query import Guard
-
-        return Guard(ontology, self.settings.query)

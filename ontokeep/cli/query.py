@@ -2,23 +2,45 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING
+from functools import wraps
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from ontokeep.cli.common import emit, fail_if, json_option, with_store
+from ontokeep.cli import query_text
+from ontokeep.cli.common import Command, emit, fail_if, json_option, pairs, with_store
 from ontokeep.model.errors import InputError
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
-    from ontokeep.query import Language, Verdict
+    from ontokeep.query import Language
 
 _TEXT_FILE = click.File(encoding="utf-8-sig")
 _LANGUAGES = click.Choice(["cypher", "sparql"], case_sensitive=False)
-_EXCERPT = 100
 
 ontology_option = click.option("--ontology", metavar="FILE", help="Use this schema, with no store.")
+role_option = click.option("--role", metavar="NAME", help="Use the limits of this role of the settings.")
+at_option = click.option("--at", metavar="WHEN", help="SPARQL only: see the facts that held then.")
+
+
+def with_query(command: Command) -> Command:
+    """Gives a command its `Ontokeep`, the query's text, and the keywords that go with it to the API."""
+
+    @click.argument("text", metavar="[QUERY]", required=False)
+    @click.option("--file", type=_TEXT_FILE, metavar="FILE", help="Read the query from a file.")
+    @click.option(
+        "--param", "given", multiple=True, metavar="NAME=VALUE", help="A value for $NAME: JSON, or else text."
+    )
+    @click.option("--language", type=_LANGUAGES, help="[default: detected]")
+    @role_option
+    @json_option
+    @with_store
+    @wraps(command)
+    def read(keep: "Ontokeep", text: str | None, file: IO[str] | None, given: tuple[str, ...], **options: Any) -> None:
+        parameters = {name.removeprefix("$"): _value(value) for name, value in pairs(given, "--param").items()}
+        command(keep, _one_query(text, file), parameters=parameters, **options)
+
+    return read
 
 
 @click.group()
@@ -58,12 +80,8 @@ def check(
         for identifier, one in _batch(batch):
             click.echo(json.dumps({"id": identifier, **guard.check(one, language).to_json()}))
         return
-    if file is None and text in (None, "-"):
-        if text is None and sys.stdin.isatty():
-            raise click.UsageError("Give a QUERY, --file or --batch, or pipe a query in.")
-        file = _TEXT_FILE("-")
-    verdict = guard.check(_read(file) if file else text or "", language)
-    emit(verdict.to_json(), as_json, lambda: _lines(verdict))
+    verdict = guard.check(_one_query(text, file), language)
+    emit(verdict.to_json(), as_json, lambda: query_text.verdict(verdict))
     fail_if(not verdict.ok)
 
 
@@ -91,6 +109,91 @@ def schema(
     emit(found.to_json(), as_json, found.text.splitlines)
 
 
+@query.command()
+@with_query
+@at_option
+def run(keep: "Ontokeep", text: str, as_json: bool, **options: Any) -> None:
+    """Check a query and run it, read-only and within limits: Cypher on Neo4j, SPARQL with no server.
+
+    It exits 1 if the query is refused or stopped.
+
+    \b
+    ontokeep query run 'MATCH (p:Person {name: $name})-[:WORKS_AT]->(c) RETURN c.name' --param name=Ida
+    """
+    found = keep.run_query(text, **options)
+    emit(found.to_json(), as_json, lambda: query_text.answer(found))
+    fail_if(not found.ok)
+
+
+@query.command()
+@with_query
+@at_option
+def diagnose(keep: "Ontokeep", text: str, as_json: bool, **options: Any) -> None:
+    """Say which hop or filter leaves a query with no rows, and offer near values."""
+    found = keep.diagnose_query(text, **options)
+    emit(found.to_json(), as_json, lambda: query_text.diagnosis(found))
+    fail_if(not found.ok)
+
+
+@query.command()
+@with_query
+def estimate(keep: "Ontokeep", text: str, as_json: bool, **options: Any) -> None:
+    """Estimate a query's rows and cost, without running it. It exits 1 if the query would not run."""
+    found = keep.estimate_query(text, **options)
+    emit(found.to_json(), as_json, lambda: query_text.estimate(found))
+    fail_if(not found.ok)
+
+
+@query.command()
+@with_query
+@at_option
+@click.option("--use-model", is_flag=True, help="Let the configured model correct what the rules cannot.")
+@click.option("--question", metavar="TEXT", help="What the query is to answer; the model then judges that too.")
+def refine(keep: "Ontokeep", text: str, as_json: bool, **options: Any) -> None:
+    """Verify and correct a query, for at most three rounds. It exits 1 if no version may run."""
+    found = keep.refine_query(text, **options)
+    emit(found.to_json(), as_json, lambda: query_text.refinement(found))
+    fail_if(not found.ok)
+
+
+@query.command()
+@click.option("--limit", type=click.IntRange(1, 2**31), default=50, show_default=True, metavar="N", help="How many.")
+@json_option
+@with_store
+def audit(keep: "Ontokeep", limit: int, as_json: bool) -> None:
+    """The queries that were sent, refused ones too, the newest first."""
+    entries = keep.query_audit(limit=limit)
+    emit(entries, as_json, lambda: query_text.audit(entries))
+
+
+@click.command()
+@role_option
+@click.option("--actor", metavar="NAME", help="Who the audit says is asking.  [default: your login name]")
+@with_store
+def mcp(keep: "Ontokeep", role: str | None, actor: str | None) -> None:
+    """Serve the query tools to an agent, over the Model Context Protocol on standard input and output."""
+    from ontokeep.mcp import server
+
+    server(keep._acting_as(actor or ""), role).run()
+
+
+def _one_query(text: str | None, file: IO[str] | None) -> str:
+    if text is not None and file:
+        raise click.UsageError("Give only one of QUERY and --file.")
+    if file is None and text in (None, "-"):
+        if text is None and sys.stdin.isatty():
+            raise click.UsageError("Give a QUERY or --file, or pipe a query in.")
+        file = _TEXT_FILE("-")
+    return _read(file) if file else text or ""
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text, parse_constant=str)
+    except (ValueError, RecursionError):
+        return text
+
+
 def _read(file: IO[str]) -> str:
     try:
         return file.read()
@@ -114,22 +217,4 @@ def _batch(file: IO[str]) -> list[tuple[object, str]]:
     return rows
 
 
-def _lines(verdict: "Verdict") -> Iterator[str]:
-    source = verdict.query.split("\n")
-    for severity, findings in (("error", verdict.errors), ("warning", verdict.warnings)):
-        for found in findings:
-            yield f"{found.line}:{found.column}: {severity} {found.code}: {found.message}"
-            if severity == "error" and found.end > found.start:
-                skipped = max(found.column - _EXCERPT // 2, 0)
-                excerpt = source[found.line - 1][skipped : skipped + _EXCERPT].replace("\t", " ").rstrip()
-                indent = found.column - 1 - skipped
-                yield f"    {excerpt}"
-                yield f"    {' ' * indent}{'^' * max(min(found.end - found.start, len(excerpt) - indent), 1)}"
-            if found.suggestions:
-                yield f"    Try: {', '.join(found.suggestions)}"
-    if verdict.corrected is not None:
-        yield from ("Corrected:", *verdict.corrected.splitlines())
-    yield "The query passes." if verdict.ok else "The query is refused."
-
-
-COMMANDS: list[click.Command] = [query]
+COMMANDS: list[click.Command] = [query, mcp]

@@ -1,4 +1,4 @@
-"""Judges an agent's queries from the ontology alone, runs those that pass, and describes the ontology for its prompt."""
+"""Judges an agent's queries, runs those that pass, and describes the ontology for its prompt."""
 
 from ontokeep.query.answers import Answer, Diagnosis, Estimate, Refinement
 from ontokeep.query.guard import Guard

@@ -1,9 +1,38 @@
-"""The routes through which agents query the graph."""
+"""The routes through which agents query the graph: `POST /api/query/TOOL`, with the tool's arguments as JSON."""
 
-from fastapi import APIRouter
+import inspect
+import json
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import create_model
 
 from ontokeep.api import Ontokeep
+from ontokeep.api.tools import Tools
+from ontokeep.model.decisions import Json
+from ontokeep.model.validation import Strict
 
 
 def router(keep: Ontokeep) -> APIRouter:
-    return APIRouter(prefix="/api")
+    routes = APIRouter(prefix="/api/query", tags=["queries"])
+    for tool in Tools(keep).all():
+        name = tool.__name__
+        routes.post(f"/{name}", name=name, operation_id=f"query_{name}", description=tool.__doc__)(_route(keep, tool))
+    return routes
+
+
+def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]:
+    fields: dict[str, Any] = {
+        own.name: (own.annotation, ... if own.default is own.empty else own.default)
+        for own in inspect.signature(tool).parameters.values()
+    }
+    body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, **fields)
+
+    def route(request: Request, arguments: Strict) -> Response:
+        tools = Tools(keep._acting_as(request.state.actor))
+        # Escaped to ASCII, since an answer repeats its query, which may hold half of a character.
+        return Response(json.dumps(getattr(tools, tool.__name__)(**dict(arguments))), media_type="application/json")
+
+    route.__annotations__["arguments"] = body
+    return route

@@ -44,7 +44,8 @@ class Neo4jEngine(Engine):
         if _MAY_CALL.search(query):
             self.plan(query)
         found = self._ask(query, limit)
-        return Rows(found.columns, found.rows, found.cut_short)
+        rows = json.loads(json.dumps(found.rows), parse_constant=str)  # JSON has no NaN and no Infinity
+        return Rows(found.columns, rows, found.cut_short)
 
     def trace(self, query: str, found: Rows) -> list[list[str] | None]:
         def key(row: Json) -> str:

@@ -12,7 +12,7 @@ from ontokeep.query.verdict import Span
 
 _RDF, _LABEL, _OTHER_LABEL = NAMESPACES["rdf"], NAMESPACES["rdfs"] + "label", NAMESPACES["skos"] + "altLabel"
 _VALUE = "?__value"
-_HOPS = f"""{{{{ {{node}} ?__verb [] BIND("" AS ?__way) }}}} UNION {{{{ [] ?__verb {{node}} BIND("^" AS ?__way) }}}} UNION {{{{
+_HOPS = f"""{{{{ {{node}} ?__verb [] }}}} UNION {{{{ [] ?__verb {{node}} BIND("^" AS ?__way) }}}} UNION {{{{
   ?__fact <{_RDF}subject> {{node}} ; <{_RDF}predicate> ?__verb ; <{_RDF}object> ?__end .
   FILTER NOT EXISTS {{{{ {{node}} ?__verb ?__end }}}} BIND(" (not current)" AS ?__when) }}}}
 FILTER(!STRSTARTS(STR(?__verb), "http://www.w3.org/") && !STRSTARTS(STR(?__verb), "urn:ontokeep:annotation#"))

@@ -1,0 +1,100 @@
+"""What an agent may call, written once for both doors. The docstrings are what it reads."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ontokeep.api import Ontokeep
+from ontokeep.model.decisions import Json
+
+Query = Annotated[str, Field(description="One reading query, in Cypher or SPARQL.")]
+Language = Annotated[Literal["cypher", "sparql"] | None, Field(description="Leave it out to have it chosen.")]
+Parameters = Annotated[dict[str, Any] | None, Field(description="The value of each $name in the query.")]
+At = Annotated[str | None, Field(description="SPARQL only: see the facts of this date, such as 2020 or 2020-06-30.")]
+Name = Annotated[str, Field(description="Any spelling of the entity's name, or its id, such as e12.")]
+KnownAt = Annotated[str | None, Field(description="As the store knew it after a run, such as run:3, or on a date.")]
+
+
+class Tools:
+    """The role is the door's. A caller cannot choose it."""
+
+    def __init__(self, keep: Ontokeep, role: str | None = None) -> None:
+        self._keep, self._role = keep, role
+
+    @cached_property
+    def language(self) -> Literal["cypher", "sparql"]:
+        """The one to write: Cypher needs a Neo4j."""
+        return "cypher" if self._keep.settings.neo4j.uri else "sparql"
+
+    def all(self) -> list[Callable[..., Json]]:
+        return [self.schema, self.check, self.run, self.diagnose, self.estimate, self.refine, self.history, self.state]
+
+    def schema(
+        self,
+        question: Annotated[str | None, Field(description="Gives only the part that this question needs.")] = None,
+        budget: Annotated[int | None, Field(ge=1, description="The most tokens to use.")] = None,
+        language: Language = None,
+    ) -> Json:
+        """The graph's types, relations and properties. Call this before you write a query."""
+        return self._keep.prompt_schema(question, budget=budget, language=language or self.language).to_json()
+
+    def check(self, query: Query, parameters: Parameters = None, language: Language = None) -> Json:
+        """Judge a query without running it. Errors come with suggestions, and `corrected` is a sure mend."""
+        return self._keep.guard(role=self._role).check(query, language, parameters=parameters or ()).to_json()
+
+    def run(self, query: Query, parameters: Parameters = None, language: Language = None, at: At = None) -> Json:
+        """Check a query and run it. Gives rows with their sources, or errors with suggestions and a sure mend."""
+        return self._keep.run_query(query, parameters=parameters, language=language, role=self._role, at=at).to_json()
+
+    def diagnose(self, query: Query, parameters: Parameters = None, language: Language = None, at: At = None) -> Json:
+        """Explain why a query finds nothing: the hop or filter that removed the last row, and near values."""
+        found = self._keep.diagnose_query(query, parameters=parameters, language=language, role=self._role, at=at)
+        return found.to_json()
+
+    def estimate(self, query: Query, parameters: Parameters = None, language: Language = None) -> Json:
+        """Estimate a query's rows and cost without running it, with advice on what makes it dear."""
+        return self._keep.estimate_query(query, parameters=parameters, language=language, role=self._role).to_json()
+
+    def refine(
+        self,
+        query: Query,
+        question: Annotated[str | None, Field(description="What the query is to answer.")] = None,
+        parameters: Parameters = None,
+        language: Language = None,
+        at: At = None,
+        use_model: Annotated[bool, Field(description="Let the server's language model judge and correct.")] = False,
+    ) -> Json:
+        """Verify and correct a query for up to three rounds. Gives the best version, and a trace."""
+        return self._keep.refine_query(
+            query,
+            question=question,
+            parameters=parameters,
+            language=language,
+            role=self._role,
+            at=at,
+            use_model=use_model,
+        ).to_json()
+
+    def history(self, name: Name, known_at: KnownAt = None) -> Json:
+        """An entity with its spellings and its facts of all times, each with its dates and sources."""
+        return self._shown(name, None, known_at)
+
+    def state(
+        self,
+        name: Name,
+        at: Annotated[str, Field(description="A date, such as 2020 or 2020-06-30.")],
+        known_at: KnownAt = None,
+    ) -> Json:
+        """An entity with the values and the facts that held at a date."""
+        return self._shown(name, at, known_at)
+
+    def _shown(self, name: str, at: str | None, known_at: str | None) -> Json:
+        """A hub can have a million facts, so the role's limit on rows holds for each list here too."""
+        most, found = (
+            self._keep.settings.query.of_role(self._role).rows,
+            self._keep.show(name, at=at, known_at=known_at),
+        )
+        cut = [{**entity, "facts": entity["facts"][:most], "mentions": entity["mentions"][:most]} for entity in found]
+        return {"entities": cut, "truncated": cut != found}
