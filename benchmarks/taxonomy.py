@@ -14,7 +14,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -22,26 +21,22 @@ from scipy.special import expit, log_expit
 
 from ontokeep.converters import read_schema
 from ontokeep.embeddings import load_embedder
-from ontokeep.governance.placement import RuleProposer, odds
+from ontokeep.governance.answers import in_calls
+from ontokeep.governance.outline import Outline
+from ontokeep.governance.placement import RuleProposer, hiding, odds
+from ontokeep.governance.placement.hiding import Cut
 from ontokeep.governance.placement.phrases import words
 from ontokeep.governance.placement.signals import Signals, Subject
 from ontokeep.governance.placement.tree import Tree
-from ontokeep.governance.validator import validated
 from ontokeep.model import names
 from ontokeep.model.embedding import Embedder
+from ontokeep.model.llm_settings import LlmSettings
 from ontokeep.model.matching_settings import EmbeddingSettings
-from ontokeep.model.ontology import ROOT, Ontology
+from ontokeep.model.ontology import ROOT
 from ontokeep.model.proposals import NewType
 from ontokeep.model.taxonomy import Taxonomy
 
 FITTING_SEEDS, FRESH_SEED, CUT_SIZE, STRANGERS, PENALTY = (1, 2, 3), 4, 100, 6, 0.15
-
-
-class Cut(NamedTuple):
-    name: str
-    base: Taxonomy
-    new_types: list[NewType]
-    gold: dict[str, dict[str, list[str]]]
 
 
 def given_cut(folder: Path) -> Cut:
@@ -51,41 +46,7 @@ def given_cut(folder: Path) -> Cut:
         instances[record["type"]].append(record["name"])
     gold = json.loads((folder / "gold.json").read_text(encoding="utf-8"))
     base = Taxonomy(read_schema(folder / "base.ttl").ontology)
-    return Cut(folder.name, base, [NewType(name, instances=tuple(instances[name])) for name in gold], gold)
-
-
-def fresh_cut(name: str, whole: Taxonomy, seed: int) -> Cut:
-    """Remove a few small subtrees, then leaves. Nothing removed hangs from the root."""
-    rng = random.Random(seed)
-    deep = sorted(own for own in whole.types if whole.parents(own) and ROOT not in whole.parents(own))
-    inner = [own for own in deep if 1 < len(whole.subtree(own)) <= 5]
-    leaves = [own for own in deep if len(whole.subtree(own)) == 1]
-    size = min(CUT_SIZE, len(leaves) // 3)
-    gone = set().union(*map(whole.subtree, rng.sample(inner, min(len(inner), size // 24))))
-    gone |= set(rng.sample(leaves, max(0, size - len(gone))))
-    base = Taxonomy(Ontology(types=tuple(own for own in whole.types.values() if own.name not in gone)))
-    gold = {
-        n: {"parents": [*whole.parents(n)], "ancestors": sorted(whole.lineage(n) - {n, ROOT})} for n in sorted(gone)
-    }
-    return Cut(f"{name}, fresh cut", base, [NewType(own) for own in gold], gold)
-
-
-def readable(schema: Path) -> Taxonomy:
-    """The hierarchy with its types named by their labels, as an extractor would name them."""
-    types = read_schema(schema).ontology.types
-    renamed = {own.name: names.pascal_case(own.label or own.name) for own in types}
-    distinct = {
-        renamed[own.name]: own.model_copy(
-            update={"name": renamed[own.name], "parents": tuple(renamed.get(parent, ROOT) for parent in own.parents)}
-        )
-        for own in types
-    }
-    return Taxonomy(Ontology(types=tuple(distinct.values())))
-
-
-def by_ontokeep(cut: Cut, embedder: Embedder | None) -> dict[str, str]:
-    proposals = RuleProposer(embedder).propose(cut.new_types, cut.base)
-    return {proposal.name: proposal.target for proposal in validated(list(cut.gold), proposals, cut.base)}
+    return Cut(base, [NewType(name, instances=tuple(instances[name])) for name in gold], gold)
 
 
 def by_head_noun(cut: Cut) -> dict[str, str]:
@@ -100,17 +61,22 @@ def by_nearest(cut: Cut, embedder: Embedder) -> dict[str, str]:
     return {name: known[at] for name, at in zip(cut.gold, (new @ old.T).argmax(axis=1), strict=True)}
 
 
-def shares(cut: Cut, placed: dict[str, str]) -> np.ndarray:
-    """Percent under the exact parent, under a true ancestor, and under a wrong type."""
-    exact = sum(placed[name] in truth["parents"] for name, truth in cut.gold.items())
-    right = sum(placed[name] in truth["ancestors"] for name, truth in cut.gold.items())
-    return 100 * np.array([exact, right, sum(parent != ROOT for parent in placed.values()) - right]) / len(cut.gold)
+def percent(cut: Cut, placed: dict[str, str]) -> np.ndarray:
+    return 100 * np.array([*cut.shares(placed).values()])
 
 
-def compare(groups: Sequence[Sequence[Cut]], embedder: Embedder) -> None:
+def shown_parents(cut: Cut, embedder: Embedder) -> str:
+    """How often the tree that a language model is sent, with the other new types, holds the true parent."""
+    outline, calls = Outline(cut.base, embedder), in_calls(cut.gold, LlmSettings().items_per_call)
+    trees = [(outline.shown(list(some)) | cut.gold.keys(), some) for some in calls]
+    held = sum(not shown.isdisjoint(truth["parents"]) for shown, some in trees for truth in some.values())
+    return f"{held / len(cut.gold):.0%} in {np.mean([len(shown) for shown, _ in trees]):.0f} types"
+
+
+def compare(groups: Sequence[dict[str, Cut]], embedder: Embedder) -> None:
     methods: dict[str, Callable[[Cut], dict[str, str]]] = {
-        "Ontokeep": lambda cut: by_ontokeep(cut, embedder),
-        "Ontokeep, no model": lambda cut: by_ontokeep(cut, None),
+        "Ontokeep": lambda cut: cut.placed_by(RuleProposer(embedder)),
+        "Ontokeep, no model": lambda cut: cut.placed_by(RuleProposer(None)),
         "head noun": by_head_noun,
         "nearest embedding": lambda cut: by_nearest(cut, embedder),
     }
@@ -120,16 +86,22 @@ def compare(groups: Sequence[Sequence[Cut]], embedder: Embedder) -> None:
         print("|", " | ".join(map(str, texts)), "|", flush=True)
 
     print("Percent: exact parent / true ancestor / wrong. Seconds are Ontokeep's, and include embedding new names.\n")
-    row("hierarchy", "known + new", *methods, "seconds")
-    row(*["---"] * (len(methods) + 3))
+    row("hierarchy", "known + new", *methods, "seconds", "parent shown to an LLM")
+    row(*["---"] * (len(methods) + 4))
     for cuts in filter(None, groups):
         results = []
-        for cut in cuts:
+        for name, cut in cuts.items():
             start = time.perf_counter()
-            scores = [(shares(cut, method(cut)), time.perf_counter() - start) for method in methods.values()]
+            scores = [(percent(cut, method(cut)), time.perf_counter() - start) for method in methods.values()]
             results.append([score for score, _ in scores])
-            row(cut.name, f"{len(cut.base.types)} + {len(cut.gold)}", *results[-1], f"{scores[0][1]:.1f}")
-        row("**mean**", "", *np.mean(results, axis=0), "")
+            row(
+                name,
+                f"{len(cut.base.types)} + {len(cut.gold)}",
+                *results[-1],
+                f"{scores[0][1]:.1f}",
+                shown_parents(cut, embedder),
+            )
+        row("**mean**", "", *np.mean(results, axis=0), "", "")
 
 
 def examples(cuts: Sequence[Cut], embedder: Embedder | None) -> Iterator[tuple[Tree, dict, np.ndarray, np.ndarray]]:
@@ -205,15 +177,19 @@ def main() -> None:
     parser.add_argument("--fit", type=Path, metavar="WEIGHTS", help="learn the weights and write them to this file")
     arguments = parser.parse_args()
     embedder = load_embedder(EmbeddingSettings(), None, parser.error)
-    given = [given_cut(gold.parent) for gold in sorted(arguments.folder.glob("*/gold.json"))]
+    given = {gold.parent.name: given_cut(gold.parent) for gold in sorted(arguments.folder.glob("*/gold.json"))}
     if not given:
         parser.error(f"no folder in {arguments.folder} has a gold.json")
-    others = [fresh_cut(schema.stem, readable(schema), FRESH_SEED) for schema in arguments.schema]
+    others = {
+        f"{s.stem}, fresh cut": hiding.cut(hiding.readable(read_schema(s).ontology), CUT_SIZE, FRESH_SEED)
+        for s in arguments.schema
+    }
     if arguments.fit:
-        recut = [fresh_cut(cut.name, cut.base, seed) for cut in given for seed in FITTING_SEEDS]
-        write_weights(arguments.fit, [*given, *recut, *others], embedder)
+        recut = [hiding.cut(cut.base, CUT_SIZE, seed) for cut in given.values() for seed in FITTING_SEEDS]
+        write_weights(arguments.fit, [*given.values(), *recut, *others.values()], embedder)
     else:
-        compare([given, [fresh_cut(cut.name, cut.base, FRESH_SEED) for cut in given], others], embedder)
+        fresh = {f"{name}, fresh cut": hiding.cut(cut.base, CUT_SIZE, FRESH_SEED) for name, cut in given.items()}
+        compare([given, fresh, others], embedder)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from ontokeep.api.asking import Asking
 from ontokeep.api.data import Data
 from ontokeep.api.decisions import Decisions
+from ontokeep.api.evaluating import Evaluating
 from ontokeep.api.health import Health
 from ontokeep.api.ontology import Ontologies, diff, read_schema, write_schema
 from ontokeep.api.operating import Operating
@@ -13,7 +14,7 @@ from ontokeep.api.reviewing import Reviewing
 __all__ = ["Ontokeep", "diff", "read_schema", "write_schema"]
 
 
-class Ontokeep(Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Asking):
+class Ontokeep(Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Evaluating, Asking):
     """A store, with its settings.
 
     A method that changes the store makes one run and returns its report. A run that the gate blocks is a report with

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from ontokeep.api.base import Base, PathLike, as_paths
 from ontokeep.flows import jobs
 from ontokeep.flows.acts import withdrawing
+from ontokeep.flows.skeptic import judge_queue
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Run
 
@@ -33,6 +34,10 @@ class Data(Base):
     def override(self, run: int, *, reason: str) -> Run:
         """Replay a blocked run on the current state, as a new run."""
         return self._job("override", lambda runner: jobs.override(runner, run, reason))
+
+    def skeptic(self, *, dry_run: bool = False) -> Run:
+        """Have the configured model judge the open review items. The settings say whether that is advice or action."""
+        return self._job("skeptic", lambda runner: judge_queue(runner, dry_run=dry_run))
 
     def retract(self, *, source: str | None = None, records: Sequence[str] = (), reason: str = "") -> Run:
         """Withdraw what a source said, or single records."""

@@ -1,12 +1,7 @@
 """Runs that record a person's decisions."""
 
-from pathlib import Path
-
-import msgspec
-
-from ontokeep.api.base import Base, PathLike
+from ontokeep.api.base import Base
 from ontokeep.flows.acts import choosing, regrouping, undoing
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Run
 
@@ -29,11 +24,3 @@ class Decisions(Base):
     def undo(self, decision: str, *, reason: str = "") -> Run:
         """Take back a decision, or the closing of a fact's window."""
         return self._in_person("undo", lambda work: undoing.undo(work, decision, reason), reason)
-
-    def evaluate(self, *, pairs: PathLike | None = None) -> Json:
-        """Score entity resolution on a CSV of labelled pairs, or else on past reviews, and suggest thresholds."""
-        from ontokeep.flows.evaluating import evaluate
-
-        warnings: list[str] = []
-        found = evaluate(self._runner, Path(pairs) if pairs else None, warnings)
-        return {**msgspec.json.decode(msgspec.json.encode(found)), "warnings": warnings}

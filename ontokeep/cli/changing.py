@@ -22,7 +22,7 @@ snapshot_option = click.option(
 
 def report(run: "Run", as_json: bool) -> None:
     """Warnings go to standard error, and a blocked run exits 1."""
-    say((f"warning: {warning}" for warning in run.warnings), err=True)
+    say((f"warning: {warning}" for one in (run, run.skeptic) if one for warning in one.warnings), err=True)
     emit(run.to_json(), as_json, lambda: text.run_summary(run))
     fail_if(run.status == "blocked")
 
@@ -81,6 +81,15 @@ def ingest(
 def override(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
     """Replay a blocked run on the current state."""
     report(keep.override(run, reason=reason), as_json)
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
+@json_option
+@with_store
+def skeptic(keep: "Ontokeep", dry_run: bool, as_json: bool) -> None:
+    """Have the configured model judge the open review items."""
+    report(keep.skeptic(dry_run=dry_run), as_json)
 
 
 @click.command()

@@ -13,32 +13,52 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--pairs", metavar="FILE", help="A CSV with the columns left, right and same.  [default: past reviews]")
+@click.option("--pairs", metavar="FILE", help="Merges: a CSV with the columns left, right and same.")
+@click.option("--parents", is_flag=True, help="Placement: hide classes, and have the rules and the model place them.")
+@click.option("--ontology", metavar="FILE", help="The schema to hide classes of.  [default: the store's]")
+@click.option("--hide", type=click.IntRange(1), default=100, show_default=True, help="The most classes to hide.")
+@click.option("--seed", type=int, default=0, show_default=True, help="For what is drawn at random.")
 @json_option
 @with_store
-def evaluate(keep: "Ontokeep", pairs: str | None, as_json: bool) -> None:
-    """Score entity resolution on labelled pairs, and suggest thresholds."""
-    found = keep.evaluate(pairs=pairs)
+def evaluate(
+    keep: "Ontokeep", pairs: str | None, parents: bool, ontology: str | None, hide: int, seed: int, as_json: bool
+) -> None:
+    """Score merges or placement on your own data. With no option, merges are scored on your past reviews."""
+    if pairs and (parents or ontology):
+        raise click.UsageError("Score one thing at a time.")
+    if parents or ontology:
+        found, lines = keep.evaluate_parents(ontology, hide=hide, seed=seed), _parents
+    else:
+        found, lines = keep.evaluate_merges(pairs), _merges
     say((f"warning: {warning}" for warning in found["warnings"]), err=True)
+    emit(found, as_json, lambda: lines(found))
 
-    def lines() -> Iterator[str]:
-        yield f"{text.plural(found['pairs'], 'pair')}, {found['same']:,} labelled as one thing."
-        rows = [
-            (
-                at["threshold"],
-                *("-" if at[key] is None else f"{at[key]:.2f}" for key in ("precision", "recall", "f1")),
-                at["wrongly_merged"],
-                at["missed"],
-                "current" * (at == found["current"]),
-            )
-            for at in found["curve"]
-        ]
-        yield from text.table([("threshold", "precision", "recall", "F1", "wrong", "missed", ""), *rows])
-        yield f"Review would ask about {found['missed_but_in_review']} of the {found['current']['missed']} missed."
-        yield from text.table(
-            ("missed" if m["same"] else "wrong", m["left"], m["right"], f"{m['score']:.2f}") for m in found["mistakes"]
+
+def _parents(found: text.Json) -> Iterator[str]:
+    yield f"{text.plural(found['hidden'], 'class', 'classes')} hidden, and placed by name alone."
+    rows = [(own["by"], *(f"{own[key]:.0%}" for key in ("parent", "ancestor", "wrong"))) for own in found["scores"]]
+    yield from text.table([("", "exact parent", "true ancestor", "wrong"), *rows])
+    yield from text.table(
+        ("wrong", m["type"], f"under {m['placed']}, not {' or '.join(m['parents'])}") for m in found["mistakes"]
+    )
+
+
+def _merges(found: text.Json) -> Iterator[str]:
+    yield f"{text.plural(found['pairs'], 'pair')}, {found['same']:,} labelled as one thing."
+    rows = [
+        (
+            at["threshold"],
+            *("-" if at[key] is None else f"{at[key]:.2f}" for key in ("precision", "recall", "f1")),
+            at["wrongly_merged"],
+            at["missed"],
+            "current" * (at == found["current"]),
         )
-        yield "Suggested for ontokeep.toml:\n[resolution]"
-        yield from (f"{key} = {found[f'suggested_{key}']}" for key in ("merge_threshold", "review_threshold"))
-
-    emit(found, as_json, lines)
+        for at in found["curve"]
+    ]
+    yield from text.table([("threshold", "precision", "recall", "F1", "wrong", "missed", ""), *rows])
+    yield f"Review would ask about {found['missed_but_in_review']} of the {found['current']['missed']} missed."
+    yield from text.table(
+        ("missed" if m["same"] else "wrong", m["left"], m["right"], f"{m['score']:.2f}") for m in found["mistakes"]
+    )
+    yield "Suggested for ontokeep.toml:\n[resolution]"
+    yield from (f"{key} = {found[f'suggested_{key}']}" for key in ("merge_threshold", "review_threshold"))

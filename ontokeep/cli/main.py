@@ -36,6 +36,7 @@ for command in (
     changing.init,
     changing.ingest,
     changing.override,
+    changing.skeptic,
     changing.retract,
     changing.rollback,
     changing.undo,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ontokeep.model.language import Usage
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import HealthReport, OntologyChange, Run
 
@@ -38,6 +39,8 @@ def run_summary(run: "Run") -> Iterator[str]:
     yield f"Run {run.run} {title[run.status]}. Health: {run.health.status}. Ontology version {run.ontology_version}."
     yield from (f"  {line}" for line in table(_summary_rows(run)))
     yield from (f"  {line}" for line in findings(run.health))
+    if run.skeptic:
+        yield from run_summary(run.skeptic)
     if step := _next_step(run):
         yield f"Next: {step}"
 
@@ -73,10 +76,20 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
     if run.edges_in is not None:
         causes = ", ".join(f"{h.reason}{f' {h.name[:30]}' if h.name else ''} ({h.edges:,})" for h in run.holdups[:3])
         yield "edges", f"{run.edges_in:.0%} went in" + (f"; held back by {causes}" if causes else "")
+    if changes.items_advised:
+        yield "skeptic", f"judged {plural(changes.items_advised, 'item')}"
+    if run.llm and (run.llm.calls or run.llm.cached):
+        yield "model", usage(run.llm)
     for at, decision in enumerate(run.decisions[:_MOST_DECISIONS]):
         yield "" if at else "decided", decision
     if len(run.decisions) > _MOST_DECISIONS:
         yield "", f"and {len(run.decisions) - _MOST_DECISIONS} more"
+
+
+def usage(used: "Usage") -> str:
+    parts = [plural(used.calls, "call"), f"{used.input_tokens:,} tokens in", f"{used.output_tokens:,} out"]
+    parts += [f"${used.cost:.4f}"] if used.cost else ["cost unknown"] * (used.cost is None)
+    return ", ".join(parts + [f"{used.cached:,} from the cache"] * bool(used.cached))
 
 
 def _some(**counts: int) -> str:

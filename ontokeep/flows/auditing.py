@@ -54,11 +54,12 @@ def audit(
 
 
 def _harmless(settings: Settings) -> Settings:
-    """Nothing is published to Neo4j, and only damage stops the run, since the whole is judged after it."""
+    """Nothing goes to Neo4j or a model, and only damage stops the run, since the whole is judged after it."""
     off = {code: "off" for code, check in health.CHECKS.items() if check.kind != "invariant"}
     return settings.model_copy(
         update={
             "gate": settings.gate.model_copy(update={"severity": off}),
+            "llm": settings.llm.model_copy(update={"model": None}),
             "neo4j": settings.neo4j.model_copy(update={"uri": None}),
         }
     )

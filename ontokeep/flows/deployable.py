@@ -15,7 +15,9 @@ from ontokeep.flows.config import load_settings
 from ontokeep.flows.judging import store_findings
 from ontokeep.flows.orchestration import state_of, with_tasks
 from ontokeep.flows.run import Runner
+from ontokeep.flows.skeptic import judge_queue
 from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
+from ontokeep.model.language import BudgetError
 from ontokeep.ontology_store import Store
 from ontokeep.reports.markdown import findings_markdown
 
@@ -77,6 +79,12 @@ def import_schema(
     )
 
 
+@prefect.flow(name="skeptic")
+def skeptic(settings_file: str | None = None) -> State[Any]:
+    """Have the model judge the open review items."""
+    return _run(settings_file, lambda runner: state_of(judge_queue(runner)), then_publish=True)
+
+
 @prefect.flow(name="publish")
 def publish(rebuild: bool = False, settings_file: str | None = None) -> State[Any]:
     """Bring Neo4j up to the store's last run."""
@@ -130,7 +138,7 @@ def _with_retries(runner: Runner, job: Callable[[Runner], Result]) -> Result:
     def attempt() -> None:
         try:
             results.append(job(runner))
-        except (InputError, RefusedError) as error:
+        except (InputError, RefusedError, BudgetError) as error:
             lasting.append(error)
 
     attempt()

@@ -59,8 +59,11 @@ def _reviewed(view: View) -> list[Pair]:
     rulings = {
         row.id: row.decision
         for row in view.standing_decisions()
-        if row.decision.kind == "merge"
-        or (row.decision.kind in ("split", "reject") and row.decision.stance == "rejected")
+        if row.decision.by == "person"
+        and (
+            row.decision.kind == "merge"
+            or (row.decision.kind in ("split", "reject") and row.decision.stance == "rejected")
+        )
     }
     anchored = view.anchored(rulings)
     mentions = _mentions(

@@ -11,6 +11,7 @@ import msgspec
 
 from ontokeep import converters
 from ontokeep.flows.acts import evolving
+from ontokeep.flows.models import required_model
 from ontokeep.flows.run import Request, Runner, directly, execute
 from ontokeep.flows.steps.intake import take_in
 from ontokeep.flows.steps.snapshots import replace_snapshot
@@ -86,8 +87,8 @@ def ingest(
 def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":
     from ontokeep.readers import ReadOptions
 
-    settings = runner.settings.input
-    options = ReadOptions(format=format, mapping=dict(mapping or {}), date_order=settings.date_order)
+    settings, text = runner.settings.input, bool(runner.settings.llm.model)
+    options = ReadOptions(format=format, mapping=dict(mapping or {}), date_order=settings.date_order, text=text)
     return options if settings.name_keys is None else replace(options, name_keys=settings.name_keys)
 
 
@@ -125,8 +126,8 @@ def override(runner: Runner, run: int, reason: str) -> Run:
             raise InputError(f"run {earlier.run} has overridden run {run} already")
         given.act(work)
 
-    request = replace(_request("override", given), act=act, overrides=run, invariants_only=True)
-    return execute(runner, replace(request, reason=f"overrides run {run}: {reason}"))
+    reason = f"overrides run {run}: {reason}"
+    return _govern(runner, given, Request("override", act, reason, invariants_only=True, overrides=run))
 
 
 def run_input(runner: Runner, kind: str, given: Input, *, dry_run: bool = False) -> Run:
@@ -137,11 +138,24 @@ def run_input(runner: Runner, kind: str, given: Input, *, dry_run: bool = False)
                 runner = replace(runner, store=Store(stack.enter_context(tempfile.TemporaryDirectory())))
             with contextlib.suppress(evolving.StoreExistsError):  # another run got there first
                 init(replace(runner, step=directly), None)
-        return execute(runner, _request(kind, given, dry_run))
+        return _govern(runner, given, Request(kind, given.act, dry_run=dry_run))
 
 
-def _request(kind: str, given: Input, dry_run: bool = False) -> Request:
-    return Request(kind, given.act, dry_run=dry_run, replay=lambda: msgspec.json.encode(given))
+def _govern(runner: Runner, given: Input, request: Request) -> Run:
+    """With a model: it extracts what is prose, places the new types, and then judges the queue in a run of its own."""
+    request, batch = replace(request, replay=lambda: msgspec.json.encode(given)), given.batch
+    if batch is None or not (runner.settings.llm.model or batch.documents):
+        return execute(runner, request)
+    from ontokeep.flows.extracting import extract_documents
+    from ontokeep.flows.skeptic import follow_up
+
+    model = required_model(runner.settings.llm, runner.store)
+    if batch.documents:
+        runner.step("extract", lambda: extract_documents(runner, model, batch))
+    run = execute(replace(runner, model=model), request)
+    if run.status == "published" and run.open_items:
+        follow_up(runner, run)
+    return run
 
 
 def _read_schema(runner: Runner, path: str | Path, format: str | None) -> tuple[Schema, list[str]]:

@@ -13,10 +13,12 @@ from ontokeep.flows.steps.statements import admit_statements, waits
 from ontokeep.flows.steps.types import admit_types
 from ontokeep.flows.work import Work
 from ontokeep.governance.diff import differences
-from ontokeep.governance.placement import RuleProposer
+from ontokeep.governance.placement import ModelProposer, RuleProposer
 from ontokeep.health import RunFacts, Subject, check_settings, judge
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
+from ontokeep.model.embedding import Embedder
+from ontokeep.model.language import LanguageModel
 from ontokeep.model.proposals import Proposer
 from ontokeep.model.runs import Holdup, Run
 from ontokeep.model.settings import Settings
@@ -43,6 +45,8 @@ class Runner:
     actor: str = ""
     step: StepRunner = directly
     proposer: Proposer | None = None
+    model: LanguageModel | None = None
+    """Set by the job, for the one run whose budget it holds. A person's runs have none."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +71,8 @@ def execute(runner: Runner, request: Request) -> Run:
     check_settings(settings.gate)
     with collector_paused(), runner.store.write(create=request.creates) as writer:
         warnings: list[str] = []
-        embedder = (
-            load_embedder(settings.embeddings, runner.store.journal.cache, warnings.append)
-            if settings.embeddings.enabled
-            else None
-        )
-        work = Work(writer, settings, embedder, runner.proposer or RuleProposer(embedder), runner.actor)
+        embedder = embedder_of(runner, warnings.append)
+        work = Work(writer, settings, embedder, _proposer(runner, embedder, warnings.append), runner.actor)
         work.warnings = warnings
         report = Run(
             run=writer.run,
@@ -82,6 +82,7 @@ def execute(runner: Runner, request: Request) -> Run:
             actor=runner.actor,
             reason=request.reason,
             overrides=request.overrides,
+            llm=runner.model.usage if runner.model else None,
         )
 
         runner.step("take in" if request.replay else request.kind, lambda: request.act(work))
@@ -99,6 +100,20 @@ def execute(runner: Runner, request: Request) -> Run:
             # Kept while the lock is still held, so that no other run can take this number.
             runner.store.journal.keep_blocked(report, request.replay() if request.replay else None)
         return report
+
+
+def embedder_of(runner: Runner, warn: Callable[[str], None]) -> Embedder | None:
+    settings = runner.settings.embeddings
+    return load_embedder(settings, runner.store.journal.cache, warn) if settings.enabled else None
+
+
+def _proposer(runner: Runner, embedder: Embedder | None, warn: Callable[[str], None]) -> Proposer:
+    rules, llm = runner.proposer or RuleProposer(embedder), runner.settings.llm
+    return (
+        ModelProposer(runner.model, embedder, llm.items_per_call, warn, rules)
+        if runner.model and llm.proposer
+        else rules
+    )
 
 
 def _gate(work: Work, request: Request, report: Run) -> None:
@@ -142,4 +157,5 @@ def _count(work: Work, report: Run) -> None:
     report.holdups = [Holdup(reason, name, count) for (reason, name), count in causes.most_common(_MOST_HOLDUPS)]
     report.decisions = [f"{ids.DECISION}{row.id} {row.decision.kind} {row.decision.subject}" for row in work.decided]
     report.open_items = work.store.totals().get("item", 0)
+    report.llm_calls = report.llm.calls if report.llm else 0
     report.files, report.warnings = work.files, work.warnings

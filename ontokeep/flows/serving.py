@@ -55,6 +55,8 @@ def serve(
         deployment(deployable.publish, None),
         deployment(deployable.health, health_cron),
     ]
+    if runner.settings.llm.model:
+        deployments.append(deployment(deployable.skeptic, None))
     if schemas:
         deployments.append(deployment(deployable.import_schema, cron, paths=list(schemas)))
     require_the_server()

@@ -9,7 +9,7 @@ from ontokeep.governance.admission import Admission
 from ontokeep.governance.candidates import stances
 from ontokeep.governance.draft import Draft
 from ontokeep.model.claims import Claim, Fact
-from ontokeep.model.decisions import Anchor, Decision, Stance
+from ontokeep.model.decisions import Anchor, Decision, Maker, Stance
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.holds import Hold
 from ontokeep.model.proposals import Proposer
@@ -31,6 +31,8 @@ class Work:
         self.embedder = embedder
         self.proposer = proposer
         self.actor = actor
+        self.maker: Maker = "person"
+        """Who answers the review items in this run."""
 
         self.draft = Draft(store.taxonomy.ontology)
         self.judged_by = Admission(self.draft.taxonomy, settings.input.date_order)
@@ -134,9 +136,9 @@ class Work:
         standing.update((row.id, row.decision) for row in rows if row.standing)
 
     def decide_in_person(self, decisions: Iterable[Decision], reason: str) -> None:
-        """A person's reason takes the place of the rule's, where they give one."""
+        """The reviewer's reason takes the place of the rule's, where they give one."""
         self.decide(
-            msgspec.structs.replace(d, by="person", actor=self.actor, reason=reason or d.reason) for d in decisions
+            msgspec.structs.replace(d, by=self.maker, actor=self.actor, reason=reason or d.reason) for d in decisions
         )
 
     def revoke(self, decisions: Collection[int]) -> None:

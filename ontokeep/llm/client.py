@@ -28,6 +28,7 @@ class Client:
         self.usage = Usage()
         self._transport = Transport(settings, self.usage)
         self._cache = cache
+        self._most_tokens = settings.most_output_tokens
 
     def ask(
         self,
@@ -37,31 +38,34 @@ class Client:
         *,
         schema: dict[str, Any] | None = None,
         retry: bool = True,
+        about: str | None = None,
     ) -> Shape:
         wanted = {"name": shape.__name__.strip("_"), "schema": schema or shape.model_json_schema()}
         messages = [
             {"role": "system", "content": f"{instructions}\n\n{_DATA_IS_DATA}"},
             {"role": "user", "content": json.dumps(data, ensure_ascii=False, default=str)},
         ]
+        question = [self.name, wanted, about or messages[:]]
         try:
-            return _checked(self._answer(messages, wanted), shape)
+            return _checked(self._answer(question, messages, wanted), shape)
         except BadAnswerError as error:
             if not retry:
                 raise
             messages.append({"role": "assistant", "content": error.answer or "{}"})
             messages.append({"role": "user", "content": json.dumps({"refused": error.fault, "do": "answer again"})})
-        return _checked(self._answer(messages, wanted), shape)
+        return _checked(self._answer([*question, "again"], messages, wanted), shape)
 
-    def _answer(self, messages: list[Message], wanted: dict[str, Any]) -> str:
-        """A refused answer is kept like any other, so that a repeated run does not pay for it again."""
-        key = key_of(json.dumps([self.name, messages, wanted]))
-        if self._cache and (known := self._cache.get([key])):
+    def _answer(self, question: object, messages: list[Message], wanted: dict[str, Any]) -> str:
+        """A refused answer is kept like any other. One that was cut off holds only while the limit stays the same."""
+        whole_key, cut_key = (key_of(json.dumps([question, limit])) for limit in (None, self._most_tokens))
+        if self._cache is not None and (known := self._cache.get([whole_key, cut_key])):
             self.usage.cached += 1
-            return known[key].decode()
+            return known.get(whole_key, known.get(cut_key, b"")).decode()
         answer, whole = self._transport.send(messages, wanted)
-        if self._cache and whole:
-            self._cache.put({key: answer.encode(errors="replace")})
-        return answer
+        encoded = answer.encode(errors="replace")
+        if self._cache is not None:
+            self._cache.put({whole_key if whole else cut_key: encoded})
+        return encoded.decode()
 
 
 def _checked(answer: str, shape: type[Shape]) -> Shape:

@@ -1,10 +1,11 @@
 """Sends one request through litellm: time-outs, back-off, the budget, and the count of what it cost."""
 
 import os
+import threading
 import time
 from typing import Any
 
-from ontokeep.model.language import BadAnswerError, ModelError, Usage
+from ontokeep.model.language import BadAnswerError, BudgetError, ModelError, Usage
 from ontokeep.model.llm_settings import LlmSettings
 
 Message = dict[str, str]
@@ -17,6 +18,7 @@ class Transport:
     def __init__(self, settings: LlmSettings, usage: Usage) -> None:
         self._settings = settings
         self._usage = usage
+        self._counting = threading.Lock()
         self._down: ModelError | None = None
         """A model that has failed every try is not waited for again."""
 
@@ -26,7 +28,8 @@ class Transport:
             raise self._down
         pauses = list(self._settings.backoff_seconds)
         while True:
-            self._spend()
+            with self._counting:
+                self._spend()
             try:
                 return self._complete(messages, wanted)
             except _FailedError as failure:
@@ -39,12 +42,13 @@ class Transport:
     def _spend(self) -> None:
         if self._usage.calls >= self._settings.most_calls:
             cause = f"the budget of {self._settings.most_calls} model calls is spent"
-            raise ModelError(cause, remedy="Run it again to go on, or raise the setting llm.most_calls.")
+            raise BudgetError(cause, remedy="The setting llm.most_calls sets it.")
         self._usage.calls += 1
 
     def _complete(self, messages: list[Message], wanted: dict[str, Any]) -> tuple[str, bool]:
         import litellm
         import openai
+        from litellm.exceptions import ContentPolicyViolationError, ContextWindowExceededError
 
         litellm.suppress_debug_info = True  # or it prints to standard output
         settings = self._settings
@@ -61,17 +65,18 @@ class Transport:
                 max_retries=0,
                 drop_params=True,
             )
-        except (litellm.ContextWindowExceededError, litellm.ContentPolicyViolationError) as error:
+        except (ContextWindowExceededError, ContentPolicyViolationError) as error:
             raise BadAnswerError(_first_line(error)) from None
         except openai.OpenAIError as error:  # the base of all of litellm's errors
             status = getattr(error, "status_code", 500)
             raise _FailedError(_first_line(error), status in _PASSING or status >= 500) from None
 
-        if used := getattr(response, "usage", None):
-            self._usage.input_tokens += used.prompt_tokens or 0
-            self._usage.output_tokens += used.completion_tokens or 0
-        price = response._hidden_params.get("response_cost")
-        self._usage.cost = None if price is None or self._usage.cost is None else self._usage.cost + price
+        with self._counting:
+            if used := getattr(response, "usage", None):
+                self._usage.input_tokens += used.prompt_tokens or 0
+                self._usage.output_tokens += used.completion_tokens or 0
+            price = response._hidden_params.get("response_cost")
+            self._usage.cost = None if price is None or self._usage.cost is None else self._usage.cost + price
         if not response.choices:
             return "", False
         return response.choices[0].message.content or "", response.choices[0].finish_reason != "length"

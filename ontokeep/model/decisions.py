@@ -70,7 +70,7 @@ class Decision(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 class Advice(msgspec.Struct, frozen=True, gc=False):
     """What the skeptic would do with a review item."""
 
-    verdict: Literal["accept", "reject", "alias"]
+    verdict: Literal["accept", "reject", "alias", "unsure"]
     target: str
     """The parent of a type to accept, or the name to make it an alias of; else empty."""
     reason: str

@@ -11,6 +11,7 @@ Part = Literal["record", "label", "other-type", "property"]
 
 Reason = Literal[
     "malformed",
+    "no-evidence",
     "unknown-type",
     "ambiguous-type",
     "debris",
@@ -27,6 +28,7 @@ Reason = Literal[
 
 _EXPLANATIONS: dict[Reason, str] = {
     "malformed": "{name}",
+    "no-evidence": "{name}",
     "unknown-type": "the ontology has no type '{name}'",
     "ambiguous-type": "'{name}' could mean {all}",
     "debris": "'{name}' is not a clean name, so it is never promoted",
@@ -60,7 +62,8 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
         """What this hold has in common with others that one remedy would lift."""
         if self.reason == "waiting-end":
             return self.about[0] if self.about else ""
-        return "" if self.reason in ("missing-end", "ambiguous-end", "malformed", "bad-window") else self.name
+        own_words = ("missing-end", "ambiguous-end", "malformed", "no-evidence", "bad-window")
+        return "" if self.reason in own_words else self.name
 
     @property
     def explanation(self) -> str:

@@ -24,7 +24,11 @@ class Usage(msgspec.Struct):
 
 
 class ModelError(UnavailableError):
-    """The model gave no usable answer: it is down, or the budget is spent."""
+    """The model gave no usable answer."""
+
+
+class BudgetError(ModelError):
+    """The calls that the settings allow have been made."""
 
 
 class BadAnswerError(ModelError):
@@ -48,9 +52,11 @@ class LanguageModel(Protocol):
         *,
         schema: dict[str, Any] | None = None,
         retry: bool = True,
+        about: str | None = None,
     ) -> Shape:
         """The answer as a valid `shape`, or a ModelError.
 
         `instructions` are ours. Whatever comes from users goes in `data`, which is sent apart from them, as JSON.
         `schema` takes the place of the shape's own JSON Schema. With `retry`, a refused answer goes back once.
+        The answer is remembered by `about`, where that is given, whatever else the question holds.
         """

@@ -29,3 +29,5 @@ class LlmSettings(Strict):
     items_per_call: int = Field(default=25, ge=1)
     chunk_characters: int = Field(default=4000, ge=200)
     """The most text that one call extracts from."""
+    concurrency: int = Field(default=4, ge=1, le=64)
+    """How many chunks are extracted at once."""

@@ -63,12 +63,14 @@ class Edge(_Statement, tag="edge", kw_only=True):
 
 
 class Malformed(_Record, tag="malformed", kw_only=True):
-    """A line, row or element that could not be read."""
+    """A line, row or element that could not be read, or cannot be believed."""
 
     text: str
     cause: str
     place: str = ""
     """`file:line`, or `file` and a path inside it. It is no part of the record's identity."""
+    unsupported: bool = False
+    """A model extracted it, and the text does not bear it out."""
 
 
 Record = Node | Edge | Malformed
@@ -86,6 +88,15 @@ def mark(record: Record) -> int:
     return key_of("\x1f".join((record.source, record.id, record.name, *(record.types if record.anonymous else ()))))
 
 
+@dataclass(frozen=True)
+class Document:
+    """Prose that has yet to be extracted."""
+
+    source: str
+    text: str
+    markdown: bool
+
+
 @dataclass
 class Batch:
     """All that was read for one run."""
@@ -93,6 +104,7 @@ class Batch:
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     malformed: list[Malformed] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
     skipped_nodes: int = 0
     """An extractor's bookkeeping, such as chunk nodes: counted, and not among `nodes`."""
     skipped_edges: int = 0

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from ontokeep.model.language import Usage
+
 Status = Literal["pass", "warn", "fail"]
 
 
@@ -70,6 +72,7 @@ class Changes(msgspec.Struct):
     """Records of earlier runs that were judged again."""
     records_withdrawn: int = 0
     """Records that were retracted, superseded or rolled back."""
+    items_advised: int = 0
 
 
 class Holdup(msgspec.Struct, frozen=True):
@@ -103,6 +106,8 @@ class Run(msgspec.Struct, kw_only=True):
     """The blocked run that this one replayed."""
     ontology_version: int = 0
     llm_calls: int = 0
+    llm: Usage | None = None
+    """None when the run had no model."""
     records: RecordCounts = msgspec.field(default_factory=RecordCounts)
     changes: Changes = msgspec.field(default_factory=Changes)
     edges_in: float | None = None
@@ -116,6 +121,8 @@ class Run(msgspec.Struct, kw_only=True):
     files: list[tuple[str, str]] = []
     warnings: list[str] = []
     health: HealthReport = HealthReport("pass", ())
+    skeptic: "Run | None" = None
+    """The skeptic's run that followed this one. The store keeps it as a run of its own."""
 
     def to_json(self) -> dict[str, Any]:
         return dict(msgspec.json.decode(msgspec.json.encode(self)))

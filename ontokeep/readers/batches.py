@@ -7,7 +7,7 @@ from pathlib import Path
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
 from ontokeep.model.records import Batch
-from ontokeep.readers import neo4j_live, tables
+from ontokeep.readers import neo4j_live, tables, text
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import ForeignFileError, InputFile, gather
 from ontokeep.readers.formats import FORMATS, REGISTRY, Format
@@ -18,6 +18,7 @@ _DEFAULTS = ReadOptions()
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".graphml", ".ttl", ".nt", ".nq", ".trig"})
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _FILES_NAMED = 3
+_FOR_PROSE = "To extract a graph from text, name a language model in the setting llm.model."
 _FOR_SCHEMAS = "If it is a schema, give it to `ontokeep init --ontology`."
 
 
@@ -76,6 +77,9 @@ def detect_formats(files: Sequence[InputFile], reading: Reading) -> dict[InputFi
             own = [file for file in files if found.get(file) is form]
             others = [file for file in files if found.get(file) not in tried[: rank + 1]]
             found |= dict.fromkeys(form.adopt(own, others), form)
+    if any(form.name != text.NAME and not file.named for file, form in found.items()):
+        # Beside graph data, prose is a README or the extractor's own input, and extracting it would cost money.
+        found = {file: form for file, form in found.items() if file.named or form.name != text.NAME}
     if reading.options.format:
         found |= {file: tried[0] for file in files if file.named}
     return found
@@ -102,16 +106,20 @@ def outputs_of(
 def read_output(form: Format, group: list[InputFile], reading: Reading) -> None:
     batch = reading.batch
     nodes, edges, malformed = len(batch.nodes), len(batch.edges), len(batch.malformed)
-    skipped = batch.skipped_nodes + batch.skipped_edges
+    others = _others(batch)
     with group[0].reporting():
         form.read(group, reading)
-    if (len(batch.nodes), len(batch.edges), batch.skipped_nodes + batch.skipped_edges) == (nodes, edges, skipped):
+    if (len(batch.nodes), len(batch.edges), _others(batch)) == (nodes, edges, others):
         if first := next(iter(batch.malformed[malformed:]), None):
             raise group[0].error(f"no record could be read as {form.name}; at {first.place}, {first.cause}")
         raise ForeignFileError(f"holds no record in the format {form.name}", file=group[0].path, remedy=_FOR_SCHEMAS)
     batch.files += ((file.name, form.name) for file in group)
     where = group[0].name + (" and the files with it" if len(group) > 1 else "")
     batch.warnings += (f"{where}: {hint}" for hint in map_hints(batch.nodes[nodes:], batch.edges[edges:]))
+
+
+def _others(batch: Batch) -> int:
+    return batch.skipped_nodes + batch.skipped_edges + len(batch.documents)
 
 
 def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[InputFile], options: ReadOptions) -> None:
@@ -123,7 +131,7 @@ def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[Inpu
             if file.path.resolve().is_relative_to(folder.resolve()) or folder in file.path.parents
         ]
         if done.isdisjoint(inside):
-            remedy = next(filter(None, (tables.explain(file, options) for file in inside)), "")
+            remedy = next(filter(None, (_explain(file, options) for file in inside)), "")
             raise InputError(
                 f"no file in the folder holds graph data ({_tried(options)})",
                 file=folder,
@@ -132,8 +140,12 @@ def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[Inpu
 
 
 def _unrecognised(file: InputFile, options: ReadOptions) -> InputError:
-    remedy = tables.explain(file, options) or "If it is one of them, say which with --format."
+    remedy = _explain(file, options) or "If it is one of them, say which with --format."
     return file.error(f"the format is not recognised ({_tried(options)})", remedy=f"{remedy} {_FOR_SCHEMAS}")
+
+
+def _explain(file: InputFile, options: ReadOptions) -> str:
+    return _FOR_PROSE if text.is_prose(file) and not options.text else tables.explain(file, options)
 
 
 def _tried(options: ReadOptions) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ontokeep.readers import apoc, graphml, graphrag, langchain, native, neo4j_csv, neo4j_graphrag, rdf, tables
+from ontokeep.readers import apoc, graphml, graphrag, langchain, native, neo4j_csv, neo4j_graphrag, rdf, tables, text
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import InputFile
 
@@ -37,5 +37,6 @@ REGISTRY = (
     _single("langchain", langchain.detect, langchain.read),
     Format("neo4j-csv", neo4j_csv.detect, neo4j_csv.read, True, neo4j_csv.holds_nodes, neo4j_csv.adopt),
     Format("table", tables.detect, tables.read, True, tables.holds_nodes),
+    _single(text.NAME, text.detect, text.read),
 )
 FORMATS = tuple(sorted(entry.name for entry in REGISTRY))

@@ -17,6 +17,8 @@ def run_markdown(run: Run) -> str:
         **msgspec.structs.asdict(run.records),
         **msgspec.structs.asdict(run.changes),
         "open_items": run.open_items,
+        "model_calls": run.llm_calls,
+        "model_tokens": run.llm.input_tokens + run.llm.output_tokens if run.llm else 0,
     }
     holdups = [f"{holdup.reason} {holdup.name}: {holdup.edges:,}" for holdup in run.holdups]
     return _joined(

@@ -81,6 +81,16 @@ def test_the_deployable_flows_do_what_the_commands_do(tmp_path, prefect_env):
     assert [entity["type"] for entity in keep.rows("entity")] == ["Gadget"] * 2
 
 
+def test_the_skeptic_is_a_flow(tmp_path, prefect_env, scripted):
+    keep = Keep(tmp_path)
+    keep.feed(*things("Area", range(2)))
+    scripted.script = lambda asked: {key: {"verdict": "reject", "reason": "vague"} for key in asked.data["items"]}
+    env = prefect_env | {f"ONTOKEEP_LLM__{key.upper()}": scripted.settings[key] for key in ("model", "api_base")}
+    command(keep, env, sys.executable, "-c", "from ontokeep.flows import deployable; deployable.skeptic()")
+    assert last_flow_run(prefect_env)["state_type"] == "COMPLETED"
+    assert [item["advice"]["reason"] for item in keep.review_items()] == ["vague"]
+
+
 def test_a_server_that_is_down_is_one_line_and_exit_3(tmp_path, prefect_env):
     keep = Keep(tmp_path)
     env = {**prefect_env, "PREFECT_API_URL": f"http://127.0.0.1:{free_port()}/api"}

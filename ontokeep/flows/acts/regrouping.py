@@ -1,6 +1,6 @@
 """A person says that things are one, or that they differ."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
 import msgspec
@@ -33,14 +33,24 @@ def unlisted(one: int, other: int) -> ItemRow:
 
 
 def merge_mentions(
-    work: Work, items: Sequence[ItemRow], reason: str, *, overrule: bool = False, because: int = 0, undoes: int = 0
+    work: Work,
+    items: Sequence[ItemRow],
+    reason: str,
+    *,
+    overrule: bool = False,
+    because: int = 0,
+    undoes: int = 0,
+    reasons: Mapping[int, str] = {},
 ) -> None:
-    """Record a merge for each item that no earlier answer settles. With `overrule`, earlier splits give way."""
+    """Record a merge for each item that no earlier answer settles. With `overrule`, earlier splits give way.
+
+    An item may have a reason of its own in `reasons`. A model's merge that a split or a type speaks against stays open.
+    """
     store, taxonomy = work.store, work.draft.taxonomy
     entity_of = store.entity_of({record for item in items for record in (item.one, item.other)})
     rows = store.entities(set(entity_of.values()))
     splits = store.sides({n: d for n, d in work.standing.items() if d.kind in ("split", "reject")}) if items else {}
-    groups, decisions = Groups(), []
+    groups, decisions, left_open = Groups(), [], set()
     joined = {entity: [row] for entity, row in rows.items()}
     for item in items:
         one, other = rows[entity_of[item.one]], rows[entity_of[item.other]]
@@ -48,10 +58,17 @@ def merge_mentions(
         if len(pair) == 1:
             continue
         against = [n for n, sides in splits.items() if n in work.standing and _between(sides, pair, groups)]
+        ones, others = joined[groups.of(one.id)], joined[groups.of(other.id)]
+        if work.maker == "model" and (
+            against
+            or any(taxonomy.conflict(left.types, right.types) for left, right in product(ones, others))
+            or _strangers(work, item, ones, others)
+        ):
+            left_open.add(item.id)
+            continue
         if not overrule and any(work.standing[number].stance == "rejected" for number in against):
             work.warnings.append(f"{one.name} and {other.name} stay apart, by {ids.DECISION}{against[0]}")
             continue
-        ones, others = joined[groups.of(one.id)], joined[groups.of(other.id)]
         if not overrule and (strangers := _strangers(work, item, ones, others)):
             remedy = "If they are one, say so with `ontokeep merge`"
             work.warnings.append(f"{ids.ITEM}{item.id} is closed, since it would now join {strangers}. {remedy}")
@@ -64,9 +81,10 @@ def merge_mentions(
         work.revoke(against)
         groups.join(one.id, other.id)
         joined[groups.of(one.id)] = [*ones, *others]
-        decisions.append(_ruling(work, "merge", item, (one, other), reason, {"because": because} if because else {}))
+        more = {"because": because} if because else {}
+        decisions.append(_ruling(work, "merge", item, (one, other), reasons.get(item.id, reason), more))
     work.decide_in_person((msgspec.structs.replace(decision, undoes=undoes) for decision in decisions), reason)
-    store.end(ItemRow, "id", [item.id for item in items])
+    store.end(ItemRow, "id", {item.id for item in items} - left_open)
 
 
 def _strangers(work: Work, item: ItemRow, ones: Sequence[EntityRow], others: Sequence[EntityRow]) -> str | None:
@@ -85,12 +103,16 @@ def _between(sides: tuple[set[int], set[int]], pair: set[int], groups: Groups) -
     return any({groups.of(one), groups.of(other)} == pair for one in sides[0] for other in sides[1])
 
 
-def keep_apart(work: Work, items: Sequence[ItemRow], reason: str) -> None:
+def keep_apart(work: Work, items: Sequence[ItemRow], reason: str, reasons: Mapping[int, str] = {}) -> None:
     entity_of = work.store.entity_of({record for item in items for record in (item.one, item.other)})
     rows = work.store.entities(set(entity_of.values()))
     pairs = [(item, rows[entity_of[item.one]], rows[entity_of[item.other]]) for item in items]
     work.decide_in_person(
-        (_ruling(work, "reject", item, (one, other), reason, {}) for item, one, other in pairs if one is not other),
+        (
+            _ruling(work, "reject", item, (one, other), reasons.get(item.id, reason), {})
+            for item, one, other in pairs
+            if one is not other
+        ),
         reason,
     )
     work.store.end(ItemRow, "id", [item.id for item in items])

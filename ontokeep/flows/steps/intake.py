@@ -25,9 +25,7 @@ def take_in(work: Work, batch: Batch) -> set[int]:
     work.warnings += batch.warnings
     work.warnings += [f"{record.place}: {record.cause}" for record in batch.malformed[:_MOST_WARNINGS]]
     if len(batch.malformed) > _MOST_WARNINGS:
-        work.warnings.append(
-            f"{len(batch.malformed) - _MOST_WARNINGS} more records could not be read; all of them wait"
-        )
+        work.warnings.append(f"{len(batch.malformed) - _MOST_WARNINGS} more records wait for such reasons")
     _name_the_ends(batch)
 
     seen: set[int] = set()
@@ -82,7 +80,9 @@ def keep(work: Work, new: list[tuple[Record, int]]) -> list[RecordRow]:
     work.store.add(rows)
     work.add(rows)
     work.holds.update(
-        (row.id, (Hold("record", "malformed", row.body.cause),)) for row in rows if isinstance(row.body, Malformed)
+        (row.id, (Hold("record", "no-evidence" if row.body.unsupported else "malformed", row.body.cause),))
+        for row in rows
+        if isinstance(row.body, Malformed)
     )
     return rows
 

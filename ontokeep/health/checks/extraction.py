@@ -138,7 +138,7 @@ def reversed_edges(subject: Subject) -> list[Offender] | None:
 def faulty_records(subject: Subject) -> list[Offender] | None:
     if subject.seed is None or (store := subject.whole) is None:
         return None
-    faults = ("malformed", "missing-end", "ambiguous-end", "ambiguous-type", "bad-window", "ill-typed")
+    faults = ("malformed", "no-evidence", "missing-end", "ambiguous-end", "ambiguous-type", "bad-window", "ill-typed")
     rows = [row for row in store.every(WaitingRow) if row.hold.reason in faults]
     records = store.records({row.record for row in rows})
     found = []

@@ -1,0 +1,29 @@
+"""Scores Ontokeep, with its settings and its model, on the user's own data."""
+
+from pathlib import Path
+
+import msgspec
+
+from ontokeep.api.base import Base, PathLike
+from ontokeep.api.ontology import read_schema
+from ontokeep.model.decisions import Json
+
+
+class Evaluating(Base):
+    def evaluate_merges(self, pairs: PathLike | None = None) -> Json:
+        """Score entity resolution on a CSV of labelled pairs, or else on past reviews, and suggest thresholds."""
+        from ontokeep.flows.evaluating import evaluate
+
+        warnings: list[str] = []
+        found = evaluate(self._runner, Path(pairs) if pairs else None, warnings)
+        return {**msgspec.json.decode(msgspec.json.encode(found)), "warnings": warnings}
+
+    def evaluate_parents(self, ontology: PathLike | None = None, *, hide: int = 100, seed: int = 0) -> Json:
+        """Hide classes of the store's ontology, or of another, and score the rules and the model on placing them."""
+        from ontokeep.flows.evaluating_placement import evaluate_placement
+
+        if ontology is not None:
+            return evaluate_placement(self._runner, read_schema(ontology).ontology, hide, seed)
+        with self._store.read() as view:
+            current = view.taxonomy.ontology
+        return evaluate_placement(self._runner, current, hide, seed)

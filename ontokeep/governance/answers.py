@@ -1,0 +1,26 @@
+"""Asks a language model about several things in one call, and holds it to one answer for each."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, create_model
+
+from ontokeep.model.language import LanguageModel, Shape
+
+Item = TypeVar("Item")
+
+
+def in_calls(items: Mapping[str, Item], size: int) -> Iterator[dict[str, Item]]:
+    rest = iter(items.items())
+    while some := dict(islice(rest, size)):
+        yield some
+
+
+def answer_each(
+    model: LanguageModel, instructions: str, known: Mapping[str, object], items: Mapping[str, object], one: type[Shape]
+) -> dict[str, Shape]:
+    """The keys of `items` are ours and not users', because they become the keys of the answer's schema."""
+    fields: dict[str, Any] = dict.fromkeys(items, (one, ...))
+    shape = create_model(f"{one.__name__}s", __config__=ConfigDict(extra="forbid"), **fields)
+    return dict(model.ask(instructions, {**known, "items": items}, shape))
