@@ -1,13 +1,15 @@
 """What an agent may call, written once for both doors. The docstrings are what it reads."""
 
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from ontokeep.api import Ontokeep
 from ontokeep.model.decisions import Json
+
+_MOST_SOURCES, _MOST_SOURCES_OF_A_ROW = 200, 20
 
 Query = Annotated[str, Field(description="One reading query, in Cypher or SPARQL.")]
 Language = Annotated[Literal["cypher", "sparql"] | None, Field(description="Leave it out to have it chosen.")]
@@ -23,7 +25,7 @@ class Tools:
     def __init__(self, keep: Ontokeep, role: str | None = None) -> None:
         self._keep, self._role = keep, role
 
-    @cached_property
+    @property
     def language(self) -> Literal["cypher", "sparql"]:
         """The one to write: Cypher needs a Neo4j."""
         return "cypher" if self._keep.settings.neo4j.uri else "sparql"
@@ -46,7 +48,11 @@ class Tools:
 
     def run(self, query: Query, parameters: Parameters = None, language: Language = None, at: At = None) -> Json:
         """Check a query and run it. Gives rows with their sources, or errors with suggestions and a sure mend."""
-        return self._keep.run_query(query, parameters=parameters, language=language, role=self._role, at=at).to_json()
+        found = self._keep.run_query(query, parameters=parameters, language=language, role=self._role, at=at)
+        # A count can rest on every document there is, which would crowd all else out of an agent's context.
+        each = [sources and sources[:_MOST_SOURCES_OF_A_ROW] for sources in found.row_sources]
+        cut = replace(found, sources=found.sources[:_MOST_SOURCES], row_sources=each)
+        return {**cut.to_json(), "sources_truncated": cut != found}
 
     def diagnose(self, query: Query, parameters: Parameters = None, language: Language = None, at: At = None) -> Json:
         """Explain why a query finds nothing: the hop or filter that removed the last row, and near values."""

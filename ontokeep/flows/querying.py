@@ -1,5 +1,6 @@
 """Gives each query its role's guard and its engine, and audits it."""
 
+import json
 import threading
 import time
 from collections import Counter
@@ -25,6 +26,8 @@ from ontokeep.reports import lookup, overview
 from ontokeep.timeline import holds_at
 
 Result = TypeVar("Result", bound=Outcome)
+
+_LONGEST_VALUE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +79,10 @@ class Desk:
             raise
         finally:
             answer = result if isinstance(result, Answer) and result.ok else None
+            parameters = {name: _kept(value) for name, value in (request.parameters or {}).items()}
             self._store.journal.queries.add({
                 "time": started, "actor": request.actor, "role": request.role, "action": request.action,
-                "language": language, "query": query, "parameters": dict(request.parameters or {}), "at": request.at,
+                "language": language, "query": query, "parameters": parameters, "at": request.at,
                 "run": answer and answer.run, "rows": answer and len(answer.rows),
                 "seconds": round(time.monotonic() - began, 4), "error": code,
             })  # fmt: skip
@@ -130,3 +134,13 @@ class Desk:
         self._graphs[at is None] = basis, graph
         graph.ready()
         return graph
+
+
+def _kept(value: object) -> object:
+    """A parameter as the audit keeps it: as it is, or as the start of its text if it is long or no JSON."""
+    try:
+        if len(json.dumps(value, allow_nan=False)) <= _LONGEST_VALUE:
+            return value
+    except (TypeError, ValueError, RecursionError):
+        pass
+    return str(value)[:_LONGEST_VALUE]

@@ -17,7 +17,7 @@ class QueryAudit:
 
     def add(self, entry: Json) -> None:
         # Escaped to ASCII, since a refused text may hold half of a character.
-        row = {"at": time.time_ns(), "nonce": secrets.randbits(62), "entry": json.dumps(entry, default=str)}
+        row = {"at": time.time_ns(), "nonce": secrets.randbits(62), "entry": json.dumps(entry)}
         with self._backend.transaction("journal", write=True) as connection:
             connection.execute(query_audit.insert(), row)
             connection.commit()

@@ -18,9 +18,10 @@ Called = Callable[[str], list[str]]
 
 _MOST_COUNTED = 100
 _MOST_COMPARED = 20_000
-_MOST_SHOWN = 5
+_MOST_SHOWN, _MOST_HOPS = 5, 12
 _LEAST_LIKENESS = 70
 _LONGEST = 120
+_NOT_EMPTY = "The query finds rows."
 
 
 def diagnose(engine: Engine, query: str, called: Called) -> Diagnosis:
@@ -31,12 +32,13 @@ def diagnose(engine: Engine, query: str, called: Called) -> Diagnosis:
     try:
         if verdict.errors:
             raise Failure(*verdict.errors)
-        engine.plan(verdict.query)
+        if not engine.fetch(verdict.query, min(_MOST_COUNTED, engine.limits.rows)).say_nothing:
+            return replace(found, empty=False, text=_NOT_EMPTY)
         for branch in engine.probes(verdict.query):
             first = len(steps)
             culprit = _grow(engine, branch, steps)
             if culprit is None:
-                return replace(found, empty=False, steps=tuple(steps), text="The query finds rows.")
+                return replace(found, empty=False, steps=tuple(steps), text=_NOT_EMPTY)
             faults.append(_explained(engine, found, culprit, steps[first:-1], called))
     except Failure as failure:
         text = "\n".join(map(described, failure.errors))
@@ -54,7 +56,7 @@ def _grow(engine: Engine, probes: list[Probe], steps: list[Step]) -> Probe | Non
             found = engine.fetch(probe.query, min(_MOST_COUNTED, engine.limits.rows))
         except Failure as failure:
             # A part of a query can fail where the whole does not, as when a later filter guards a division.
-            if probe is probes[-1] or failure.errors[0].code is Code.TIMEOUT:
+            if failure.errors[0].code is Code.TIMEOUT:
                 raise
             continue
         steps.append(Step(_short(probe.text), len(found.rows), found.truncated))
@@ -77,9 +79,8 @@ def _explained(engine: Engine, found: Diagnosis, culprit: Probe, before: list[St
         values = list(dict.fromkeys(_shown(Near(one.value)) for one in there))
         lines.append(f"Values there: {', '.join(sorted(values)[:_MOST_SHOWN])}{', ...' * (len(values) > _MOST_SHOWN)}.")
     elif there:
-        lines.append(
-            f"From there lead: {', '.join(sorted(_short(str(one.value)) for one in there)[: 2 * _MOST_SHOWN])}."
-        )
+        hops = sorted(_short(culprit.written(one.value)) for one in there)
+        lines.append(f"From there lead: {', '.join(hops[:_MOST_HOPS])}{', ...' * (len(hops) > _MOST_HOPS)}.")
     elif there is not None:
         lines.append("No value is there." if wanted else "No relation leads from there.")
     corrected = _corrected(engine, found.query, wanted, near) if wanted else None

@@ -1,5 +1,6 @@
 """The steps in which a query's pattern is grown, in either language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ontokeep.query.verdict import Span
@@ -23,3 +24,6 @@ class Probe:
     offer: str | None = None
     """A query for what the rows before this step have in its place: a `value`, and perhaps its other `spellings`."""
     wanted: Wanted | None = None
+    """None for a hop, whose offer is of other hops."""
+    written: Callable[[str], str] = str
+    """An offered hop as the query would write it."""

@@ -123,7 +123,7 @@ class Refiner:
             engine.plan(trial.query)
         trial.verifiers.append("execution")
         sample = engine.fetch(trial.query, min(_SAMPLE_ROWS, engine.limits.rows))
-        if not any(value for row in sample.rows for value in row.values()):  # no row, or a count of 0
+        if sample.say_nothing:
             engine.restart()
             found = diagnose(engine, trial.query, self._called)
             if found.empty or not sample.rows:

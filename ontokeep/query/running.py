@@ -8,6 +8,9 @@ from ontokeep.query.answers import Answer
 from ontokeep.query.engines import Engine
 from ontokeep.query.verdict import Failure
 
+_TRACING_SHARE, _TRACING_FACTOR = 0.25, 3
+"""Tracing may take this share of the time limit, or this many times as long as the query, whichever is more."""
+
 
 def run(engine: Engine, query: str, at: str | None) -> Answer:
     verdict = engine.check(query)
@@ -23,7 +26,8 @@ def run(engine: Engine, query: str, at: str | None) -> Answer:
         return replace(answer, errors=failure.errors, seconds=_since(began))
     traced: list[list[str] | None] = [None] * len(found.rows)
     with suppress(Failure):  # the rows stand, even if no time is left for their sources
-        traced = engine.trace(query, found) if found.rows else []
+        seconds = max(engine.limits.seconds * _TRACING_SHARE, _since(began) * _TRACING_FACTOR)
+        traced = engine.trace(query, found, seconds) if found.rows else []
     return replace(
         answer,
         columns=found.columns,

@@ -30,7 +30,7 @@ class Tally:
         """A node that is `named` stands for one entity. A hop that reaches the node must follow at once."""
         if name not in self._sizes:
             size = self._sizes[name] = self._size(types)
-            self.rows *= min(size, 1) if named else size
+            self.rows = min(self.rows * (min(size, 1) if named else size), MOST)
 
     def hop(self, tail: str, relations: Names, head: str, *, both_ways: bool = False, most: int | None = 1) -> None:
         facts = sum(count for name, count in self._counts.relations.items() if relations is None or name in relations)

@@ -28,6 +28,7 @@ def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]
         for own in inspect.signature(tool).parameters.values()
     }
     body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, **fields)
+    body.model_rebuild()  # FastAPI warns of a model whose building is deferred
 
     def route(request: Request, arguments: Strict) -> Response:
         tools = Tools(keep._acting_as(request.state.actor))

@@ -54,7 +54,7 @@ def _match(match: tree.Match, layout: Layout, tally: Tally) -> None:
             name = element.variable.name if element.variable else str(element.start)
             named = name in tests or any(key in _KEYS for key in keys)
             tally.node(name, _names(element.labels, layout.labels), named=named)
-            if hop:
+            if hop and tail:
                 (arrow, most), hop = hop, None
                 ends = (name, tail) if arrow.direction == "left" else (tail, name)
                 relations = _names(arrow.labels, layout.relationships)

@@ -96,7 +96,8 @@ class _Grower:
             new, shown, filters = elements[max(end - 2, 0) : end], last_shown, []
             for element in new:
                 own = self.source(element.variable) if element.variable else ""
-                name = own or next(self._names)
+                needs_name = isinstance(element, tree.NodePattern) or element.properties
+                name = own or (next(self._names) if needs_name else "")
                 grown += self._bare(element, name)
                 shown += (last_shown := self._bare(element, own))
                 filters += () if _repeats(element) else self._inline(element, name, own)

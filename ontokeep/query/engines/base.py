@@ -20,6 +20,11 @@ class Rows(NamedTuple):
     rows: list[Json]
     truncated: bool
 
+    @property
+    def say_nothing(self) -> bool:
+        """There is no row, or only such as a count of 0."""
+        return not any(value for row in self.rows for value in row.values())
+
 
 class Plan(NamedTuple):
     rows: float
@@ -46,8 +51,8 @@ class Engine(ABC):
     def fetch(self, query: str, limit: int) -> Rows: ...
 
     @abstractmethod
-    def trace(self, query: str, found: Rows) -> list[list[str] | None]:
-        """The sources of each row that the last `fetch` found."""
+    def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:
+        """The sources of each row that the last `fetch` found, taking no more than about `seconds`."""
 
     @abstractmethod
     def reflects(self) -> tuple[int, bool]:

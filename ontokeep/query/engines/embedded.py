@@ -31,12 +31,14 @@ class EmbeddedEngine(Engine):
     def fetch(self, query: str, limit: int) -> Rows:
         return Rows(*self._call("fetch", self._passed(self._filled(query)), limit))
 
-    def trace(self, query: str, found: Rows) -> list[list[str] | None]:
+    def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:
         query = self._filled(query)
         traced = tracing.traced(query, Outline(query, self.limits.most_depth), found.columns)
         if traced is None:
             return [None] * len(found.rows)
-        return list(self._call("trace", self._passed(traced.query), *traced[1:]))
+        # It should stop by itself, since the hard limit costs the loaded graph.
+        seconds = min(seconds, self._seconds_left() * 0.9)
+        return list(self._call("trace", self._passed(traced.query), *traced[1:], seconds))
 
     def reflects(self) -> tuple[int, bool]:
         return self._graph.run, True

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -47,12 +48,13 @@ class Neo4jEngine(Engine):
         rows = json.loads(json.dumps(found.rows), parse_constant=str)  # JSON has no NaN and no Infinity
         return Rows(found.columns, rows, found.cut_short)
 
-    def trace(self, query: str, found: Rows) -> list[list[str] | None]:
+    def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:
         def key(row: Json) -> str:
             return json.dumps([row.get(column) for column in found.columns], sort_keys=True)
 
         sources: dict[str, set[str]] = defaultdict(set)
         if traced := tracing.traced(query, self._parse(query)):
+            self._deadline = time.monotonic() + min(seconds, self._seconds_left())
             for row in self.fetch(traced, self.limits.rows).rows:
                 sources[key(row)].update(_texts(row[tracing.COLUMN]))
         return [sorted(sources[own]) if (own := key(row)) in sources else None for row in found.rows]

@@ -8,9 +8,11 @@ import faulthandler
 import json
 import math
 import sys
+import time
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -27,6 +29,7 @@ _IDENTITY = {
 }
 """A fact's sources name its ends, so reading these adds none."""
 _NUMBERS = {f"{_XSD}integer": int, f"{_XSD}decimal": float, f"{_XSD}double": float, f"{_XSD}float": float}
+_SPARE_BYTES = 2 << 30
 
 Term = Any
 
@@ -56,23 +59,31 @@ class Graph:
         self._found = rows[:limit]
         return [columns, [{name: _plain(term) for name, term in row.items()} for row in self._found], len(rows) > limit]
 
-    def trace(self, query: str, keys: list[str], fixed: list[str], triples: list[list[str]]) -> list[list[str] | None]:
-        """The sources of the rows last fetched. See `sparql.tracing.Tracing`."""
-        sources: dict[tuple[Term, ...], set[str]] = defaultdict(set)
+    def trace(
+        self, query: str, keys: list[str], fixed: list[str], triples: list[list[str]], seconds: float
+    ) -> list[list[str] | None]:
+        """The sources of the rows last fetched, as far as `seconds` last. See `sparql.tracing.Tracing`."""
         wanted = [tuple(row[key] for key in keys) for row in self._found]
-        known = set(wanted)
-        for values in {tuple(row[name] for name in fixed) for row in self._found}:
+        known, deadline = set(wanted), time.monotonic() + seconds
+        sources: dict[tuple[Term, ...], set[str]] = {}
+        for values in dict.fromkeys(tuple(row[name] for name in fixed) for row in self._found):
             given = {rdf.Variable(name): term for name, term in zip(fixed, values, strict=True) if term is not None}
             solutions = self._store.query(query, substitutions=given)
             assert isinstance(solutions, rdf.QuerySolutions)
+            found: dict[tuple[Term, ...], set[str]] = defaultdict(set) if keys else {(): set()}
             for solution in solutions:
+                if time.monotonic() > deadline:
+                    break
                 if (key := tuple(solution[name] for name in keys)) in known:
-                    sources[key] |= self._sources([
+                    found[key] |= self._sources([
                         [solution[term[1:]] if term[0] == "?" else rdf.NamedNode(term) for term in terms]
                         for matched, *terms in triples
                         if solution[matched[1:]] is not None
                     ])  # fmt: skip
-        return [sorted(sources[key]) if key in sources or not keys else None for key in wanted]
+            if time.monotonic() > deadline:
+                break
+            sources |= found
+        return [sorted(sources[key]) if key in sources else None for key in wanted]
 
     def _sources(self, triples: list[list[Term]]) -> set[str]:
         """Those of the facts, of the entities whose values are read, and of the entities that are in no fact here."""
@@ -119,12 +130,24 @@ def _plain(term: Term) -> object:
         return term.value
 
 
+def _confine() -> None:
+    """From here on the process can open no file and no socket, dumps no core, and grows only so far."""
+    if sys.platform != "win32":
+        import resource
+
+        most = 2 * 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + _SPARE_BYTES
+        for kind, limit in ((resource.RLIMIT_NOFILE, 0), (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, most)):
+            with suppress(ValueError):  # it is lower already
+                resource.setrlimit(kind, (limit, limit))
+
+
 def main() -> None:
     def reply(value: object) -> None:
         print(json.dumps(value), flush=True)
 
     size, moment = json.loads(sys.stdin.buffer.readline())
     graph = Graph(zlib.decompress(sys.stdin.buffer.read(size)), moment)
+    _confine()
     reply({"result": graph.next_change()})
     for line in sys.stdin.buffer:
         seconds, method, *arguments = json.loads(line)

@@ -60,6 +60,6 @@ def count(text: str, outline: Outline, terms: Terms, parameters: Collection[str]
 
 
 def _required(group: Group) -> list[Triple]:
-    """Of a UNION, the first branch."""
+    """Of a UNION, only the first branch is counted."""
     inner = (triple for own in group.groups if own.keyword in ("", "SELECT") for triple in _required(own))
     return [*group.triples, *inner]

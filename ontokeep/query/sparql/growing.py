@@ -1,11 +1,13 @@
 """Grows a SPARQL query one triple or filter at a time."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ontokeep.converters.vocabulary import NAMESPACES
 from ontokeep.query.probes import Probe, Wanted
 from ontokeep.query.sparql.outline import Outline, Triple
+from ontokeep.query.sparql.terms import written
 from ontokeep.query.sparql.writing import Writer, split
 from ontokeep.query.tokens import Token
 from ontokeep.query.verdict import Span
@@ -23,7 +25,9 @@ def probes(text: str, outline: Outline, parameters: Mapping[str, Any]) -> list[P
     grower = _Grower(text, outline, parameters)
     found = list(grower.steps())
     modifiers = text[outline.root.span.end :].strip()
-    return found if found and not modifiers else [*found, Probe(modifiers or grower.source(outline.root.span), text)]
+    return (
+        found if found and not modifiers else [*found, Probe(modifiers if found else text[outline.form.start :], text)]
+    )
 
 
 class _Grower(Writer):
@@ -59,8 +63,8 @@ class _Grower(Writer):
         yield self._add(self.triple(triple), shown, offer, wanted)
 
     def _filter(self, tokens: list[Token]) -> Iterator[Probe]:
-        is_conjunction = tokens[0].key == "(" and len(list(split(tokens[1:-1], "||"))) == 1
-        for test in split(tokens[1:-1], "&&") if is_conjunction else [tokens]:
+        tokens = tokens[1:-1] if tokens[0].key == "(" else tokens
+        for test in split(tokens, "&&") if len(list(split(tokens, "||"))) == 1 else [tokens]:
             equal = len(test) == 3 and test[1].key == "="
             wanted = next(filter(None, (self._wanted(token, equal=equal) for token in test)), None)
             read = {self.term(t) for t in test if t.kind == "variable" and t.text[1:] not in self._parameters}
@@ -70,7 +74,10 @@ class _Grower(Writer):
 
     def _add(self, part: str, shown: str = "", offer: str | None = None, wanted: Wanted | None = None) -> Probe:
         self._pattern += f"{part}\n"
-        return Probe(shown or part, self._select("(1 AS ?__one)"), offer, wanted)
+        return Probe(shown or part, self._select("(1 AS ?__one)"), offer, wanted, self._prefixed)
+
+    def _prefixed(self, hop: str) -> str:
+        return re.sub(r"<(.*)>", lambda iri: written(iri[1], self.outline.prefixes), hop)
 
     def _offer(self, variable: str, more: str = "") -> str:
         """A subquery keeps the query's own names apart from these two."""

@@ -1,0 +1,105 @@
+"""An agent's way through both doors: a real MCP client on `ontokeep mcp`, and the routes."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests import services
+from tests.query.world import PREFIXES, world
+
+TOOLS = ["schema", "check", "run", "diagnose", "estimate", "refine", "history", "state"]
+QUESTION = "Who works at Globex?"
+WRONG = {
+    "sparql": PREFIXES + "SELECT ?name { ?c a :Compny ; rdfs:label $firm ; :WORKS_AT ?p . ?p rdfs:label ?name }",
+    "cypher": "MATCH (c:Compny {name: $firm})-[:WORKS_AT]->(p) RETURN p.name AS name",
+}
+
+
+async def journey(call, language):
+    """`call` gives a tool's JSON."""
+    schema = await call("schema", question=QUESTION)
+    assert "WORKS_AT" in schema["text"] and "Planet" not in schema["text"]
+    assert ("PREFIX" in schema["text"]) == (language == "sparql")
+
+    refused = await call("run", query=WRONG[language], parameters={"firm": "Globex"})
+    assert [error["code"] for error in refused["errors"]] == ["UNKNOWN_LABEL", "WRONG_DIRECTION"]
+    assert (refused["errors"][0]["suggestions"][0].lstrip(":"), refused["rows"]) == ("Company", [])
+
+    mended = {"query": refused["corrected"], "parameters": {"firm": "Globex"}}
+    answer = await call("run", **mended)
+    assert (answer["rows"], answer["sources"], answer["run"]) == ([{"name": "Ida Brandt"}], ["payroll"], 2)
+    assert [(await call(tool, **mended))["ok"] for tool in ("check", "estimate", "refine")] == [True] * 3
+
+    empty = await call("diagnose", query=mended["query"], parameters={"firm": "ACME Corp."})
+    assert empty["near"] == [{"value": "Acme Corporation", "spelling": "ACME Corp."}]
+
+    for tool, more, projects in (("history", {}, ["Skerry", "Fulmar"]), ("state", {"at": "2021"}, ["Skerry"])):
+        (entity,) = (await call(tool, name="Ida Brandt", **more))["entities"]
+        assert [fact["to_name"] for fact in entity["facts"] if fact["type"] == "ASSIGNED_TO"] == projects
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", WRONG)
+def test_an_mcp_client_goes_from_a_question_to_rows_with_sources(tmp_path, request, language):
+    from mcp import Client, StdioServerParameters
+
+    neo4j = request.getfixturevalue("neo4j") if language == "cypher" else None
+    keep = world(tmp_path, neo4j={"uri": neo4j and neo4j.uri})
+    (tmp_path / "ontokeep.toml").write_text('store = "store"\n[query.roles.chat]\nseconds = 120\nrows = 4')
+    server = StdioServerParameters(
+        command=str(services.BIN / "ontokeep"),
+        args=["mcp", "--role", "chat", "--actor", "agent"],
+        cwd=tmp_path,
+        env={"ONTOKEEP_NEO4J__URI": neo4j.uri, **neo4j.environment()} if neo4j else {},
+    )
+
+    async def session():
+        async with Client(server, read_timeout_seconds=240) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert json.loads(result.content[0].text) == result.structured_content
+                assert result.is_error == (result.structured_content.get("ok") is False)
+                return result.structured_content
+
+            assert [tool.name for tool in (await client.list_tools()).tools] == TOOLS
+            await journey(call, language)
+            assert len((await call("run", query="SELECT * { ?s ?p ?o }"))["rows"]) == 4
+            unknown = await client.call_tool("history", {"name": "Ida Brant"})
+            assert unknown.is_error and "Did you mean 'Ida Brandt'?" in unknown.content[0].text
+
+    asyncio.run(session())
+    assert {(entry["actor"], entry["role"]) for entry in keep.query_audit()} == {("agent", "chat")}
+
+
+def client_of(keep):
+    from fastapi.testclient import TestClient
+
+    from ontokeep.web.server import create_app
+
+    return TestClient(create_app(keep), base_url="http://localhost", headers={"X-Ontokeep-Actor": "agent"})
+
+
+def test_the_routes_give_the_same(tmp_path):
+    keep = world(tmp_path, query={"seconds": 60})
+    client = client_of(keep)
+
+    async def call(tool, **arguments):
+        return client.post(f"/api/query/{tool}", json=arguments).raise_for_status().json()
+
+    asyncio.run(journey(call, "sparql"))
+    assert {entry["actor"] for entry in keep.query_audit()} == {"agent"}
+    assert {f"/api/query/{tool}" for tool in TOOLS} <= set(client.get("/openapi.json").json()["paths"])
+
+
+def test_a_door_keeps_its_limits(tmp_path, monkeypatch):
+    client = client_of(world(tmp_path, query={"seconds": 60, "rows": 1, "roles": {"all": {"rows": 99}}}))
+    monkeypatch.setattr("ontokeep.api.tools._MOST_SOURCES", 2)
+
+    chosen = client.post("/api/query/run", json={"query": "ASK {}", "role": "all"})
+    assert chosen.is_client_error and "unknown key 'role'" in chosen.text
+    shown = client.post("/api/query/history", json={"name": "Ida Brandt"}).json()
+    assert (len(shown["entities"][0]["facts"]), shown["truncated"]) == (1, True)
+    answer = client.post("/api/query/run", json={"query": PREFIXES + "ASK { ?p :WORKS_AT ?c }"}).json()
+    assert (answer["sources"], answer["sources_truncated"]) == (["badge", "contract"], True)
