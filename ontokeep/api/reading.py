@@ -29,9 +29,10 @@ class Reading(Base):
             item = explain_item(view, number) if (number := ids.number(ids.ITEM, what)) else None
             return [item] if item else explain.explain(view, what)
 
-    def quarantine(self) -> list[Json]:
+    def quarantine(self, *, limit: int | None = None, offset: int = 0) -> list[Json]:
+        """What waits, by cause, the largest groups first."""
         with self._store.read() as view:
-            return quarantine_groups(view, self.settings.governance)
+            return quarantine_groups(view, self.settings.governance, limit, offset)
 
     def status(self) -> Json:
         with self._store.read() as view:

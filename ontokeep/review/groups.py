@@ -16,19 +16,23 @@ GROUP: Final = "g"
 
 
 def open_groups(view: View, limit: int | None, offset: int, members: int | None, of: str | None = None) -> Json:
-    """A page of the groups, each with its first `members`. With `of`, only the group that has that id or item."""
+    """A page of the groups, each with its first `members`. With `of`, only that item's group, and the item in it."""
     items = Items(view)
     tallies = items.queue.tallies()
     key = None if of is None else _key(view, of)
     wanted = [tally for tally in tallies if key in (None, tally.key)]
     filled = list(islice(_filled(items, wanted, offset, members), limit))
+    sizes = {tally.key: tally.size if len(own) == members else len(own) for _, tally, own in filled}
+    for _, tally, own in filled if of else ():
+        asked = [item for item in view.find(ItemRow, "id", [ids.number(ids.ITEM, of or "") or 0]) if item not in own]
+        own += asked if sizes[tally.key] > len(own) else []
     shown = iter(items.shown([item for _, _, own in filled for item in own]))
     groups = [
         {
             "id": f"{GROUP}{own[0].id}",
             "title": (own[0].question.evidence or {}).get("group", ""),
             "kind": own[0].question.kind,
-            "size": tally.size if len(own) == members else len(own),
+            "size": sizes[tally.key],
             "edges": tally.edges,
             "items": list(islice(shown, len(own))),
         }

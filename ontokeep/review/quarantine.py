@@ -18,11 +18,18 @@ from ontokeep.review.sightings import stored_sightings
 _EXAMPLES = 5
 
 
-def quarantine_groups(view: View, settings: GovernanceSettings) -> list[Json]:
-    """The largest groups of whole records first."""
-    rows = view.every(WaitingRow)
+def quarantine_groups(view: View, settings: GovernanceSettings, limit: int | None, offset: int) -> list[Json]:
+    """The largest groups of whole records first. Records are read only for the groups that are asked for."""
+    by_cause: dict[object, list[WaitingRow]] = defaultdict(list)
+    for row in view.every(WaitingRow):
+        by_cause[row.candidate or (row.hold.reason, row.hold.cause, _part(row.hold))].append(row)
+    ranked = sorted(by_cause.values(), key=lambda own: (_part(own[0].hold) != "record", -len(own), own[0].hold.cause))
+    wanted = ranked[offset:][:limit]
+    held = [row for own in wanted for row in own if row.candidate]
+    candidates = {candidate.key: candidate for candidate in grouped(stored_sightings(view, held))}
+    records = view.records({row.record for own in wanted for row in own[:_EXAMPLES] if not row.candidate})
     said = stances((row.decision for row in view.standing_decisions()), Vocabulary(view.taxonomy))
-    items = {item.topic: item.id for item in view.every(ItemRow) if not item.one}
+    items = {item.topic: item.id for item in view.find(ItemRow, "topic", candidates) if not item.one}
     draft = Draft(view.taxonomy.ontology)
 
     def candidate_group(candidate: Candidate) -> Json:
@@ -31,7 +38,7 @@ def quarantine_groups(view: View, settings: GovernanceSettings) -> list[Json]:
         return {
             "reason": candidate.hold.reason,
             "name": candidate.title,
-            "part": "property" if candidate.hold.part == "property" else "record",
+            "part": _part(candidate.hold),
             **candidate.evidence(),
             "needs": {"things": things, "sources": sources},
             "rejected": stance == "rejected",
@@ -39,27 +46,22 @@ def quarantine_groups(view: View, settings: GovernanceSettings) -> list[Json]:
             "item": f"{ids.ITEM}{items[candidate.key]}" if candidate.key in items else None,
         }
 
-    groups = [candidate_group(c) for c in grouped(stored_sightings(view, [row for row in rows if row.candidate]))]
-    others: dict[tuple[str, str, str], list[WaitingRow]] = defaultdict(list)
-    for row in rows:
-        if not row.candidate:
-            others[row.hold.reason, row.hold.cause, "property" if row.part == "property" else "record"].append(row)
-    records = view.records({row.record for own in others.values() for row in own[:_EXAMPLES]})
-    for (reason, name, part), own in others.items():
-        examples = [
-            f"{ids.RECORD}{row.record} {_example(records[row.record].body, row.hold)}" for row in own[:_EXAMPLES]
-        ]
-        groups.append(
-            {
-                "reason": reason,
-                "name": name,
-                "part": part,
-                "records": len(own),
-                "examples": examples,
-                "why": own[0].hold.explanation,
-            }
-        )
-    return sorted(groups, key=lambda group: (group["part"] != "record", -group["records"], group["name"]))
+    def other_group(own: list[WaitingRow]) -> Json:
+        hold = own[0].hold
+        return {
+            "reason": hold.reason,
+            "name": hold.cause,
+            "part": _part(hold),
+            "records": len(own),
+            "examples": [f"{ids.RECORD}{r.record} {_example(records[r.record].body, r.hold)}" for r in own[:_EXAMPLES]],
+            "why": hold.explanation,
+        }
+
+    return [candidate_group(candidates[own[0].candidate]) if own[0].candidate else other_group(own) for own in wanted]
+
+
+def _part(hold: Hold) -> str:
+    return "property" if hold.part == "property" else "record"
 
 
 def _example(record: Record, hold: Hold) -> str:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ontokeep.api import Ontokeep
 from ontokeep.model.decisions import Json
@@ -13,13 +13,17 @@ from ontokeep.model.validation import Strict
 from ontokeep.review.answers import Answer, Reason
 
 
-class Answers(Strict):
+class _Body(Strict):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body that is built late
+
+
+class Answers(_Body):
     answers: list[Answer] = Field(min_length=1)
     dry_run: bool = False
     """Report the effect, and change nothing."""
 
 
-class Why(Strict):
+class Why(_Body):
     reason: Reason = ""
 
 

@@ -1,7 +1,6 @@
 """The routes that show the store: its taxonomy, quarantine, entities and runs."""
 
-from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query
 
@@ -11,7 +10,6 @@ from ontokeep.model.errors import InputError
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Offset = Annotated[int, Query(ge=0)]
-Row = TypeVar("Row")
 
 
 def router(keep: Ontokeep) -> APIRouter:
@@ -25,8 +23,8 @@ def router(keep: Ontokeep) -> APIRouter:
     @routes.get("/quarantine")
     def quarantine(limit: Limit = 100, offset: Offset = 0) -> Json:
         """What waits and why, the largest groups first."""
-        groups = keep.quarantine()
-        return {"groups": _page(groups, limit, offset), "total": len(groups)}
+        groups = keep.quarantine(limit=limit + 1, offset=offset)
+        return {"groups": groups[:limit], "next": offset + limit if groups[limit:] else None}
 
     @routes.get("/entities")
     def entities(name: Annotated[str, Query(min_length=1, max_length=1000)]) -> list[Json]:
@@ -41,10 +39,7 @@ def router(keep: Ontokeep) -> APIRouter:
     def runs(limit: Limit = 100, offset: Offset = 0) -> Json:
         """The reports of published and blocked runs, the newest first."""
         found = keep.runs()[::-1]
-        return {"runs": [run.to_json() for run in _page(found, limit, offset)], "total": len(found)}
+        end = offset + limit
+        return {"runs": [run.to_json() for run in found[offset:end]], "next": end if found[end:] else None}
 
     return routes
-
-
-def _page(rows: Sequence[Row], limit: int, offset: int) -> Sequence[Row]:
-    return rows[offset : offset + limit]

@@ -5,6 +5,8 @@ import { fill, h, plural } from "./dom.js";
 const notice = document.querySelector("#notice");
 const signIn = document.querySelector("#sign-in");
 const undoable = [];
+const GOOD_NEWS_LASTS = 8000;
+let fading = 0;
 
 export async function api(path, body) {
   const token = sessionStorage.getItem("token");
@@ -49,6 +51,8 @@ export function tell(tone, lines, ...buttons) {
   const close = h("button", { onclick: () => (notice.hidden = true), ariaLabel: "Dismiss" }, "×");
   fill(notice, h("div", lines.map((line) => h("div", line))), buttons, close);
   Object.assign(notice, { hidden: false, className: tone });
+  clearTimeout(fading);
+  if (tone === "pass") fading = setTimeout(() => (notice.hidden = true), GOOD_NEWS_LASTS);
 }
 
 /** Makes a run and reports it. Resolves to the run, or to the error that it has shown. */

@@ -41,8 +41,9 @@ addEventListener("keydown", (event) => {
     if (event.key === "Escape" || (event.key === "Enter" && !event.target.form)) event.target.blur();
     return;
   }
-  const keys = { u: undoLast, "/": () => document.querySelector("#search input").focus(), ...main.firstChild?.keys };
-  if (!Object.hasOwn(keys, event.key) || main.ariaBusy === "true") return;
+  const own = main.ariaBusy === "false" && main.firstChild.keys;
+  const keys = { u: undoLast, "/": () => document.querySelector("#search input").focus(), ...own };
+  if (!Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   // A key that is held down moves, but never decides what nobody has seen.
   if (!event.repeat || ["j", "k"].includes(event.key)) keys[event.key]();

@@ -5,7 +5,7 @@ import { fill, h, plural, tag } from "./dom.js";
 
 const PAUSE = 150;
 
-/** `decide` is given an answer, and `skip` nothing. */
+/** `decide` is given an answer, and the preview that it must wait for. */
 export function controls(decide, skip) {
   const known = (id) => h("datalist", { id });
   const [parents, aliases] = [known("parents"), known("aliases")];
@@ -29,9 +29,12 @@ export function controls(decide, skip) {
     return { items: chosen.map((item) => item.id), verdict, reason: reason.value, ...(verdict === "accept" && options) };
   }
 
-  function give(verdict) {
-    clearTimeout(timer);
-    if (answer(verdict).items.length) decide(answer(verdict));
+  async function give(verdict) {
+    const given = answer(verdict);
+    if (!given.items.length) return;
+    const turn = ++asked;
+    await decide(given, running);
+    if (turn === asked) preview();
   }
 
   function changed(input) {

@@ -32,7 +32,7 @@ export function bar(from, to, tone = "accent") {
   return h("span.track", stretch);
 }
 
-export function pager(page, offset, size, total) {
+export function pager(page, offset, size, next) {
   const link = (text, to) => h("a", { href: `#${page}/${to}` }, text);
-  return h("p.pager", offset > 0 && link("Previous", Math.max(0, offset - size)), offset + size < total && link("Next", offset + size));
+  return h("p.pager", offset > 0 && link("Previous", Math.max(0, offset - size)), next !== null && link("Next", next));
 }

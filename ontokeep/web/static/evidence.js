@@ -3,7 +3,7 @@
 import { bar, entityLink, h, list, number, plural, tag } from "./dom.js";
 
 const quote = ({ name, source, context }) =>
-  h("blockquote", context && h("p", context), h("cite", h("b", name), ` in ${source}`));
+  h("blockquote", context && h("p.clipped", { title: context }, context), h("cite", h("b", name), ` in ${source}`));
 const part = (title, content) => content && [h("h4", title), content];
 const figure = (count, what) => h("div", h("b", number(count)), h("span.soft", what));
 

@@ -58,7 +58,7 @@ function notes({ origin, deprecated, single_valued: single, aliases = [], proper
 
 export async function quarantine(from) {
   const offset = Number(from) || 0;
-  const { groups, total } = await api(`store/quarantine?limit=${PAGE}&offset=${offset}`);
+  const { groups, next } = await api(`store/quarantine?limit=${PAGE}&offset=${offset}`);
   const rows = groups.map((group) => [
     number(group.records),
     [h("b", group.name), h("p", tag(group.reason))],
@@ -66,18 +66,18 @@ export async function quarantine(from) {
     group.rejected ? tag("rejected", "fail") : group.item && h("a.short", { href: `#queue/${group.item}` }, `Review ${group.item}`),
   ]);
   return h("div.page",
-    heading("Quarantine", `${plural(total, "cause")}, the largest first`),
-    total ? table(["Records", "Waiting for", "Why", ""], rows) : h("p.card.empty", "Nothing waits."),
-    pager("quarantine", offset, PAGE, total));
+    heading("Quarantine", "what waits and why, the largest causes first"),
+    groups.length ? table(["Records", "Waiting for", "Why", ""], rows) : h("p.card.empty", "Nothing waits."),
+    pager("quarantine", offset, PAGE, next));
 }
 
 export async function runs(from) {
   const offset = Number(from) || 0;
   const found = await api(`store/runs?limit=${PAGE}&offset=${offset}`);
   return h("div.page",
-    heading("Runs", `${plural(found.total, "run")}, the newest first`),
+    heading("Runs", "the newest first"),
     found.runs.map((one, at) => run(one, at === 0)),
-    pager("runs", offset, PAGE, found.total));
+    pager("runs", offset, PAGE, found.next));
 }
 
 function run(one, open) {

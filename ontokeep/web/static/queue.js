@@ -5,7 +5,7 @@ import { controls } from "./decision.js";
 import { fill, h, number, plural, tag } from "./dom.js";
 import { advice, evidence } from "./evidence.js";
 
-const GROUPS = 30;
+const [GROUPS, MEMBERS, MOST_MEMBERS] = [30, 50, 1000];
 
 export async function queue(wanted) {
   const side = h("aside");
@@ -14,20 +14,21 @@ export async function queue(wanted) {
   const root = h("div.queue", side, h("div.work", detail, decision.element));
   const ticked = new Set();
   const offsets = [0];
-  let [page, group, item, busy] = [null, null, null, false];
+  let [page, group, item, busy, listing] = [null, null, null, false, MEMBERS];
 
   /** The first of `near` that is still open comes to hand. The first one's group is shown wherever it now ranks. */
   async function load(...near) {
     const [found, own] = await Promise.all([
-      api(`review/groups?limit=${GROUPS}&offset=${offsets.at(-1)}`),
-      near.length ? api(`review/groups?of=${encodeURIComponent(near[0])}`).then(({ groups }) => groups[0]) : null,
+      api(`review/groups?limit=${GROUPS}&members=${MEMBERS}&offset=${offsets.at(-1)}`),
+      near.length ? api(`review/groups?members=${listing}&of=${encodeURIComponent(near[0])}`).then(({ groups }) => groups[0]) : null,
     ]);
     if (!found.groups.length && offsets.length > 1) {
       offsets.pop();
       return load(...near);
     }
     page = found;
-    if (own && !page.groups.some(({ id }) => id === own.id)) page.groups.unshift(own);
+    const place = page.groups.findIndex(({ id }) => id === own?.id);
+    if (own) page.groups.splice(Math.max(place, 0), place < 0 ? 0 : 1, own);
     document.querySelector("#actor").placeholder = page.actor;
     const listed = new Map(page.groups.flatMap((one) => one.items).map((one) => [one.id, one]));
     take(listed.get(near.find((id) => listed.has(id)) ?? own?.items[0].id) ?? page.groups[0]?.items[0]);
@@ -80,7 +81,13 @@ export async function queue(wanted) {
         box(ticked.has(one), () => tick(one), `Tick ${one.name}`),
         h("button", { onclick: () => take(one), title: one.name }, one.name),
         one.advice && tag(one.advice.verdict),
-        h("span.soft", one.kind === "merge" ? one.score.toFixed(2) : plural(one.things, "thing")))));
+        h("span.soft", one.kind === "merge" ? one.score.toFixed(2) : plural(one.things, "thing")))),
+      group.size > group.items.length && group.items.length < MOST_MEMBERS && h("li", h("button.accent", { onclick: more }, "Show more")));
+  }
+
+  function more() {
+    listing = Math.min(2 * group.items.length, MOST_MEMBERS);
+    load(item.id).catch(failed);
   }
 
   function tick(one) {
@@ -107,11 +114,12 @@ export async function queue(wanted) {
     load().catch(failed);
   }
 
-  async function decide(answer) {
+  async function decide(answer, preview) {
     if (busy) return;
     busy = true;
     root.ariaBusy = "true";
     const ids = page.groups.flatMap((one) => one.items.map(({ id }) => id));
+    await preview;
     const outcome = await change("review/answers", { answers: [answer] }, answer.items[0]);
     if (!(outcome instanceof Error) || outcome.status === 409) await load(...ids.slice(ids.indexOf(item.id))).catch(failed);
     busy = false;

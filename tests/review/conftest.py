@@ -1,0 +1,75 @@
+import contextlib
+import os
+import subprocess
+
+import msgspec
+import pytest
+
+from ontokeep.model.decisions import Advice
+from ontokeep.ontology_store.rows import ItemRow
+from tests.services import BIN
+from tests.support import Keep, edge, node
+
+RECORDS = [
+    node("Ida Brandt", "Person", context="Ida Brandt is a pilot."),
+    node("Norvik", "Company"),
+    node("Lomvi", "CargoVessel", context="Lomvi carries ore."),
+    node("Teist", "CargoVessel"),
+    node("Alke", "FishingVessel"),
+    node("Sprocket", "Gadget"),
+    node("Flange", "Gadget"),
+    node("Grommet", "Gadget"),
+    edge("Ida Brandt", "", "Lomvi"),
+    edge("Ida Brandt", "", "Alke"),
+    edge("Ida Brandt", "FOUNDED", "Norvik"),
+    node("Olaf Brandt", "Person", "other"),
+    node("Brandt", "Person", "third", context="Brandt steered."),
+]
+
+
+@pytest.fixture
+def queued(keep):
+    """Three types, a relation and two merges are open, on each database in turn."""
+    keep.feed(*RECORDS)
+    return keep
+
+
+@pytest.fixture
+def local(tmp_path):
+    """The same on SQLite alone."""
+    keep = Keep(tmp_path)
+    keep.feed(*RECORDS)
+    return keep
+
+
+@pytest.fixture
+def advise():
+    """Gives an item the skeptic's advice."""
+
+    def give(keep, item, verdict, target=""):
+        def act(work):
+            (row,) = work.store.find(ItemRow, "id", [int(item[1:])])
+            row.question = msgspec.structs.replace(row.question, advice=Advice(verdict, target, "it seems so", "owl"))
+            work.store.replace(ItemRow, [row])
+
+        keep._in_person("skeptic", act, "")
+
+    return give
+
+
+@pytest.fixture
+def served(local):
+    """Runs `ontokeep serve` on a free port of loopback, and yields its address."""
+
+    @contextlib.contextmanager
+    def serve(**variables):
+        command = [BIN / "ontokeep", "serve", "--port", "0", "--store", local.folder / "store"]
+        env = {**os.environ, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", **variables}
+        with subprocess.Popen(command, env=env, cwd=local.folder, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                yield server.stderr.readline().split()[1]
+            finally:
+                server.terminate()
+            assert server.stderr.read() == ""
+
+    return serve
