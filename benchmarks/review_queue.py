@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import httpx
-
 from scale import COMMAND, coined
+
 from ontokeep import Ontokeep
 
 HEADS = 2_000

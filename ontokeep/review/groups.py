@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Final
 
 from ontokeep.model import ids
+from ontokeep.model.collector import collector_paused
 from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import View
@@ -15,6 +16,7 @@ from ontokeep.review.items import Items
 GROUP: Final = "g"
 
 
+@collector_paused()
 def open_groups(view: View, limit: int | None, offset: int, members: int | None, of: str | None = None) -> Json:
     """A page of the groups, each with its first `members`. With `of`, only that item's group, and the item in it."""
     items = Items(view)

@@ -8,6 +8,7 @@ from itertools import islice, product
 import msgspec
 
 from ontokeep.model import ids
+from ontokeep.model.collector import collector_paused
 from ontokeep.model.decisions import Json
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.queue import Queue
@@ -16,6 +17,7 @@ from ontokeep.ontology_store.rows import EntityRow, ItemRow
 _EXAMPLES = 5
 
 
+@collector_paused()
 def open_items(view: View, limit: int | None = None) -> list[Json]:
     """Candidates seen once are among them. Only as many are read as `limit` needs."""
     items = Items(view)

@@ -7,6 +7,7 @@ from ontokeep.governance.candidates import Candidate, grouped, stances
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import ids
+from ontokeep.model.collector import collector_paused
 from ontokeep.model.decisions import Json
 from ontokeep.model.holds import Hold
 from ontokeep.model.records import Edge, Malformed, Node, Record
@@ -18,6 +19,7 @@ from ontokeep.review.sightings import stored_sightings
 _EXAMPLES = 5
 
 
+@collector_paused()
 def quarantine_groups(view: View, settings: GovernanceSettings, limit: int | None, offset: int) -> list[Json]:
     """The largest groups of whole records first. Records are read only for the groups that are asked for."""
     by_cause: dict[object, list[WaitingRow]] = defaultdict(list)

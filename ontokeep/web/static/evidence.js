@@ -19,7 +19,7 @@ function side(entity) {
 
 function signals(item) {
   const most = 2 * Math.max(...item.signals.map(({ weight }) => Math.abs(weight)), 0.01);
-  return h("section.card.wide", h("h4", `Why it scores ${item.score}`), h("div.signals", item.signals.map((one) => [
+  return h("section.card.wide", h("h4", "For and against"), h("div.signals", item.signals.map((one) => [
     h("span", one.signal),
     h("span.soft", [one.left, one.right].filter(Boolean).join(" / ")),
     one.weight < 0 ? bar(0.5 + one.weight / most, 0.5, "fail") : bar(0.5, 0.5 + one.weight / most, "pass"),
