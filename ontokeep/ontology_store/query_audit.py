@@ -3,6 +3,7 @@
 import json
 import secrets
 import time
+from collections.abc import Callable
 
 import sqlalchemy as sa
 
@@ -27,3 +28,11 @@ class QueryAudit:
         query = sa.select(query_audit.c.entry).order_by(query_audit.c.at.desc()).limit(limit)
         with self._backend.transaction("journal", write=False) as connection:
             return [json.loads(entry) for entry in connection.scalars(query)]
+
+    def revise(self, revised: Callable[[Json], Json]) -> None:
+        with self._backend.transaction("journal", write=True) as connection:
+            for row in connection.execute(sa.select(query_audit)).all():
+                if (entry := json.dumps(revised(json.loads(row.entry)))) != row.entry:
+                    own = query_audit.update().where(query_audit.c.at == row.at, query_audit.c.nonce == row.nonce)
+                    connection.execute(own.values(entry=entry))
+            connection.commit()

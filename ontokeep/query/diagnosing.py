@@ -21,7 +21,6 @@ _MOST_COMPARED = 20_000
 _MOST_SHOWN, _MOST_HOPS = 5, 12
 _LEAST_LIKENESS = 70
 _LONGEST = 120
-_NOT_EMPTY = "The query finds rows."
 
 
 def diagnose(engine: Engine, query: str, called: Called) -> Diagnosis:
@@ -33,12 +32,12 @@ def diagnose(engine: Engine, query: str, called: Called) -> Diagnosis:
         if verdict.errors:
             raise Failure(*verdict.errors)
         if not engine.fetch(verdict.query, min(_MOST_COUNTED, engine.limits.rows)).say_nothing:
-            return replace(found, empty=False, text=_NOT_EMPTY)
+            return replace(found, empty=False, text="The query finds rows.")
         for branch in engine.probes(verdict.query):
             first = len(steps)
             culprit = _grow(engine, branch, steps)
             if culprit is None:
-                return replace(found, empty=False, steps=tuple(steps), text=_NOT_EMPTY)
+                return replace(found, empty=False, steps=tuple(steps), text="Every step leaves rows.")
             faults.append(_explained(engine, found, culprit, steps[first:-1], called))
     except Failure as failure:
         text = "\n".join(map(described, failure.errors))

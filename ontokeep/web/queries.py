@@ -27,8 +27,8 @@ def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]
         own.name: (own.annotation, ... if own.default is own.empty else own.default)
         for own in inspect.signature(tool).parameters.values()
     }
-    body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, **fields)
-    body.model_rebuild()  # FastAPI warns of a model whose building is deferred
+    built = {"defer_build": False}  # or FastAPI warns at the first request
+    body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, __cls_kwargs__=built, **fields)
 
     def route(request: Request, arguments: Strict) -> Response:
         tools = Tools(keep._acting_as(request.state.actor))

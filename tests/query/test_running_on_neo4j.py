@@ -31,7 +31,7 @@ SOURCES = {
     "MATCH ()-[:WORKS_AT]->(c) RETURN DISTINCT c.name": [(ACME, "badge contract"), ("Globex", "payroll")],
     "MATCH (p)-[:WORKS_AT]->() RETURN p.born LIMIT 0": [],
     "MATCH (p)-[:WORKS_AT]->({founded: 1989}) RETURN toString(p.born)": [("1990-04-02", "payroll registry staff")],
-    "MATCH (p)-[:WORKS_AT]->(c) WITH c, count(p) AS n WHERE n = 1 MATCH (c)<--(q)-[:KNOWS]-(r) RETURN DISTINCT r.name": [
+    "MATCH (p)-[:WORKS_AT]->(c) WITH c, count(p) AS n WHERE n = 1 MATCH (c)<--()-[:KNOWS]-(r) RETURN DISTINCT r.name": [
         ("Ida Brandt", "diary minutes payroll"),
         ("Omar Reyes", "diary payroll"),
     ],

@@ -93,7 +93,7 @@ class _Grower:
             return
         grown, last_shown, tail = "", "", None
         for end in range(1, len(elements) + 1, 2):
-            new, shown, filters = elements[max(end - 2, 0) : end], last_shown, []
+            new, shown, filters = elements[max(end - 2, 0) : end], last_shown, list[_Filter]()
             for element in new:
                 own = self.source(element.variable) if element.variable else ""
                 needs_name = isinstance(element, tree.NodePattern) or element.properties

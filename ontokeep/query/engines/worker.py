@@ -87,7 +87,7 @@ class Graph:
 
     def _sources(self, triples: list[list[Term]]) -> set[str]:
         """Those of the facts, of the entities whose values are read, and of the entities that are in no fact here."""
-        things, named, ends = set(), set(), set()
+        things, named, ends = set[Term](), set[Term](), set[Term]()
         for subject, predicate, value in triples:
             if facts := self._facts(subject).get((predicate, value)):
                 things.update(facts)

@@ -54,6 +54,7 @@ class _Grower(Writer):
     def _triple(self, triple: Triple) -> Iterator[Probe]:
         ends = [self.term(triple.subject), self.term(triple.object)]
         shown = f"{self._shown(triple.subject)} {self.source(triple.verb)} {self._shown(triple.object)}"
+        offer: str | None
         if wanted := self._wanted(triple.object, equal=True):
             offer = self._offer(_VALUE, self.triple(triple, _VALUE))
         else:

@@ -52,10 +52,13 @@ def traced(text: str, outline: Outline, columns: list[str]) -> Tracing | None:
         return None
     variables = {term for triple in tracer.triples for term in triple if term.startswith("?")}
     selected = " ".join([*keys.values(), *sorted(variables - set(keys.values()))]) or "*"
-    pattern = edited(text, tracer.edits)[root.span.start : root.span.end - len(text) or None]
     required = {tracer.term(end) for triple in root.triples for end in (triple.subject, triple.object)}
     # A value that is put in beforehand would change what these see.
     fixed = [] if any(key == "MINUS" for key, _ in root.parts) else [key for key in keys if f"?{key}" in required]
+    # The engine plans without those values, and of equal triples starts at the first.
+    lead = [" ".join(terms) + " ." for terms in tracer.required if any(f"?{key}" in terms for key in fixed)]
+    tracer.edits.append(Edit(root.span.start, root.span.start + 1, f"{{ {' '.join(lead[:1])}\n"))
+    pattern = edited(text, tracer.edits)[root.span.start : root.span.end - len(text) or None]
     return Tracing(f"{tracer.prologue}SELECT {selected} WHERE {pattern}", list(keys), fixed, tracer.triples)
 
 
@@ -64,6 +67,8 @@ class _Tracer(Writer):
         super().__init__(text, outline)
         self.edits: list[Edit] = []
         self.triples: list[list[str]] = []
+        self.required: list[list[str]] = []
+        """The triples of the outermost group, as written."""
         self._names = (f"?__traced{number}" for number in count())
 
     def group(self, group: Group) -> None:
@@ -75,10 +80,10 @@ class _Tracer(Writer):
                 self.group(inner)
         if group.triples:
             matched, end = next(self._names), group.span.end - 1
-            again = " ".join(said for triple in group.triples for said in self._steps(triple, matched))
+            again = " ".join(said for triple in group.triples for said in self._steps(triple, matched, group))
             self.edits.append(Edit(end, end, f"\n{self._joint(end)} {again} BIND(true AS {matched}) "))
 
-    def _steps(self, triple: Triple, matched: str) -> Iterator[str]:
+    def _steps(self, triple: Triple, matched: str, group: Group) -> Iterator[str]:
         # The graph states every ancestor of an entity's type, and no `rdfs:subClassOf`.
         steps = [step for step in triple.steps if not (self.outline.iri(step.token) or "").endswith("#subClassOf")]
         if any(step.repeat for step in steps) or not (triple.sequence or triple.steps[0].token.kind == "variable"):
@@ -88,6 +93,8 @@ class _Tracer(Writer):
         for step, (near, far) in zip(steps, pairwise(nodes), strict=False):
             terms = [far, self._node(step.token), near] if step.caret else [near, self._node(step.token), far]
             self.triples.append([matched, *(term for _, term in terms)])
+            if group is self.outline.root:
+                self.required.append([written for written, _ in terms])
             if between or "?__blank" in near[1] + far[1]:
                 yield f"{' '.join(written for written, _ in terms)} ."
 
