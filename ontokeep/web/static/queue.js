@@ -2,7 +2,7 @@
 
 import { api, change, tell } from "./api.js";
 import { controls } from "./decision.js";
-import { fill, h, number, plural, tag } from "./dom.js";
+import { bar, fill, h, number, plural, tag } from "./dom.js";
 import { advice, evidence } from "./evidence.js";
 
 const [GROUPS, MEMBERS, MOST_MEMBERS] = [30, 50, 1000];
@@ -81,7 +81,7 @@ export async function queue(wanted) {
         box(ticked.has(one), () => tick(one), `Tick ${one.name}`),
         h("button", { onclick: () => take(one), title: one.name }, one.name),
         one.advice && tag(one.advice.verdict),
-        h("span.soft", one.kind === "merge" ? (Math.floor(100 * one.score + 1e-6) / 100).toFixed(2) : plural(one.things, "thing")))),
+        one.kind === "merge" ? bar(0, one.score) : h("span.soft", plural(one.things, "thing")))),
       group.size > group.items.length && group.items.length < MOST_MEMBERS && h("li", h("button.accent", { onclick: more }, "Show more")));
   }
 
