@@ -5,6 +5,7 @@ import json
 import random
 
 from ontokeep import Ontokeep, Settings
+from ontokeep.ontology_store import schema
 
 ONTOLOGY = {
     "types": [
@@ -119,3 +120,12 @@ def decision(run, kind=None):
     """The id of a run's one decision of a kind."""
     (found,) = [line.split()[0] for line in run.decisions if kind in (None, line.split()[1])]
     return found
+
+
+def everything_in(keep):
+    """Every row of every table, past and present, as text."""
+    rows = []
+    for part, tables in (("graph", schema.graph), ("journal", schema.journal)):
+        with keep._store._backend.transaction(part, write=False) as connection:
+            rows += [tuple(row) for table in tables.tables.values() for row in connection.execute(table.select())]
+    return str(rows)

@@ -8,7 +8,7 @@ from ontokeep.flows import jobs
 from ontokeep.flows.acts import withdrawing
 from ontokeep.flows.skeptic import judge_queue
 from ontokeep.model.errors import InputError
-from ontokeep.model.runs import Run
+from ontokeep.model.runs import Erasure, Run
 
 
 class Data(Base):
@@ -50,3 +50,15 @@ class Data(Base):
     def rollback(self, run: int, *, reason: str = "") -> Run:
         """Return, as a new run, to the state after `run`. People's decisions stay."""
         return self._in_person("rollback", lambda work: withdrawing.roll_back(work, run), reason)
+
+    def erase(
+        self, entity: str | None = None, *, source: str | None = None, reason: str = "", dry_run: bool = False
+    ) -> Erasure:
+        """Remove an entity, given by its id or its name, or a source, for good and from the history too."""
+        from ontokeep.flows import erasing
+
+        if (entity is None) == (source is None):
+            raise InputError("name either an entity or a source to erase")
+        if dry_run:
+            return erasing.preview(self._runner, entity, source)
+        return erasing.erase(self._runner, entity, source, reason)

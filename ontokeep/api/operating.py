@@ -39,3 +39,7 @@ class Operating(Base):
     def copy(self, target: PathLike) -> dict[str, int]:
         """Copy the store, with all its history, to a new folder or an empty database. Returns each table's rows."""
         return self._store.copy_to(Store(os.fspath(target), self.settings.busy_seconds))
+
+    def compact(self) -> None:
+        """Write the store's files anew, without their free space. `erase` does this itself."""
+        self._store.compact()

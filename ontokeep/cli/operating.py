@@ -38,7 +38,7 @@ def schedule(keep: "Ontokeep", folder: str, mapping: tuple[str, ...], **options:
 
 @click.group()
 def store() -> None:
-    """Move or back up the store."""
+    """Move, back up or compact the store."""
 
 
 @store.command()
@@ -58,6 +58,13 @@ def copy(keep: "Ontokeep", target: str, as_json: bool) -> None:
         as_json,
         lambda: [f"Copied {text.plural(rows['run'], 'run')}, in {text.plural(sum(rows.values()), 'row')}."],
     )
+
+
+@store.command()
+@with_store
+def compact(keep: "Ontokeep") -> None:
+    """Write the store's files anew, without their free space."""
+    keep.compact()
 
 
 COMMANDS: list[click.Command] = [schedule, store]

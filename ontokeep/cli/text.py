@@ -174,10 +174,10 @@ def entity(shown: Json) -> Iterator[str]:
     when = f", true at {shown['at']}" if shown["at"] else ""
     yield f"{shown['name']}  ({shown['id']}, {' and '.join(shown['types'])}; as known after run {shown['run']}{when})"
     sources = list(dict.fromkeys(mention["source"] for mention in shown["mentions"]))
-    rows = [("spellings", " | ".join(shown["spellings"])), ("sources", _first(sources))]
+    rows = [("spellings", " | ".join(shown["spellings"])), ("sources", first(sources))]
     for name, value in shown["properties"].items():
         others = [
-            f"{v['value']}{_window(v)} from {_first(v['sources'])}"
+            f"{v['value']}{_window(v)} from {first(v['sources'])}"
             for v in shown.get("values", {}).get(name, ())
             if v["value"] != value
         ]
@@ -190,7 +190,7 @@ def entity(shown: Json) -> Iterator[str]:
             if fact["from"] == shown["id"]
             else f"{fact['type']} <- {fact['from_name']}",
             _window(fact) + " disputed" * fact["disputed"],
-            _first(fact["sources"]),
+            first(fact["sources"]),
         )
         for fact in shown["facts"]
     ]
@@ -203,7 +203,7 @@ def _window(dated: Json) -> str:
     )
 
 
-def _first(names: Sequence[str], most: int = 3) -> str:
+def first(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 

@@ -64,6 +64,8 @@ class Request:
     creates: bool = False
     replay: Callable[[], bytes] | None = field(default=None, repr=False)
     """What to keep if the run is blocked, so that it can be overridden."""
+    finish: Callable[[Work, Run], None] | None = None
+    """A last change, after all is derived and before the gate."""
 
 
 def execute(runner: Runner, request: Request) -> Run:
@@ -91,6 +93,8 @@ def execute(runner: Runner, request: Request) -> Run:
         runner.step("admit statements", lambda: admit_statements(work))
         runner.step("date facts", lambda: date_facts(work))
         runner.step("queue reviews", lambda: ask_about_candidates(work))
+        if finish := request.finish:
+            runner.step("purge", lambda: finish(work, report))
         runner.step("gate", lambda: _gate(work, request, report))
         if report.status == "published":
             runner.step("publish", lambda: writer.publish(report))

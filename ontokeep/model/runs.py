@@ -126,3 +126,23 @@ class Run(msgspec.Struct, kw_only=True):
 
     def to_json(self) -> dict[str, Any]:
         return dict(msgspec.json.decode(msgspec.json.encode(self)))
+
+
+class Erasure(msgspec.Struct, kw_only=True):
+    """What an erasure takes. The store keeps none of this but the run."""
+
+    entities: list[str]
+    """Those of which no mention is left, each as its id and its name."""
+    records: int
+    edges: int
+    """How many of the records are edges."""
+    sources: list[str]
+    rewritten: int
+    """Records that stay, with the name or the source taken out."""
+    remaining: list[str]
+    """Other things that bear the name, and keep it."""
+    run: Run | None = None
+    """None for a dry run."""
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(msgspec.json.decode(msgspec.json.encode(self)))

@@ -49,12 +49,27 @@ class Backend(ABC):
     def insert_new(self, table: sa.Table) -> sa.Insert:
         """An insert that passes over the rows whose key is there."""
 
+    @abstractmethod
+    def _compact(self, connection: sa.Connection, tables: Sequence[str]) -> bool:
+        """Returns false if a reader still holds on to what was deleted."""
+
+    def compact(self, part: Part, tables: Sequence[str]) -> None:
+        """Write the part's files anew, so that no deleted row is left in them."""
+        with self._connected(part) as connection:
+            if not self._compact(connection.execution_options(isolation_level="AUTOCOMMIT"), tables):
+                raise UnavailableError("a reader is holding the store's old files", file=self.name)
+
     @contextmanager
     def transaction(self, part: Part, write: bool) -> Iterator[sa.Connection]:
         """One snapshot, or the part's one writer. Whatever the caller has not committed rolls back."""
+        with self._connected(part) as connection:
+            self._begin(connection, part, write)
+            yield connection
+
+    @contextmanager
+    def _connected(self, part: Part) -> Iterator[sa.Connection]:
         try:
             with self._engine(part).connect() as connection:
-                self._begin(connection, part, write)
                 yield connection
         except Exception as error:
             explained = self._explain(error.orig if isinstance(error, sa.exc.DBAPIError) and error.orig else error)
@@ -102,6 +117,10 @@ class Sqlite(Backend):
 
     def _begin(self, connection: sa.Connection, part: Part, write: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+
+    def _compact(self, connection: sa.Connection, tables: Sequence[str]) -> bool:
+        connection.exec_driver_sql("VACUUM")
+        return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
     def _explain(self, error: BaseException) -> OntokeepError | None:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
@@ -160,6 +179,12 @@ class Postgres(Backend):
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('ontokeep ' || current_schema()))")
         # A run reads tables that it has just filled, whose statistics still say that they are empty.
         connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+
+    def _compact(self, connection: sa.Connection, tables: Sequence[str]) -> bool:
+        connection.exec_driver_sql(f"SET lock_timeout = {max(1, int(self._busy_seconds * 1000))}")
+        connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(tables)}")
+        connection.exec_driver_sql("VACUUM FULL pg_statistic")  # the planner's samples are values too
+        return True
 
     def _explain(self, error: BaseException) -> OntokeepError | None:
         import psycopg

@@ -1,7 +1,7 @@
 """What must outlive a run that rolls back: blocked runs with their batches, caches, and the audit of queries."""
 
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 import msgspec
@@ -12,6 +12,7 @@ from ontokeep.ontology_store import migrations
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.query_audit import QueryAudit
 from ontokeep.ontology_store.schema import FORMAT, answer, blocked_run, cache
+from ontokeep.ontology_store.view import CHUNK
 
 
 class Journal:
@@ -28,9 +29,10 @@ class Journal:
             migrations.upgrade_journal(backend)
 
     def keep_blocked(self, report: Run, request: bytes | None) -> None:
-        """Keep a blocked run's report, and what it was asked to do if that can be replayed."""
+        """Keep a blocked run's report, and what it was asked to do if that can be replayed, in place of any before."""
         packed = None if request is None else zlib.compress(request, 1)
         with writing(self._backend) as connection:
+            connection.execute(blocked_run.delete().where(blocked_run.c.id == report.run))
             row = {"id": report.run, "report": msgspec.json.encode(report).decode(), "request": packed}
             connection.execute(blocked_run.insert(), row)
 
@@ -66,6 +68,12 @@ class Cached:
             with writing(self._backend) as connection:
                 rows = [{"key": key, "value": value} for key, value in values.items()]
                 connection.execute(self._backend.insert_new(self._table), rows)
+
+    def discard(self, unwanted: Callable[[bytes], bool]) -> None:
+        with writing(self._backend) as connection:
+            rows = connection.execute(sa.select(self._table).execution_options(yield_per=CHUNK))
+            keys = self._backend.keys([row.key for row in rows if unwanted(row.value)])
+            connection.execute(self._table.delete().where(self._table.c.key.in_(sa.select(keys.c.value))))
 
 
 @contextmanager

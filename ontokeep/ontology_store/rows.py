@@ -100,6 +100,21 @@ class PickupRow(msgspec.Struct, gc=False):
     content: int
 
 
+class TombstoneRow(msgspec.Struct, gc=False):
+    """All that is left of an erasure: numbers."""
+
+    id: int
+    """Its run."""
+    erased: list[int]
+    """The entities of which nothing is left."""
+    touched: list[int]
+    """The entities that lost something. A rollback past the erasure derives them again."""
+    loosened: list[int]
+    """The edges that lost an end, which it judges again."""
+    last_ids: dict[str, int]
+    """The highest id of each table before it, so that none is given out twice."""
+
+
 class OntologyRow(msgspec.Struct, gc=False):
     id: int
     """The version."""

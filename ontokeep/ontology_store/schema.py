@@ -110,6 +110,9 @@ TABLES: dict[type, sa.Table] = {
         "snapshot", _number("record", key=True), _number("snapshot", key=True, index=True), _number("misses")
     ),
     rows.PickupRow: _versioned("pickup", _number("file", key=True), _number("content")),
+    rows.TombstoneRow: _versioned(
+        "tombstone", _number("id", key=True), _json("erased"), _json("touched"), _json("loosened"), _json("last_ids")
+    ),
     rows.OntologyRow: _versioned("ontology", _number("id", key=True), _json("body")),
 }
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ontokeep.model.errors import InputError
-from ontokeep.ontology_store import migrations
+from ontokeep.ontology_store import migrations, schema
 from ontokeep.ontology_store.backends import backend_for
 from ontokeep.ontology_store.copying import copy_store
 from ontokeep.ontology_store.journal import Journal
@@ -50,6 +50,11 @@ class Store:
             self._require()
         with self._backend.transaction("graph", write=True) as connection:
             yield Writer(connection, self._backend, self.journal.last_blocked())
+
+    def compact(self) -> None:
+        self._require()
+        self._backend.compact("graph", list(schema.graph.tables))
+        self._backend.compact("journal", list(schema.journal.tables))
 
     def copy_to(self, target: "Store") -> dict[str, int]:
         self._require()

@@ -102,6 +102,11 @@ class View:
             for row, raw in zip(from_tuples(kind, found), found, strict=True)
         ]
 
+    def versions(self, kind: type[Row]) -> Iterator[Version[Row]]:
+        """Every version of every row, in no order."""
+        for chunk in self._connection.execute(sa.select(TABLES[kind]).execution_options(yield_per=CHUNK)).partitions():
+            yield from map(Version, from_tuples(kind, chunk), *zip(*(raw[-2:] for raw in chunk), strict=True))
+
     def records(self, ids: Collection[int]) -> dict[int, RecordRow]:
         return {row.id: row for row in self.find(RecordRow, "id", ids)}
 

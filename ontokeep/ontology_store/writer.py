@@ -2,19 +2,21 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice, repeat
 from operator import itemgetter
 
 import msgspec
 import sqlalchemy as sa
 
+from ontokeep.model.claims import Fact
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import schema
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.codec import Row, to_columns
+from ontokeep.ontology_store.rows import DecisionRow, EntityRow, ItemRow, RecordRow, TombstoneRow
 from ontokeep.ontology_store.schema import TABLES
-from ontokeep.ontology_store.view import CHUNK, Condition, View
+from ontokeep.ontology_store.view import CHUNK, Condition, Version, View
 
 
 class Writer(View):
@@ -26,6 +28,7 @@ class Writer(View):
         self.run = max(self.previous_run, last_blocked) + 1
         self._totals = Counter(super().totals())
         self._next_ids: dict[type, int] = {}
+        self._erased_ids = self.every(TombstoneRow)[-1].last_ids if self._totals["tombstone"] else {}
 
     def totals(self) -> dict[str, int]:
         return dict(self._totals)
@@ -33,9 +36,14 @@ class Writer(View):
     def new_ids(self, kind: type[Row], count: int) -> range:
         """Ids that no published row has ever had."""
         if kind not in self._next_ids:
-            self._next_ids[kind] = (self._connection.scalar(sa.select(sa.func.max(TABLES[kind].c.id))) or 0) + 1
+            highest = self._connection.scalar(sa.select(sa.func.max(TABLES[kind].c.id))) or 0
+            self._next_ids[kind] = max(highest, self._erased_ids.get(TABLES[kind].name, 0)) + 1
         self._next_ids[kind] += count
         return range(self._next_ids[kind] - count, self._next_ids[kind])
+
+    def last_ids(self) -> dict[str, int]:
+        kinds = RecordRow, EntityRow, Fact, DecisionRow, ItemRow
+        return {TABLES[kind].name: self.new_ids(kind, 0).start - 1 for kind in kinds}
 
     def add(self, rows: Iterable[msgspec.Struct]) -> None:
         """Add rows of one kind."""
@@ -78,6 +86,31 @@ class Writer(View):
         )
         insert = table.insert().from_select([*names, "added"], then).execution_options(preserve_rowcount=True)
         self._totals[table.name] += self._connection.execute(insert).rowcount
+
+    def rewrite(self, kind: type[Row], old: Sequence[Version[Row]], new: Sequence[Version[Row]]) -> None:
+        """Put other versions in the place of some. Like the three that follow, it is for erasure alone."""
+        table = TABLES[kind]
+        keys = [column.name for column in table.primary_key]
+        if old:
+            chosen = table.delete().where(*(table.c[name] == sa.bindparam(f"old_{name}") for name in keys))
+            values = [{f"old_{name}": getattr(v.row, name, v.added) for name in keys} for v in old]
+            self._connection.execute(chosen, values)
+        if new:
+            columns = (*to_columns([v.row for v in new]), [v.added for v in new], [v.ended for v in new])
+            self._backend.load(self._connection, table, table.c.keys(), list(zip(*columns, strict=True)))
+        self._totals[table.name] += sum(v.ended is None for v in new) - sum(v.ended is None for v in old)
+
+    def revise(self, kind: type[Row], versions: Iterable[Version[Row]], revised: Callable[[Row], Row | None]) -> None:
+        changes = [(version, row) for version in versions if (row := revised(version.row)) != version.row]
+        self.rewrite(kind, [old for old, _ in changes], [old._replace(row=row) for old, row in changes if row])
+
+    def rewrite_reports(self, reports: Iterable[Run]) -> None:
+        for report in reports:
+            update = schema.run.update().where(schema.run.c.id == report.run)
+            self._connection.execute(update.values(report=msgspec.json.encode(report).decode()))
+
+    def unfile(self, entities: Collection[int]) -> None:
+        self._connection.execute(schema.block.delete().where(self._among(schema.block.c.entity, entities)))
 
     def publish(self, report: Run) -> None:
         """Make the run visible, all at once."""

@@ -13,6 +13,7 @@ from ontokeep.model.projection import MARKER
 from ontokeep.neo4j_io import Database
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.changes import Changes, Pair
+from ontokeep.ontology_store.rows import TombstoneRow
 from ontokeep.publish import comparing
 from ontokeep.publish.delta import delta
 from ontokeep.publish.projection import GraphOf, Projection, chunks
@@ -67,7 +68,9 @@ class Publisher:
             raise RefusedError("its record of what was published is gone", file=database.name, remedy=REPAIR)
         state = found or State()
         previous, resumed = state.run, state.next_run is not None
-        rebuild = rebuild or bool(state.rebuilding)
+        # An erasure rewrites the past, from which a delta is worked out.
+        erased = found and any(tombstone.id > state.run for tombstone in self._view.every(TombstoneRow))
+        rebuild = rebuild or bool(state.rebuilding or erased)
 
         with sending(database, token, settings.batch_size) as sender:
             if rebuild:

@@ -135,7 +135,7 @@ def _fact(view: View, number: int) -> Json | None:
     return {
         **shown,
         "records": [_claim(claim, records[claim.record]) for claim in support.claims[:_MOST_MENTIONS]],
-        "closed_by": batch_form(records[fact.closed_by]) if fact.closed_by else None,
+        "closed_by": batch_form(records[fact.closed_by]) if fact.closed_by in records else None,
         "history": history,
     }
 

@@ -5,7 +5,7 @@ from ontokeep.model.dates import after, parse_moment
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, RedirectRow
+from ontokeep.ontology_store.rows import EntityRow, RedirectRow, TombstoneRow
 from ontokeep.resolution import lookup_keys
 
 _MOST_CANDIDATES = 200
@@ -39,6 +39,8 @@ def one_entity(view: View, name: str) -> EntityRow:
 def no_such_entity(view: View, name: str) -> InputError:
     from rapidfuzz import fuzz, process, utils
 
+    if stone := next((row for row in view.every(TombstoneRow) if ids.number(ids.ENTITY, name) in row.erased), None):
+        return InputError(f"{name} was erased in run {stone.id}")
     if (ended := view.history(EntityRow, "id", [ids.number(ids.ENTITY, name) or 0])) and ended[-1].ended:
         remedy = f"See `ontokeep show {name} --known-at run:{ended[-1].added}`."
         return InputError(f"{name} ended in run {ended[-1].ended}", remedy=remedy)

@@ -1,4 +1,4 @@
-"""Ingest, replace, review, undo, retract, roll back, import and edit in any order, under any proposer."""
+"""Ingest, replace, review, undo, retract, roll back, import, edit and erase in any order, under any proposer."""
 
 import contextlib
 import dataclasses
@@ -16,7 +16,7 @@ from ontokeep.model.proposals import Proposal
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store.rows import DecisionRow, EntityRow, MentionRow
 from ontokeep.timeline import derive_facts
-from tests.support import Keep, edge, node
+from tests.support import Keep, edge, everything_in, node
 
 NAMES = [
     "Ida Brandt",
@@ -101,7 +101,7 @@ class Runs(RuleBasedStateMachine):
         thresholds = {"promote_things": 3, "promote_sources": 1, "review_things": 1}
         self.keep = Whimsical(Path(self.folder.name), self.new_place and self.new_place(), governance=thresholds)
         self.known = {1: list(self.keep.export())}
-        self.last_personal = 0
+        self.last_personal = self.erased_in = 0
         self.live = {1: 0}
 
     def teardown(self):
@@ -195,11 +195,30 @@ class Runs(RuleBasedStateMachine):
             assert source not in [m["source"] for row in rows for m in row.get("mentions", ())]
             assert source not in [cited for row in rows for cited in row.get("sources", ())]
 
+    @rule(pick=picks, source=st.sampled_from([None, None, "a", "b", "batch.jsonl"]))
+    def erase(self, pick, source):
+        entities = self.keep.rows("entity") or [{"id": "e1", "mentions": []}]
+        entity = entities[pick % len(entities)]
+        try:
+            erasure = self.keep.erase(None if source else entity["id"], source=source)
+        except InputError:
+            return
+        self.published(erasure.run, self.live[max(self.live)] - erasure.run.changes.records_withdrawn, personal=True)
+        self.known = {run: list(self.keep.export(known_at=run)) for run in self.known}
+        self.erased_in = erasure.run.run
+        if source:
+            assert source not in [
+                m["source"] for rows in self.known.values() for r in rows for m in r.get("mentions", ())
+            ]
+        elif not erasure.remaining:
+            assert [m["name"] for m in entity["mentions"] if m["name"] in everything_in(self.keep)] == []
+
     @precondition(lambda self: len(self.known) > 2)
     @rule(pick=picks)
     def roll_back(self, pick):
         target = sorted(self.known)[pick % len(self.known)]
-        run = self.published(self.keep.rollback(target), self.live[target])
+        run = self.keep.rollback(target)
+        self.published(run, self.live[target] if target >= self.erased_in else self.keep.status()["records"])
         if target >= self.last_personal:
             assert self.known[run.run] == self.known[target]
 

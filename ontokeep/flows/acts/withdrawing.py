@@ -20,6 +20,7 @@ from ontokeep.ontology_store.rows import (
     RecordRow,
     RedirectRow,
     SnapshotRow,
+    TombstoneRow,
     WaitingRow,
 )
 
@@ -72,6 +73,7 @@ def roll_back(work: Work, run: int) -> None:
     work.draft = Draft(store.as_of(run).taxonomy.ontology)
     work.judged_by = Admission(work.draft.taxonomy, work.settings.input.date_order)
     work.had_waiting = True
+    _derive_what_erasures_touched(work, run)
     since = [v for v in personal if v.added > run or (v.ended or 0) > run]
     for version in since:
         decision = version.row.decision
@@ -84,3 +86,14 @@ def roll_back(work: Work, run: int) -> None:
     work.candidates.update(v.row.decision.candidate for v in personal if v.row.decision.candidate)
     windows = store.anchored({v.row.id: v.row.decision for v in since if v.row.decision.kind == "reopen"})
     work.mark_stale(store.find(Claim, "record", {record for sides in windows.values() for record in sides}))
+
+
+def _derive_what_erasures_touched(work: Work, run: int) -> None:
+    """An erasure leaves the past readable, but its windows and its queue still show what the erased records did."""
+    store, tombstones = work.store, [row for row in work.store.every(TombstoneRow) if row.id > run]
+    touched = store.entities({entity for tombstone in tombstones for entity in tombstone.touched}).keys()
+    work.shaken |= touched
+    work.mark_stale(fact for end in ("subject", "object") for fact in store.find(Fact, end, touched))
+    if tombstones:
+        work.pull(record for tombstone in tombstones for record in tombstone.loosened)
+        work.candidates.update(item.topic for item in store.every(ItemRow) if not item.one)

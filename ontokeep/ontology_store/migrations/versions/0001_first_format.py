@@ -30,6 +30,7 @@ _VERSIONED = {
     "item": "id:int! topic:int+ one:int+ other:int+ gain:real question:text",
     "snapshot": "record:int! snapshot:int!+ misses:int",
     "pickup": "file:int! content:int",
+    "tombstone": "id:int! erased:text touched:text loosened:text last_ids:text",
     "ontology": "id:int! body:text",
 }
 

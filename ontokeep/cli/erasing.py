@@ -1,0 +1,52 @@
+"""`ontokeep erase`: the one command that removes anything."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from ontokeep.cli import text
+from ontokeep.cli.common import emit, fail_if, json_option, reason_option, say, with_store
+
+if TYPE_CHECKING:
+    from ontokeep.api import Ontokeep
+    from ontokeep.model.runs import Erasure
+
+
+@click.command()
+@click.argument("entity", required=False)
+@click.option("--source", metavar="NAME", help="Erase what a document or a file said, in place of an entity.")
+@click.option("--yes", is_flag=True, help="Erase without asking.")
+@reason_option
+@json_option
+@with_store
+def erase(keep: "Ontokeep", entity: str | None, source: str | None, yes: bool, reason: str, as_json: bool) -> None:
+    """Remove an entity or a source for good, from the history too. It cannot be undone.
+
+    Without --yes it shows what would go, and asks at a terminal; elsewhere it exits 1.
+    """
+    if not yes:
+        plan = keep.erase(entity, source=source, dry_run=True)
+        emit(plan.to_json(), as_json, lambda: _lines(plan))
+        if as_json or not (sys.stdin.isatty() and click.confirm("Erase this for good?")):
+            say(["Nothing was erased. To go ahead, add --yes."], err=True)
+            sys.exit(1)
+    done = keep.erase(entity, source=source, reason=reason)
+    run = done.run
+    assert run
+    emit(done.to_json(), as_json, lambda: [*(_lines(done) if yes else ()), *text.run_summary(run)])
+    fail_if(run.status == "blocked")
+
+
+def _lines(erasure: "Erasure") -> Iterator[str]:
+    nodes = text.plural(erasure.records - erasure.edges, "other record")
+    rows = [
+        ("entities", text.first(erasure.entities, 10) or "none"),
+        ("records", f"{text.plural(erasure.edges, 'edge')} and {nodes}, with all that rests on them"),
+        ("from", text.first(erasure.sources, 10)),
+        *[("rewritten", f"{text.plural(erasure.rewritten, 'record')} that mention it")] * bool(erasure.rewritten),
+        *[("name stays in", text.first(erasure.remaining, 10))] * bool(erasure.remaining),
+    ]
+    yield "Erased:" if erasure.run and erasure.run.status == "published" else "To erase:"
+    yield from (f"  {line}" for line in text.table(rows))
