@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from ontokeep.model.runs import HealthReport, Run
     from ontokeep.model.settings import Settings
     from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Refinement, Verdict
+    from ontokeep.query.intent import CompiledIntent, Reply
     from ontokeep.reports.findings import Findings
 
 __all__ = [
     "Answer",
+    "CompiledIntent",
     "Diagnosis",
     "Estimate",
     "Findings",
@@ -32,6 +34,7 @@ __all__ = [
     "Ontology",
     "Refinement",
     "RefusedError",
+    "Reply",
     "Run",
     "Settings",
     "UnavailableError",
@@ -41,7 +44,16 @@ __all__ = [
     "write_schema",
 ]
 
-_HOMES = ("model.errors", "model.ontology", "model.runs", "model.settings", "reports.findings", "api", "query")
+_HOMES = (
+    "model.errors",
+    "model.ontology",
+    "model.runs",
+    "model.settings",
+    "reports.findings",
+    "api",
+    "query",
+    "query.intent",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -83,3 +83,14 @@ def test_near_duplicates_are_left_out():
     assert ("Order", "plant_id") in found.properties
     assert ("Order", "factory_id") not in found.properties
     assert found.tokens < 0.02 * guard.schema().tokens
+
+
+def test_words_that_name_one_thing_whole_do_not_bring_in_its_lookalikes():
+    properties = [f"{a}{b}_id" for a in ("", "legacy_", "planned_") for b in map(made_up, range(8))] + ["plant_id"]
+    types = [
+        {"name": a + b, "properties": [*properties, "legacy_plant_id"]}
+        for a in ("Sales", "Work")
+        for b in ("Order", "Claim")
+    ]
+    found = Guard(Ontology(types=types)).schema("What is the plant id of sales order 7?")
+    assert found.properties == (("SalesOrder", "plant_id"),)

@@ -2,6 +2,6 @@
 
 from ontokeep.query.prompt.budget import PromptSchema, describe, estimate_tokens
 from ontokeep.query.prompt.selection import Selector
-from ontokeep.query.prompt.styles import CypherStyle, SparqlStyle
+from ontokeep.query.prompt.styles import CypherStyle, IntentStyle, SparqlStyle
 
-__all__ = ["CypherStyle", "PromptSchema", "Selector", "SparqlStyle", "describe", "estimate_tokens"]
+__all__ = ["CypherStyle", "IntentStyle", "PromptSchema", "Selector", "SparqlStyle", "describe", "estimate_tokens"]

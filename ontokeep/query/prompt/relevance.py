@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -19,7 +19,7 @@ _ENDINGS = re.compile(r"(?<=\w{3})(?:ation|ition|ion|ment|ing|er|or|ed|ee|e)$")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _LONGEST_QUESTION = 4000
 _SHARED_START = 5
-_DESCRIPTION_WEIGHT, _VALUE_WEIGHT = 0.3, 0.8
+_DESCRIPTION_WEIGHT, _VALUE_WEIGHT, _SPENT_WEIGHT = 0.3, 0.8, 0.5
 
 
 @lru_cache(maxsize=65536)
@@ -74,6 +74,23 @@ class Relevance:
         best = max((weight * self._share(words, question) for weight, words in self._spellings[id(element)]), default=0)
         description = self._descriptions[id(element)]
         return max(best, _DESCRIPTION_WEIGHT * self._share(description, question)) if description else best
+
+    def scores(self, elements: Sequence[Element], question: Question) -> list[float]:
+        """As `score`, among rivals. Words that name `plant_id` whole say little for `site_id` or `plant_code`."""
+        scores = [self.score(element, question) for element in elements]
+        heard = [
+            {word for _, words in self._spellings[id(element)] for word in words if question.has(word)}
+            if score
+            else set()
+            for element, score in zip(elements, scores, strict=True)
+        ]
+        spent = {
+            word for score, words in zip(scores, heard, strict=True) if score == 1 and len(words) > 1 for word in words
+        }
+        return [
+            score * _SPENT_WEIGHT if score < 1 and words and words <= spent else score
+            for score, words in zip(scores, heard, strict=True)
+        ]
 
     def _share(self, words: tuple[str, ...], question: Question) -> float:
         weights = [self._rarity.get(word, self._rarest) for word in words]

@@ -61,25 +61,28 @@ class Selector:
     def needed(self, text: str) -> list[Part]:
         """The types that a question speaks of, what joins them, and what lies next to them. Empty if it names none."""
         question, catalog = Question(text), self.catalog
-        relations = {name: self._relevance.score(relation, question) for name, relation in catalog.relations.items()}
-        properties = {
-            part: self._relevance.score(own, question)
-            for owner in self._owners()
-            for part, own in zip(self._properties(owner), owner.properties, strict=True)
-        }
+        owned = {part: own for o in self._owners() for part, own in zip(self._properties(o), o.properties, strict=True)}
+        owners = [*catalog.taxonomy.types.values(), *catalog.relations.values()]
+        found = (
+            score for rivals in (owners, list(owned.values())) for score in self._relevance.scores(rivals, question)
+        )
+        types = {name: next(found) for name in catalog.taxonomy.types}
+        relations = {name: next(found) for name in catalog.relations}
+        properties = {part: next(found) for part in owned}
         for part, score in properties.items():
             if part.kind == "relation-property":
                 relations[part.owner] = max(relations[part.owner], 0.8 * score**2)
-        seeds = self._seeds(question, relations, properties)
+        seeds = self._seeds(types, relations, properties)
         scores: Scores = {Part("type", name): 1 + score for name, score in seeds.items()}
         self._add_hops(scores, seeds, relations)
         self._add_properties(scores, properties)
         return sorted(scores, key=lambda part: (-scores[part], part))
 
-    def _seeds(self, question: Question, relations: Mapping[str, float], properties: Scores) -> dict[str, float]:
+    def _seeds(
+        self, types: Mapping[str, float], relations: Mapping[str, float], properties: Scores
+    ) -> dict[str, float]:
         """The types that the question is about, the surest at 1."""
-        types = self.catalog.taxonomy.types
-        named = {name: self._relevance.score(found, question) ** 2 for name, found in types.items()}
+        named = {name: score**2 for name, score in types.items()}
         sharers = Counter(part.detail for part in properties)
         clues: dict[str, list[float]] = defaultdict(list)
         for part, score in properties.items():
@@ -139,7 +142,7 @@ class Selector:
             owner = part.kind, part.owner
             score = shown.get(owner, 0)
             narrow = widths[owner] <= _MOST_UNNAMED_PROPERTIES
-            if score and named and (narrow or named >= 0.6 * best[owner]):
+            if score and named and (narrow or named >= 0.6 * max(best[owner], score < 1)):
                 scores[part] = score * (0.5 + 0.5 * named)
             elif score and _identifies(part):
                 scores[part] = 0.8 * score

@@ -7,6 +7,7 @@ from ontokeep.converters.vocabulary import split
 from ontokeep.converters.write.turtle import XSD
 from ontokeep.model import projection
 from ontokeep.model.ontology import Property, Relation
+from ontokeep.query.catalog import Catalog
 from ontokeep.query.cypher import Layout
 from ontokeep.query.cypher.lexer import quoted
 from ontokeep.query.sparql.terms import PREFIXES, Terms, written
@@ -15,6 +16,10 @@ _MOST_VALUES = 10
 _RDF_LAYOUT = (
     "An entity's name is its rdfs:label. Each fact is also an rdf:Statement, which has the relation's properties, "
     "ok:validFrom, ok:validTo and ok:source."
+)
+_EVERYONE_HAS = (
+    f"Every entity has {projection.NAME}, {projection.ALIASES} and {projection.SOURCES}. Every fact has "
+    f"{projection.VALID_FROM}, {projection.VALID_TO}, {projection.CONFIDENCE} and {projection.SOURCES}."
 )
 
 
@@ -52,6 +57,18 @@ class CypherStyle:
             f"Every node has {projection.NAME}, {projection.ALIASES}, {projection.SOURCES} and its parents' labels. "
             f"Relationships have {projection.VALID_FROM} and {projection.SOURCES}."
         ]
+
+
+class IntentStyle(CypherStyle):
+    """As for Cypher, in the ontology's own names, since an Intent does not know how the graph is laid out."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        unpublished = Catalog(catalog.ontology.model_copy(update={"version": 0}))
+        super().__init__(Layout(unpublished))
+        self._published = catalog.published
+
+    def preface(self, body: str) -> list[str]:
+        return [_EVERYONE_HAS] if self._published else []
 
 
 class SparqlStyle:

@@ -1,0 +1,54 @@
+"""Compiles an Intent for a store, and runs it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from ontokeep.model.entity_names import name_key
+from ontokeep.model.errors import RefusedError
+from ontokeep.ontology_store import Store
+from ontokeep.query import Answer, Diagnosis, Language
+from ontokeep.query.intent import CompiledIntent, Compiler, Reply
+from ontokeep.reports.lookup import entities_called
+
+compiler_of = lru_cache(maxsize=8)(Compiler)
+"""A compiler indexes its ontology's words, so it lasts as long as its guard is in use."""
+
+_NONE_LEFT = "The pattern has matches, but `having`, `skip` or `limit` leaves no row."
+
+
+def compiled(
+    store: Store, compiler: Compiler, intent: object, language: Language, *, sources: bool = False
+) -> CompiledIntent:
+    """With each name in a filter widened to the store's spellings of it."""
+    with store.read() as view:
+
+        def spellings(name: str) -> dict[str, bool]:
+            known = {
+                (one.name, one.name != entity.name)
+                for entity in entities_called(view, name)
+                for one in entity.spellings
+            }
+            return {spelling: alias for spelling, alias in sorted(known) if name_key(spelling) == name_key(name)}
+
+        return compiler.compile(intent, language, spellings=spellings, sources=sources)
+
+
+def replied(query: CompiledIntent, found: Answer, diagnose: Callable[[], Diagnosis]) -> Reply:
+    if found.errors:
+        raise RefusedError(f"the Intent's query did not run: {found.errors[0].message}")
+    rows, why = query.rows(found.rows), None
+    if query.say_nothing(rows):
+        diagnosis = diagnose()
+        why = diagnosis.text if diagnosis.empty is not False else None if rows else _NONE_LEFT
+    return Reply(
+        intent=query.intent.to_json(),
+        language=query.language,
+        query=query.query,
+        params=query.params,
+        columns=query.columns,
+        rows=rows,
+        truncated=found.truncated,
+        sources=tuple(query.sources(found.rows) or found.sources),
+        run=found.run,
+        diagnosis=why,
+    )

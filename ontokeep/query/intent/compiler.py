@@ -1,0 +1,63 @@
+"""The Intent compiler of one version of an ontology."""
+
+from functools import cached_property
+
+from ontokeep.model.decisions import Json
+from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.ontology import ROOT
+from ontokeep.model.validation import validated
+from ontokeep.query.guard import Guard
+from ontokeep.query.intent.binding import Binder
+from ontokeep.query.intent.comparing import Spellings
+from ontokeep.query.intent.compiled import CompiledIntent
+from ontokeep.query.intent.cypher import CypherWriter
+from ontokeep.query.intent.language import Intent
+from ontokeep.query.intent.schema import json_schema
+from ontokeep.query.intent.sparql import SparqlWriter
+from ontokeep.query.intent.terms import BUILT_IN
+from ontokeep.query.prompt import IntentStyle, PromptSchema, Selector, describe, estimate_tokens
+from ontokeep.query.verdict import Language
+
+
+def _read(data: object) -> Intent:
+    """A wrong shape is refused like a wrong name."""
+    try:
+        return validated(Intent, data)
+    except InputError as error:
+        cause = error.cause.replace(".comparison", "")
+        for key in ("and", "or", "not", "exists"):  # pydantic names the kind of a condition, and then its key
+            cause = cause.replace(f".{key}.{key}", f".{key}")
+        raise RefusedError(cause) from None
+
+
+class Compiler:
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
+        self._catalog = guard.catalog
+
+    def compile(
+        self, given: object, language: Language = "cypher", *, spellings: Spellings | None = None, sources: bool = False
+    ) -> CompiledIntent:
+        """A query that the guard passes, or a RefusedError. With `sources`, they are a last column in SPARQL."""
+        intent = _read(given)
+        plan = Binder(self._catalog, intent, spellings or (lambda name: {name: True})).plan(sources=sources)
+        writer = CypherWriter(self.guard.layout, plan) if language == "cypher" else SparqlWriter(self.guard.terms, plan)
+        if errors := self.guard.check(writer.text, language).errors:
+            raise RefusedError(f"the guard refuses the Intent's query: {errors[0].message}")
+        params = writer.params if isinstance(writer, CypherWriter) else {}
+        shape = plan.table.columns, writer.columns, self._catalog.published
+        return CompiledIntent(writer.text, params, language, intent, writer.probe, *shape)
+
+    def describe(self, question: str | None = None) -> PromptSchema:
+        """The ontology for a model that writes Intents: the part that a question needs, or all of it."""
+        return describe(self._selector, IntentStyle(self._catalog), question, None, None, estimate_tokens)
+
+    def schema(self, part: PromptSchema) -> Json:
+        """The Intent's JSON Schema, with the names of that part."""
+        ours = [own.name for owned in BUILT_IN.values() for own in owned if self._catalog.published]
+        types = [*part.types, *[ROOT] * self._catalog.published]
+        return json_schema(types, part.relations, [*(name for _, name in part.properties), *ours])
+
+    @cached_property
+    def _selector(self) -> Selector:
+        return Selector(self._catalog)
