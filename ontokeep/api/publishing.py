@@ -5,6 +5,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+import msgspec
+
 from ontokeep.api.base import Base, PathLike
 from ontokeep.flows import publishing
 from ontokeep.model.dates import instant
@@ -12,12 +14,13 @@ from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.publish.neo4j import PublishReport
 from ontokeep.publish.projection import Projection
 from ontokeep.reports import lookup
+from ontokeep.reports.export import export
 from ontokeep.reports.graph import Graph
 
 if TYPE_CHECKING:
     from ontokeep.publish.like import LikeReport
 
-_FORMATS = ("rdf", "graphml", "neo4j-csv")
+_FORMATS = ("jsonl", "rdf", "graphml", "neo4j-csv")
 
 
 class Publishing(Base):
@@ -38,7 +41,7 @@ class Publishing(Base):
         known_at: int | str | None = None,
         quarantined: bool = False,
     ) -> list[Path]:
-        """Write `rdf` or `graphml` to a file or a stream, or `neo4j-csv` to a folder. Returns the files written.
+        """Write `jsonl`, `rdf` or `graphml` to a file or a stream, or `neo4j-csv` to a folder. Returns the files.
 
         `at` is the moment at which facts count as current. With `quarantined`, what waits is there too, marked.
         """
@@ -59,8 +62,10 @@ class Publishing(Base):
                 if moment:
                     raise InputError("neo4j-csv holds every moment, as a publish does", remedy="Leave out --at.")
                 return files.write_admin_csv(projection, path, quarantined)
-            with target.open("wb") if isinstance(target, Path) else nullcontext(target) as stream:
-                if format == "rdf":
+            with files.replacing(target) if isinstance(target, Path) else nullcontext(target) as stream:
+                if format == "jsonl":
+                    stream.writelines(msgspec.json.encode(row) + b"\n" for row in export(view))
+                elif format == "rdf":
                     quads = publishing.rdf_quads(view, moment, quarantined=quarantined)
                     files.write_rdf(quads, stream, path.suffix if path else "")
                 else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontokeep.cli.common import emit, fail_if, json_option, with_store
+from ontokeep.cli.common import emit, fail_if, json_option, read_whole, with_store
 from ontokeep.cli.query import ontology_option, query, role_option
 from ontokeep.model.errors import InputError
 
@@ -70,8 +70,8 @@ def _read(given: str) -> Any:
     try:
         if inline:
             return json.loads(given)
-        with click.open_file(given, "rb") as file:
-            return json.load(file)
+        with click.open_file(given, encoding="utf-8-sig") as file:
+            return json.loads(read_whole(file))
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", file=name) from None
     except json.JSONDecodeError as error:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 _QUIET_SECONDS = 2
+_MOST_CHARACTERS = 64 << 20
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 store_option = click.option(
@@ -59,6 +60,16 @@ def pairs(options: Iterable[str], flag: str) -> dict[str, str]:
         if "=" not in option:
             raise InputError(f"{flag} {option} has no '='", remedy=f"Write it as {flag} KEY=VALUE.")
     return dict(option.split("=", 1) for option in options)
+
+
+def read_whole(file: IO[str]) -> str:
+    try:
+        text = file.read(_MOST_CHARACTERS + 1)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text", file=file.name) from None
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"it is larger than {_MOST_CHARACTERS >> 20} MiB", file=file.name)
+    return text
 
 
 def say(lines: Iterable[str], *, err: bool = False) -> None:

@@ -1,11 +1,15 @@
 """Runs a command so that every foreseeable failure is one line and an exit status."""
 
+import errno
 import io
 import sys
 
 import click
 
-from ontokeep.model.errors import OntokeepError
+from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
+
+_INTERRUPTED = 130
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def run(command: click.Command) -> None:
@@ -14,10 +18,19 @@ def run(command: click.Command) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        command()
+        sys.exit(command.main(standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        click.echo("interrupted: the store is at its last published run. Run the command again to finish.", err=True)
+        sys.exit(_INTERRUPTED)
+    except MemoryError:
+        click.echo("error: the memory ran out, and nothing was published. Give it a smaller batch.", err=True)
+        sys.exit(UnavailableError.exit_status)
     except OntokeepError as error:
         click.echo(f"error: {error}", err=True)
         sys.exit(error.exit_status)
     except OSError as error:
         click.echo(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.", err=True)
-        sys.exit(2)
+        sys.exit((UnavailableError if error.errno in _NO_ROOM else InputError).exit_status)

@@ -2,8 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,22 +65,13 @@ def export(
             raise InputError("--like takes a folder with -o, and no --to")
         report = keep.export_like(like, output, known_at=known_at)
         emit(report.to_json(), as_json, lambda: _like_lines(report))
-    elif target in (None, "jsonl"):
-        _write_lines(keep, output, known_at)
     else:
-        files = keep.export_to(target, output or sys.stdout.buffer, at=at, known_at=known_at, quarantined=quarantined)
+        files = keep.export_to(
+            target or "jsonl", output or sys.stdout.buffer, at=at, known_at=known_at, quarantined=quarantined
+        )
         if target == "neo4j-csv":
             say([f"In {output}, run: neo4j-admin database import full @{files[0].name} -- DATABASE"], err=True)
     sys.stdout.buffer.flush()
-
-
-def _write_lines(keep: "Ontokeep", output: str | None, known_at: str | None) -> None:
-    import msgspec
-
-    rows = keep.export(known_at=known_at)
-    first = list(islice(rows, 1))  # so that a missing store or a wrong run leaves the file as it was
-    with Path(output).open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
-        stream.writelines(msgspec.json.encode(row) + b"\n" for row in chain(first, rows))
 
 
 def _like_lines(report: "LikeReport") -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from ontokeep.cli import query_text
-from ontokeep.cli.common import Command, emit, fail_if, json_option, pairs, with_store
+from ontokeep.cli.common import Command, emit, fail_if, json_option, pairs, read_whole, with_store
 from ontokeep.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -184,7 +184,7 @@ def _one_query(text: str | None, file: IO[str] | None) -> str:
         if text is None and sys.stdin.isatty():
             raise click.UsageError("Give a QUERY or --file, or pipe a query in.")
         file = _TEXT_FILE("-")
-    return _read(file) if file else text or ""
+    return read_whole(file) if file else text or ""
 
 
 def _value(text: str) -> object:
@@ -194,17 +194,10 @@ def _value(text: str) -> object:
         return text
 
 
-def _read(file: IO[str]) -> str:
-    try:
-        return file.read()
-    except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text", file=file.name) from None
-
-
 def _batch(file: IO[str]) -> list[tuple[object, str]]:
     """Every line is read before any is judged, so that a bad one leaves no half of an answer."""
     rows = []
-    for number, line in enumerate(_read(file).split("\n"), 1):
+    for number, line in enumerate(read_whole(file).split("\n"), 1):
         if not line.strip():
             continue
         try:

@@ -1,6 +1,7 @@
 """The few things that SQLite and PostgreSQL do differently: connecting, locking, key lists and bulk loads."""
 
 import json
+import logging
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -14,6 +15,12 @@ import sqlalchemy as sa
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 
 Part = Literal["graph", "journal"]
+
+_PATIENCE = {"connect_timeout": "15", "keepalives_idle": "30", "keepalives_interval": "10", "tcp_user_timeout": "60000"}
+"""libpq's own defaults would wait for hours on a server that has gone without a word."""
+
+# Or Python would print what the driver could not roll back, beside the one line that reports a lost connection.
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class Backend(ABC):
@@ -161,7 +168,8 @@ class Postgres(Backend):
         self.name = url.set(query={}).render_as_string(hide_password=True)
         self._busy_seconds = busy_seconds
         try:
-            self._shared = sa.create_engine(url.set(drivername="postgresql+psycopg"), poolclass=sa.NullPool)
+            url = url.set(drivername="postgresql+psycopg", query={**_PATIENCE, **url.query})
+            self._shared = sa.create_engine(url, poolclass=sa.NullPool)
         except ImportError:
             raise InputError("PostgreSQL needs a driver", remedy="Install ontokeep's `postgres` extra.") from None
 
@@ -193,7 +201,7 @@ class Postgres(Backend):
             return self._busy()
         if isinstance(error, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
             cause = f"PostgreSQL cannot be used: {str(error).splitlines()[0]}"
-            return UnavailableError(cause, file=self.name, remedy="Nothing was published.")
+            return UnavailableError(cause, file=self.name, remedy="The store is at its last published run.")
         return None
 
     def keys(self, values: Collection[int]) -> sa.TableValuedAlias:

@@ -75,10 +75,11 @@ class ItemRow(msgspec.Struct, gc=False):
 
     id: int
     topic: int
-    """Its candidate or its pair of types; 0 for a plain merge."""
+    """Its candidate or its pair of types; for a plain merge, its group."""
     one: int
     """For a merge, a mention of each entity, so that the item follows them through other merges."""
     other: int
+    """Where `one` is 0, its group."""
     gain: float
     question: Question
 

@@ -12,6 +12,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.web.errors import failure
 
 _SHORTEST_TOKEN, _LONGEST_ACTOR = 16, 100
+_LARGEST_BODY = 16 << 20
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]+)?")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -74,6 +75,10 @@ class Access:
                 refusal = failure(401, "the token is missing or wrong", "Send `Authorization: Bearer TOKEN`.")
                 refusal.headers["WWW-Authenticate"] = "Bearer"
                 return refusal
+        if "transfer-encoding" in request.headers:
+            return failure(411, "a request's body needs a Content-Length")
+        if int(request.headers.get("content-length", 0)) > _LARGEST_BODY:
+            return failure(413, f"the request is larger than {_LARGEST_BODY >> 20} MiB")
         return None
 
     def _is_ours(self, host: str) -> bool:

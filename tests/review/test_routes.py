@@ -57,6 +57,8 @@ ACCESS = {
     "another origin": (False, {"Origin": "http://other.test"}, 403),
     "another port": (False, {"Origin": "http://localhost:3000"}, 403),
     "a local file": (False, {"Origin": "null"}, 403),
+    "a huge body": (False, {"Content-Length": str(1 << 30)}, 413),
+    "a body of no stated length": (False, {"Transfer-Encoding": "chunked"}, 411),
     "no token": (True, {}, 401),
     "wrong token": (True, {"Authorization": "Bearer wrong"}, 401),
     "token": (True, BEARER, 200),
@@ -71,7 +73,7 @@ def test_host_origin_and_token(empty, has_token, headers, status):
     response = web.get("/api/review/groups", headers=headers)
     assert (response.status_code, "error" in response.json()) == (status, status != 200)
     assert response.headers["content-security-policy"].startswith("default-src 'none'")
-    assert web.get("/", headers=headers).status_code == (403 if status == 403 else 200)
+    assert web.get("/", headers=headers).status_code == (200 if status == 401 else status)
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,10 @@ class Judged(NamedTuple):
 
 
 def mode_of(item: ItemRow, settings: Settings) -> str:
-    """A candidate that is below the band is left alone until it recurs."""
+    """A candidate seen once is left alone until it recurs."""
     if item.question.kind in ("merge", "type-pair"):
         return settings.llm.merges
-    in_band = (item.question.evidence or {})["things"] >= settings.governance.review_things
+    in_band = (item.question.evidence or {})["things"] >= max(2, settings.governance.review_things)
     return settings.llm.skeptic if in_band else "off"
 
 
