@@ -57,6 +57,16 @@ ANYWHERE = {
         people("p.name", "f.name", traverse=[WORKS], optional=True, filter=[where("p.age", "in", [8, 51])]),
         [(OMAR, ACME), (NILS, None)],
     ),
+    "with an absent part inside it": (
+        people(
+            "f.name",
+            traverse=[WORKS],
+            optional=True,
+            filter=named(IDA),
+            not_exists=[{"start": at("q", "Person"), "traverse": [WORKS], "filter": named(OMAR, "q")}],
+        ),
+        [BIRCH],
+    ),
     "aggregates skip what is missing": (people(*AGGREGATES), [(4, 127, 31.75, 8, 51, [8, 34, 34, 51])]),
     "aggregates of nothing": (people(*AGGREGATES, filter=named("Nobody")), [(0, 0, None, None, None, [])]),
     "having": (

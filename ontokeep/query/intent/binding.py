@@ -19,7 +19,7 @@ from ontokeep.query.intent.plan import (
     Test,
     Variables,
     refusal,
-    terms_in,
+    variables_in,
 )
 from ontokeep.query.intent.tables import Tabulator, column_name
 from ontokeep.query.intent.terms import Bound, Scope, built_in, find_alias, find_relation, find_term, find_type
@@ -44,20 +44,22 @@ class Binder:
         }
         if split:
             parts[""] = Pattern(start=Node(alias=intent.start.alias), traverse=intent.traverse)
-        optional = [self._match(part, scope, place, optional=True) for place, part in parts.items()]
+        optional = [self._match(part, scope, place, optional=not split) for place, part in parts.items()]
         tests = self._tests(intent.filter, scope, "filter")
         for at, absent in enumerate(intent.not_exists):
             tests.append(Negation(self._match(absent, dict(scope), f"not_exists[{at}].")))
         unsure = {variable for match in optional for variable in match.variables}
         late: list[Test] = []
         for test in tests:
-            sure = unsure.isdisjoint(one.variable for term in terms_in(test) for one in term.operands)
+            sure = unsure.isdisjoint(variables_in(test))
             (required.tests if sure else optional[0].tests if split else late).append(test)
         tabulator = Tabulator(self._catalog, intent, scope)
         having = [self._test(one, None, f"having[{at}]", tabulator.term) for at, one in enumerate(intent.having)]
         evidence = _evidence([required, *optional]) if sources and self._catalog.published else []
-        table, at = tabulator.table(having), self._moment()
-        return Plan(required, optional, late, table, at, evidence, frozenset(self._variables.taken - self._reserved))
+        table, moment = tabulator.table(having), self._moment()
+        return Plan(
+            required, optional, late, table, moment, evidence, frozenset(self._variables.taken - self._reserved)
+        )
 
     def _moment(self) -> str | None:
         if self._intent.at is None:
@@ -78,7 +80,7 @@ class Binder:
         named = {pattern.start.alias, *(alias for step in pattern.traverse for alias in (step.origin, step.to.alias))}
         if outer and (outer.isdisjoint(named) or (optional and not match.variables)):
             cause = "a part must join an alias of the pattern around it" + " to something new" * optional
-            raise refusal(place.rstrip(".") or "traverse", cause)
+            raise refusal(place.rstrip("."), cause)
         match.tests += self._tests(pattern.filter, scope, f"{place}filter")
         for alias in scope.keys() - outer if optional else ():
             scope[alias] = scope[alias]._replace(optional=True)
@@ -147,7 +149,7 @@ class Binder:
 
     def _test(self, one: Condition, scope: Scope | None, place: str, term: Callable[[Value, str], Term]) -> Test:
         if isinstance(one, Comparison):
-            left, other = term(one, place), one.other and term(one.other, f"{place}.other")
+            left, other = term(one, place), term(one.other, f"{place}.other") if one.other else None
             if scope is None and left.many:
                 raise refusal(place, "a list cannot be tested in 'having'")
             return compared(left, other, one, self._spellings if scope else lambda _: {}, place)

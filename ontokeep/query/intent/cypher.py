@@ -123,7 +123,7 @@ class CypherWriter:
         return f"any({left} IN {self._term(test.term)} WHERE {text})" if test.term.many else text
 
     def _param(self, value: object) -> str:
-        name = next((name for name, known in self.params.items() if known is value), f"p{len(self.params)}")
+        name = next((name for name, known in self.params.items() if repr(known) == repr(value)), f"p{len(self.params)}")
         self.params[name] = value
         return f"${name}"
 

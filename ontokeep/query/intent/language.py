@@ -86,7 +86,7 @@ class Exists(_Part):
     exists: "Pattern"
 
 
-_KEYS = {And: "and", Or: "or", Not: "not", Exists: "exists"}
+_KEYS: dict[type, str] = {And: "and", Or: "or", Not: "not", Exists: "exists"}
 
 
 def _kind(condition: Any) -> str:

@@ -138,9 +138,17 @@ def terms_in(test: Test) -> Iterator[Term]:
             yield from (one for one in (term, right) if isinstance(one, Term))
         case Negation(part):
             yield from terms_in(part)
-        case Junction(_, parts) | Match(tests=parts):
+        case Junction(_, parts):
             for part in parts:
                 yield from terms_in(part)
+        case Match(types, links, tests):
+            nodes = [variable for variable, _ in types] + [end for link in links for end in (link.tail, link.head)]
+            yield from (Term(variable, True, "entity") for variable in nodes)
+            yield from terms_in(Junction("and", tuple(tests)))
+
+
+def variables_in(test: Test) -> set[str]:
+    return {operand.variable for term in terms_in(test) for operand in term.operands}
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,8 +56,8 @@ def prompt(compiler: Compiler, question: str, part: PromptSchema) -> Prompt:
 def answer(question: str, compiler: Compiler, model: LanguageModel, run: Run) -> Reply:
     attempts: list[Attempt] = []
     best = Reply()
-    scopes: list[Literal["subset", "full"]] = ["subset", *("full" for _ in range(MOST_FULL_ATTEMPTS))]
-    for scope in scopes:
+    for number in range(1 + MOST_FULL_ATTEMPTS):
+        scope: Literal["subset", "full"] = "full" if number else "subset"
         asked = prompt(compiler, question, compiler.describe(question if scope == "subset" else None))
         earlier = [{"intent": one.intent, "problem": one.problem} for one in attempts if one.outcome != "declined"]
         try:

@@ -21,6 +21,8 @@ def json_schema(types: Collection[str], relations: Collection[str], properties: 
             fields[key]["items"] = condition
         if "not" in fields:
             fields["not"] = condition
+        for key in sorted(fields.keys() & {"apply", "aggregate"}):
+            parts[key], fields[key] = fields[key], {"$ref": f"#/$defs/{key}"}
         for key, names in (("class", types), ("relationship", relations), ("property", properties)):
             if key in fields and names:
                 parts[key], fields[key] = {"type": "string", "enum": sorted(set(names))}, {"$ref": f"#/$defs/{key}"}
@@ -35,4 +37,6 @@ def _plain(part: Any) -> Any:
     if not isinstance(part, dict):
         return part
     kept = {"anyOf" if key == "oneOf" else key: _plain(one) for key, one in part.items() if key not in _NOTES}
+    if {"type": "number"} in kept.get("anyOf", ()):
+        kept["anyOf"].remove({"type": "integer"})
     return kept["anyOf"][0] if len(kept.get("anyOf", ())) == 1 else kept

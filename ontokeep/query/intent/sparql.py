@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ontokeep.query.intent.plan import Compare, Junction, Match, Negation, Plan, Term, Test, Variables, terms_in
+from ontokeep.query.intent.plan import Compare, Junction, Match, Negation, Plan, Term, Test, Variables, variables_in
 from ontokeep.query.intent.sparql_links import Links
 from ontokeep.query.intent.sparql_values import Values, literal
 from ontokeep.query.sparql.terms import PREFIXES, Terms
@@ -75,7 +75,7 @@ class SparqlWriter:
         )
         optional = [_block("OPTIONAL {", self._match(part)) for part in reversed(plan.optional)]
         # An anchor follows its own type, so that a diagnosis offers that type's values in its place.
-        anchored = {term.variable for at in anchors for term in terms_in(required.tests[at])}
+        anchored = {variable for at in anchors for variable in variables_in(required.tests[at])}
         first = [pair for pair in required.types if pair[0] in anchored]
         rest = replace(required, types=[pair for pair in required.types if pair not in first], tests=[])
         lines = [*self._links.lines(Match(first)), *anchors.values(), *self._match(rest)]
