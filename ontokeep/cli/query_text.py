@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ontokeep.cli.text import table
-from ontokeep.model.decisions import Json
+from ontokeep.cli.text import Json, table
 
 if TYPE_CHECKING:
     from ontokeep.query import Answer, Diagnosis, Estimate, Finding, Refinement, Verdict
