@@ -87,7 +87,8 @@ class Loop:
             answer = {"items": [item["id"] for item in chosen], "verdict": "accept"}
             say(_effect("Would", self._keep.decide([answer], dry_run=True)))
         elif key in _VERDICTS and chosen:
-            self._answer(key, [item["id"] for item in chosen if key != "f" or item["advice"]] or [chosen[0]["id"]])
+            advised = [item for item in chosen if item["advice"] and item["advice"]["verdict"] != "unsure"]
+            self._answer(key, [item["id"] for item in (advised or chosen[:1] if key == "f" else chosen)])
         else:
             say(_KEYS)
 

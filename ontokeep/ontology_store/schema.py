@@ -32,6 +32,11 @@ def _flag(name: str) -> sa.Column[bool]:
     return sa.Column(name, sa.Boolean, nullable=False)
 
 
+def _statement() -> list[sa.Column[Any]]:
+    ends = [_number("subject"), _number("object", index=True)]
+    return [*ends, _text("predicate"), _text("value"), _text("valid_from", null=True), _text("valid_to", null=True)]
+
+
 def _versioned(name: str, *columns: sa.Column[Any] | sa.Index) -> sa.Table:
     """A table whose rows know the run that added them and the run that ended them."""
     return sa.Table(
@@ -55,12 +60,7 @@ TABLES: dict[type, sa.Table] = {
         "claim",
         _number("record", key=True),
         _number("position", key=True),
-        _number("subject"),
-        _number("object", index=True),
-        _text("predicate"),
-        _text("value"),
-        _text("valid_from", null=True),
-        _text("valid_to", null=True),
+        *_statement(),
         _number("tail"),
         _number("head"),
         _flag("turned"),
@@ -70,12 +70,7 @@ TABLES: dict[type, sa.Table] = {
     Fact: _versioned(
         "fact",
         _number("id", key=True),
-        _number("subject"),
-        _number("object", index=True),
-        _text("predicate"),
-        _text("value"),
-        _text("valid_from", null=True),
-        _text("valid_to", null=True),
+        *_statement(),
         _number("closed_by"),
         _flag("disputed"),
         _text("reason"),

@@ -16,5 +16,7 @@ def grounds(item: Json, examples: int = 1) -> str:
 def advice(item: Json) -> str:
     if not (given := item["advice"]):
         return ""
+    if given["verdict"] == "unsure":
+        return f"{given['model']} is unsure: {given['reason']}"
     target = f" {'of' if given['verdict'] == 'alias' else 'under'} {given['target']}" if given["target"] else ""
     return f"{given['model']} advises {given['verdict']}{target}: {given['reason']}"

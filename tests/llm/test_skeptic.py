@@ -79,6 +79,8 @@ def test_a_verdict_that_the_validator_refuses_leaves_the_item_open(advised, said
     (item,) = keep.review_items()
     assert item["advice"]["verdict"] == "unsure"
     assert "refused" in item["advice"]["reason"]
+    with pytest.raises(InputError, match="no advice to follow"):
+        keep.decide([{"items": [item["id"]], "verdict": "follow"}])
 
 
 def test_what_only_a_person_may_decide_gets_advice(advised):

@@ -56,7 +56,7 @@ def answer(work: Work, answers: Sequence[Answer], places: Places) -> None:
 
 
 def _advised(item: ItemRow, given: Answer) -> Answer:
-    if (advice := item.question.advice) is None:
+    if (advice := item.question.advice) is None or advice.verdict == "unsure":
         raise InputError(f"{ids.ITEM}{item.id} has no advice to follow")
     return Answer(
         items=given.items,

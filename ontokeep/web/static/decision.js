@@ -3,6 +3,8 @@
 import { api, decided, effects } from "./api.js";
 import { fill, h, plural, tag } from "./dom.js";
 
+const canFollow = (item) => item.advice && item.advice.verdict !== "unsure";
+
 const PAUSE = 150;
 
 /** `decide` is given an answer, and the preview that it must wait for. */
@@ -24,7 +26,7 @@ export function controls(decide, skip) {
   let [items, timer, asked, running, ontology] = [[], 0, 0, Promise.resolve(), null];
 
   function answer(verdict) {
-    const chosen = verdict === "follow" ? items.filter((item) => item.advice) : items;
+    const chosen = verdict === "follow" ? items.filter(canFollow) : items;
     const options = { parent: parent.value.trim() || null, alias: alias.value.trim() || null, inverse: inverse.checked };
     return { items: chosen.map((item) => item.id), verdict, reason: reason.value, ...(verdict === "accept" && options) };
   }
@@ -79,7 +81,7 @@ export function controls(decide, skip) {
     fill(buttons,
       button("primary", `Accept${many}`, "a", () => give("accept")),
       button("danger", `Reject${many}`, "r", () => give("reject")),
-      items.some((item) => item.advice) && button("plain", "Follow advice", "f", () => give("follow")),
+      items.some(canFollow) && button("plain", "Follow advice", "f", () => give("follow")),
       button("plain", "Skip", "s", skip));
     preview();
   }

@@ -40,7 +40,7 @@ function candidate(item) {
 
 export function advice({ verdict, target, reason, model }) {
   const where = target ? ` ${verdict === "alias" ? "of" : "under"} ${target}` : "";
-  return h("p.advice", h("b", `${model} advises: ${verdict}${where}.`), ` ${reason}`);
+  return h("p.advice", h("b", verdict === "unsure" ? `${model} is unsure.` : `${model} advises: ${verdict}${where}.`), ` ${reason}`);
 }
 
 export function evidence(item) {
