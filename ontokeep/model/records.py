@@ -47,6 +47,8 @@ class Node(_Statement, tag="node", kw_only=True):
     """As the extractor spelled them, placeholders included; empty when it gave none."""
     bare: bool = False
     """The input gave neither an id nor a source, so only its name says that another such node is the same thing."""
+    named_by: str = ""
+    """The field that gave its name, such as `title`. Where its type has that property, the name is its value too."""
 
 
 class Edge(_Statement, tag="edge", kw_only=True):

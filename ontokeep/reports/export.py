@@ -28,7 +28,7 @@ def export(view: View) -> Iterator[Json]:
 def batch_form(row: RecordRow) -> Json:
     """A record as a line of a batch has it."""
     shown: Json = {"kind": "", "id": f"{ids.RECORD}{row.id}", **msgspec.to_builtins(row.body)}
-    for internal in ("anonymous", "bare", "end_names", "undirected", "chunks", "witnesses"):
+    for internal in ("anonymous", "bare", "named_by", "end_names", "undirected", "unsupported", "chunks", "witnesses"):
         shown.pop(internal, None)
     if isinstance(row.body, Node):
         types = row.body.types

@@ -229,3 +229,18 @@ def test_users_text_stays_text(keep, text):
     assert [(e["name"], e["mentions"][0]["source"]) for e in keep.rows("entity")] == [(text, text)]
     assert keep.rows("quarantined")[0]["record"]["type"] == text
     assert keep.retract(source=text).changes.records_withdrawn == 2
+
+
+def test_a_name_is_also_the_value_of_the_declared_property_that_gave_it(tmp_path):
+    keep = Keep(tmp_path, ontology={"types": [{"name": "Movie", "properties": [{"name": "title"}]}, "Song"]})
+    keep.feed(
+        {"kind": "node", "type": "Movie", "properties": {"title": "Heat"}},
+        {"kind": "node", "type": "Song", "properties": {"title": "Help"}},
+        node("Alien", "Movie"),
+    )
+    assert [(row["name"], row["properties"]) for row in keep.rows("entity")] == [
+        ("Heat", {"title": "Heat"}),
+        ("Help", {}),
+        ("Alien", {}),
+    ]
+    assert keep.waiting() == []

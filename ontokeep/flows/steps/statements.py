@@ -90,7 +90,9 @@ class _Judge:
     def judge_the_unjudged(self) -> None:
         work = self._work
         nodes = [
-            r for r, node in work.nodes.items() if (node.properties or r in work.older) and r not in self._judged_nodes
+            r
+            for r, node in work.nodes.items()
+            if (node.properties or node.named_by or r in work.older) and r not in self._judged_nodes
         ]
         self._judged_nodes.update(nodes)
         work.entity_of.update(
@@ -140,11 +142,13 @@ class _Judge:
     def _node(self, record: int, node: Node) -> tuple[tuple[Claim, ...], tuple[Hold, ...]]:
         admission, entity = self._work.judged_by, self._work.entity_of.get(record)
         holds = admission.node(node.types).holds
-        if not entity or not node.properties:
+        if not entity or not (node.properties or node.named_by):
             return (), holds
         if ends_before_it_starts(node.valid_from, node.valid_to):
-            return (), (*holds, *(Hold("property", "bad-window", name) for name in node.properties))
-        values, held = admission.properties(node.properties, self._types[entity])
+            return (), (*holds, *(Hold("property", "bad-window", name) for name in node.properties or ()))
+        values, held = admission.properties(node.properties or {}, self._types[entity])
+        if node.named_by:
+            values += admission.properties({node.named_by: node.name}, self._types[entity])[0]
         claims = tuple(
             Claim(record, position, entity, 0, name, _as_json(value).decode(), node.valid_from, node.valid_to)
             for position, (name, value) in enumerate(values, 1)
