@@ -31,7 +31,18 @@ class Tools:
         return "cypher" if self._keep.settings.neo4j.uri else "sparql"
 
     def all(self) -> list[Callable[..., Json]]:
-        return [self.schema, self.check, self.run, self.diagnose, self.estimate, self.refine, self.history, self.state]
+        return [
+            self.schema,
+            self.check,
+            self.run,
+            self.diagnose,
+            self.estimate,
+            self.refine,
+            self.intent_schema,
+            self.intent,
+            self.history,
+            self.state,
+        ]
 
     def schema(
         self,
@@ -82,6 +93,18 @@ class Tools:
             at=at,
             use_model=use_model,
         ).to_json()
+
+    def intent_schema(
+        self, question: Annotated[str | None, Field(description="Lists only the names that this needs.")] = None
+    ) -> Json:
+        """The JSON Schema of an Intent: a typed question that `intent` turns into a query, so that you write none."""
+        return self._keep.intent_schema(question)
+
+    def intent(self, intent: Annotated[dict[str, Any], Field(description="As `intent_schema` gives it.")]) -> Json:
+        """Compile an Intent and run it. Gives rows with their sources, or says why there are none."""
+        reply = self._keep.run_intent(intent, role=self._role)
+        cut = replace(reply, sources=reply.sources[:_MOST_SOURCES])
+        return {**cut.to_json(), "sources_truncated": cut != reply}
 
     def history(self, name: Name, known_at: KnownAt = None) -> Json:
         """An entity with its spellings and its facts of all times, each with its dates and sources."""

@@ -7,7 +7,7 @@ from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import RefusedError
 from ontokeep.ontology_store import Store
 from ontokeep.query import Answer, Diagnosis, Language
-from ontokeep.query.intent import CompiledIntent, Compiler, Reply
+from ontokeep.query.intent import Compiler, Reply, Runnable
 from ontokeep.reports.lookup import entities_called
 
 compiler_of = lru_cache(maxsize=8)(Compiler)
@@ -18,7 +18,7 @@ _NONE_LEFT = "The pattern has matches, but `having`, `skip` or `limit` leaves no
 
 def compiled(
     store: Store, compiler: Compiler, intent: object, language: Language, *, sources: bool = False
-) -> CompiledIntent:
+) -> Runnable:
     """With each name in a filter widened to the store's spellings of it."""
     with store.read() as view:
 
@@ -33,7 +33,7 @@ def compiled(
         return compiler.compile(intent, language, spellings=spellings, sources=sources)
 
 
-def replied(query: CompiledIntent, found: Answer, diagnose: Callable[[], Diagnosis]) -> Reply:
+def replied(query: Runnable, found: Answer, diagnose: Callable[[], Diagnosis]) -> Reply:
     if found.errors:
         raise RefusedError(f"the Intent's query did not run: {found.errors[0].message}")
     rows, why = query.rows(found.rows), None

@@ -8,7 +8,7 @@ import pytest
 from tests import services
 from tests.query.world import PREFIXES, world
 
-TOOLS = ["schema", "check", "run", "diagnose", "estimate", "refine", "history", "state"]
+TOOLS = ["schema", "check", "run", "diagnose", "estimate", "refine", "intent_schema", "intent", "history", "state"]
 QUESTION = "Who works at Globex?"
 WRONG = {
     "sparql": PREFIXES + "SELECT ?name { ?c a :Compny ; rdfs:label $firm ; :WORKS_AT ?p . ?p rdfs:label ?name }",
@@ -33,6 +33,13 @@ async def journey(call, language):
 
     empty = await call("diagnose", query=mended["query"], parameters={"firm": "ACME Corp."})
     assert empty["near"] == [{"value": "Acme Corporation", "spelling": "ACME Corp."}]
+
+    assert "WORKS_AT" in json.dumps(await call("intent_schema", question=QUESTION))
+    count = {
+        "start": {"class": "Project", "alias": "p"},
+        "return": [{"alias": "p", "aggregate": "count", "as_name": "n"}],
+    }
+    assert (await call("intent", intent=count))["rows"] == [{"n": 2}]
 
     for tool, more, projects in (("history", {}, ["Skerry", "Fulmar"]), ("state", {"at": "2021"}, ["Skerry"])):
         (entity,) = (await call(tool, name="Ida Brandt", **more))["entities"]

@@ -20,8 +20,6 @@ class CompiledIntent:
     """Empty in SPARQL, whose values are escaped literals in the query."""
     language: Language
     intent: Intent
-    probe: str = field(repr=False)
-    """The query's pattern and filters alone, for a diagnosis to grow step by step."""
     _columns: dict[str, Term] = field(repr=False)
     _variables: list[str] = field(repr=False)
     _published: bool = field(repr=False)
@@ -38,18 +36,6 @@ class CompiledIntent:
         columns = list(zip(self._columns.items(), self._variables, strict=False))
         return [{name: self._value(term, row.get(variable)) for (name, term), variable in columns} for row in results]
 
-    def sources(self, results: Iterable[Mapping[str, Any]]) -> list[str]:
-        """The sources behind those results, if the query was compiled to give them."""
-        extra = self._variables[len(self._columns) :]
-        return sorted(
-            {source for row in results for variable in extra for source in _elements(row.get(variable) or "")}
-        )
-
-    def say_nothing(self, rows: list[Json]) -> bool:
-        """Whether these are the rows that no match at all would give."""
-        only_aggregates = all(term.aggregate for term in self._columns.values())
-        return not rows or (only_aggregates and not any(value for row in rows for value in row.values()))
-
     def _value(self, term: Term, value: Any) -> Any:
         if not term.many:
             return self._entity(value) if term.datatype == "entity" else value
@@ -62,6 +48,26 @@ class CompiledIntent:
         if self._published and isinstance(value, str):
             return dict(zip(("id", "name"), value.split(" ", 1), strict=True))
         return value
+
+
+@dataclass(frozen=True, slots=True)
+class Runnable(CompiledIntent):
+    """With what only `run_intent` needs."""
+
+    probe: str = field(repr=False)
+    """The query's pattern and filters alone, for a diagnosis to grow step by step."""
+
+    def sources(self, results: Iterable[Mapping[str, Any]]) -> list[str]:
+        """The sources behind those results, if the query was compiled to give them."""
+        extra = self._variables[len(self._columns) :]
+        return sorted(
+            {source for row in results for variable in extra for source in _elements(row.get(variable) or "")}
+        )
+
+    def say_nothing(self, rows: list[Json]) -> bool:
+        """Whether these are the rows that no match at all would give."""
+        only_aggregates = all(term.aggregate for term in self._columns.values())
+        return not rows or (only_aggregates and not any(value for row in rows for value in row.values()))
 
 
 def _elements(text: str) -> list[str]:

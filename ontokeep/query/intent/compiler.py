@@ -9,7 +9,7 @@ from ontokeep.model.validation import validated
 from ontokeep.query.guard import Guard
 from ontokeep.query.intent.binding import Binder
 from ontokeep.query.intent.comparing import Spellings
-from ontokeep.query.intent.compiled import CompiledIntent
+from ontokeep.query.intent.compiled import Runnable
 from ontokeep.query.intent.cypher import CypherWriter
 from ontokeep.query.intent.language import Intent
 from ontokeep.query.intent.schema import json_schema
@@ -37,7 +37,7 @@ class Compiler:
 
     def compile(
         self, given: object, language: Language = "cypher", *, spellings: Spellings | None = None, sources: bool = False
-    ) -> CompiledIntent:
+    ) -> Runnable:
         """A query that the guard passes, or a RefusedError. With `sources`, they are a last column in SPARQL."""
         intent = _read(given)
         plan = Binder(self._catalog, intent, spellings or (lambda name: {name: True})).plan(sources=sources)
@@ -46,7 +46,7 @@ class Compiler:
             raise RefusedError(f"the guard refuses the Intent's query: {errors[0].message}")
         params = writer.params if isinstance(writer, CypherWriter) else {}
         shape = plan.table.columns, writer.columns, self._catalog.published
-        return CompiledIntent(writer.text, params, language, intent, writer.probe, *shape)
+        return Runnable(writer.text, params, language, intent, *shape, writer.probe)
 
     def describe(self, question: str | None = None) -> PromptSchema:
         """The ontology for a model that writes Intents: the part that a question needs, or all of it."""
