@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import ConfigDict, create_model
+from pydantic import AfterValidator, ConfigDict, Field, create_model
 
 from ontokeep.model.language import LanguageModel, Shape
 
 Item = TypeVar("Item")
+
+_LONGEST = 300
+Short = Annotated[str, Field(json_schema_extra={"maxLength": _LONGEST}), AfterValidator(lambda text: text[:_LONGEST])]
+"""Cut, and not refused, so that one wordy reason does not lose a whole call's answers."""
 
 
 def in_calls(items: Mapping[str, Item], size: int) -> Iterator[dict[str, Item]]:

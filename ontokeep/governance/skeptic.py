@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from ontokeep.governance.answers import answer_each
+from ontokeep.governance.answers import Short, answer_each
 from ontokeep.governance.outline import Outline
 from ontokeep.governance.validator import parent_fault
 from ontokeep.model.decisions import Advice, Json
@@ -36,13 +36,13 @@ _MOST_RELATIONS = 400
 
 class Verdict(BaseModel):
     verdict: Literal["accept", "reject", "alias", "unsure"]
-    target: str = Field(default="", max_length=200)
-    reason: str = Field(max_length=300)
+    target: Short = ""
+    reason: Short
 
 
 class MergeVerdict(BaseModel):
     verdict: Literal["accept", "reject", "unsure"]
-    reason: str = Field(max_length=300)
+    reason: Short
 
 
 class Skeptic:

@@ -1,5 +1,8 @@
 """The door to a model, against a server that misbehaves."""
 
+import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -94,3 +97,16 @@ def test_the_cost_is_known_only_for_a_model_with_a_price(scripted, name, priced)
     model = client(scripted, [GOOD], model=name)
     model.ask("Count.", {}, Count)
     assert 0 < model.usage.cost < 0.001 if priced else model.usage.cost is None
+
+
+def test_nothing_but_the_model_is_contacted(scripted):
+    scripted.script = lambda asked: GOOD
+    script = f"""
+import sys, pydantic, ontokeep
+sys.addaudithook(lambda event, given: event == "socket.getaddrinfo" and print(given[0]))
+from ontokeep.llm import Client
+Client(ontokeep.Settings(llm={scripted.settings}).llm).ask("Count.", "", pydantic.create_model("Count", n=int))
+"""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
+    done = subprocess.run([sys.executable, "-c", script], env=clean, capture_output=True, text=True, check=True)
+    assert set(done.stdout.split()) == {"127.0.0.1"}

@@ -33,6 +33,12 @@ def test_advice_follows_an_ingestion_and_changes_nothing(advised, scripted):
     assert len(scripted.asked) == 1
 
 
+def test_a_wordy_reason_is_cut(advised):
+    keep = advised(each(lambda item: verdict("reject", reason="no " * 500)))
+    assert keep.feed(*things("Area", [1, 2])).skeptic.llm_calls == 1
+    assert len(keep.review_items()[0]["advice"]["reason"]) == 300
+
+
 def test_advice_lasts_until_the_evidence_changes(advised, scripted):
     keep = advised(JUDGE)
     keep.feed(*BAND)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
-from ontokeep.governance.answers import answer_each, in_calls
+from ontokeep.governance.answers import Short, answer_each, in_calls
 from ontokeep.governance.outline import Outline
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.language import BadAnswerError, LanguageModel, ModelError
@@ -25,8 +25,8 @@ _MOST_SAMPLES, _LONGEST_SAMPLE = 6, 200
 
 class Placement(BaseModel):
     kind: Literal["parent", "synonym"]
-    target: str = Field(max_length=200)
-    reason: str = Field(max_length=300)
+    target: Short
+    reason: Short
 
 
 @dataclass(frozen=True)
