@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from ontokeep.flows.cluster import on_cluster
 from ontokeep.flows.config import load_settings
 from ontokeep.flows.models import required_model
 from ontokeep.flows.onward import send_on
@@ -57,7 +58,8 @@ class Base:
             return send_on(runner, job(runner))
 
         if not os.environ.get("PREFECT_API_URL"):
-            return whole(self._runner)
+            with on_cluster(self._runner) as runner:
+                return whole(runner)
         from ontokeep.flows.orchestration import run_as_flow
 
         return run_as_flow(name, self._runner, whole)

@@ -1,11 +1,13 @@
 """An embedder that answers from its cache, and loads the model for the first text that is not there."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from ontokeep.model.embedding import Cache, Embedder
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching_settings import EmbeddingSettings
+from ontokeep.model.workers import HERE, Workers
 
 if TYPE_CHECKING:
     import numpy as np
@@ -14,19 +16,25 @@ if TYPE_CHECKING:
     from ontokeep.embeddings.models import Encode
 
 _STORED = "<f2"
+_TEXTS_A_PIECE = 128
 
 
-def load_embedder(settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None]) -> Embedder:
+def load_embedder(
+    settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None], workers: Workers = HERE
+) -> Embedder:
     """An embedder that has loaded nothing yet. Without its model it calls `warn` once and answers None."""
-    return _CachedEmbedder(settings, cache, warn)
+    return _CachedEmbedder(settings, cache, warn, workers)
 
 
 class _CachedEmbedder:
-    def __init__(self, settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None], workers: Workers
+    ) -> None:
         self._settings = settings
         self._cache = cache
         self._warn = warn
-        self._encode: Encode | None = None
+        self._workers = workers
+        self._model = _Model(settings)
         self._unavailable = not settings.enabled
         self._vectors: dict[int, bytes] = {}
 
@@ -51,19 +59,44 @@ class _CachedEmbedder:
         return vectors
 
     def _compute(self, texts: dict[int, str]) -> bool:
-        from ontokeep.embeddings.models import ModelUnavailableError, load_model
+        from ontokeep.embeddings.models import ModelUnavailableError
 
-        if self._encode is None:
-            try:
-                self._encode = load_model(self._settings)
-            except ModelUnavailableError as reason:
-                self._unavailable = True
-                self._warn(f"The embedding model '{self._settings.model}' {reason}. Going on by names alone.")
-                return False
         # A tokenizer refuses the lone surrogates that JSON allows.
-        vectors = self._encode([text.encode("utf-8", "replace").decode() for text in texts.values()])
-        fresh = {key: vector.astype(_STORED).tobytes() for key, vector in zip(texts, vectors, strict=True)}
+        clean = [text.encode("utf-8", "replace").decode() for text in texts.values()]
+        pieces = (clean[at : at + _TEXTS_A_PIECE] for at in range(0, len(clean), _TEXTS_A_PIECE))
+        try:
+            vectors = [vector for own in self._workers.map(embed_texts, self._model, pieces) for vector in own]
+        except ModelUnavailableError as reason:
+            self._unavailable = True
+            self._warn(f"The embedding model '{self._settings.model}' {reason}. Going on by names alone.")
+            return False
+        fresh = dict(zip(texts, vectors, strict=True))
         self._vectors.update(fresh)
         if self._cache is not None:
             self._cache.put(fresh)
         return True
+
+
+class _Model:
+    """Loads where it is first used. It travels as its settings, and a worker keeps the last one loaded."""
+
+    def __init__(self, settings: EmbeddingSettings) -> None:
+        self._settings = settings
+
+    def __reduce__(self) -> tuple[Callable[[str], "_Model"], tuple[str]]:
+        return _resident, (self._settings.model_dump_json(),)
+
+    @cached_property
+    def encode(self) -> "Encode":
+        from ontokeep.embeddings.models import load_model
+
+        return load_model(self._settings)
+
+
+@lru_cache(maxsize=1)
+def _resident(settings: str) -> _Model:
+    return _Model(EmbeddingSettings.model_validate_json(settings))
+
+
+def embed_texts(model: _Model, texts: list[str]) -> list[bytes]:
+    return [vector.astype(_STORED).tobytes() for vector in model.encode(texts)]

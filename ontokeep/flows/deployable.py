@@ -13,7 +13,7 @@ from prefect.states import Completed, Failed
 from ontokeep.flows import jobs, publishing, watching
 from ontokeep.flows.config import load_settings
 from ontokeep.flows.judging import store_findings
-from ontokeep.flows.orchestration import state_of, with_tasks
+from ontokeep.flows.orchestration import state_of, with_cluster, with_tasks
 from ontokeep.flows.run import Runner
 from ontokeep.flows.skeptic import judge_queue
 from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
@@ -137,7 +137,8 @@ def _with_retries(runner: Runner, job: Callable[[Runner], Result]) -> Result:
     )
     def attempt() -> None:
         try:
-            results.append(job(runner))
+            with with_cluster(runner) as spread:
+                results.append(job(spread))
         except (InputError, RefusedError, BudgetError) as error:
             lasting.append(error)
 

@@ -23,6 +23,7 @@ from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.records import Batch
 from ontokeep.model.runs import Run
+from ontokeep.model.workers import HERE
 from ontokeep.ontology_store import Store
 from ontokeep.ontology_store.rows import PickupRow
 
@@ -78,7 +79,7 @@ def ingest(
     given = Input(snapshot=snapshot)
 
     def read() -> None:
-        given.batch = readers.read(paths, read_options(runner, format, mapping), runner.settings.neo4j)
+        given.batch = readers.read(paths, read_options(runner, format, mapping), runner.settings.neo4j, runner.workers)
 
     runner.step("read", read)
     return run_input(runner, "ingest", given, dry_run=dry_run)
@@ -151,10 +152,10 @@ def _govern(runner: Runner, given: Input, request: Request) -> Run:
 
     model = required_model(runner.settings.llm, runner.store)
     if batch.documents:
-        runner.step("extract", lambda: extract_documents(runner, model, batch))
+        runner.step("extract", lambda: extract_documents(runner, model.on(runner.workers), batch))
     run = execute(replace(runner, model=model), request)
     if run.status == "published" and run.open_items:
-        follow_up(runner, run)
+        follow_up(replace(runner, workers=HERE), run)  # the run is published, so a cluster may no longer fail it
     return run
 
 

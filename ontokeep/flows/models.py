@@ -2,12 +2,11 @@
 
 from ontokeep.llm import Client
 from ontokeep.model.errors import InputError
-from ontokeep.model.language import LanguageModel
 from ontokeep.model.llm_settings import LlmSettings
 from ontokeep.ontology_store import Store
 
 
-def required_model(settings: LlmSettings, store: Store) -> LanguageModel:
+def required_model(settings: LlmSettings, store: Store) -> Client:
     if not settings.model:
         remedy = "Set `model` under [llm] in ontokeep.toml, or ONTOKEEP_LLM__MODEL."
         raise InputError("this needs a language model, and none is configured", remedy=remedy)

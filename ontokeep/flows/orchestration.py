@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
+from ontokeep.flows.cluster import Tasks, on_cluster
 from ontokeep.flows.run import Runner
 from ontokeep.model.errors import OntokeepError, UnavailableError
 from ontokeep.model.runs import Run
@@ -26,7 +28,8 @@ def run_as_flow(name: str, runner: Runner, job: Callable[[Runner], Run]) -> Run:
     @prefect.flow(name=name, persist_result=False)
     def recorded() -> State[Any]:
         try:
-            outcome.append(run := job(with_tasks(runner)))
+            with with_cluster(with_tasks(runner)) as spread:
+                outcome.append(run := job(spread))
         except OntokeepError as error:
             outcome.append(error)
             return Failed(message=str(error))
@@ -62,6 +65,17 @@ def with_tasks(runner: Runner) -> Runner:
         state.result()
 
     return replace(runner, step=as_task)
+
+
+def with_cluster(runner: Runner) -> AbstractContextManager[Runner]:
+    """For use inside a flow. Each piece that the cluster runs is a task of it."""
+
+    def tasks() -> Tasks:
+        from ontokeep.flows.cluster_tasks import RecordedTasks  # it needs the extra
+
+        return RecordedTasks()
+
+    return on_cluster(runner, tasks)
 
 
 def state_of(run: Run) -> State[Any]:

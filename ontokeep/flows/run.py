@@ -22,6 +22,7 @@ from ontokeep.model.language import LanguageModel
 from ontokeep.model.proposals import Proposer
 from ontokeep.model.runs import Holdup, Run
 from ontokeep.model.settings import Settings
+from ontokeep.model.workers import HERE, Workers
 from ontokeep.ontology_store import Store
 from ontokeep.ontology_store.rows import OntologyRow
 from ontokeep.ontology_store.view import Scope
@@ -47,6 +48,7 @@ class Runner:
     proposer: Proposer | None = None
     model: LanguageModel | None = None
     """Set by the job, for the one run whose budget it holds. A person's runs have none."""
+    workers: Workers = HERE
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def execute(runner: Runner, request: Request) -> Run:
         warnings: list[str] = []
         embedder = embedder_of(runner, warnings.append)
         work = Work(writer, settings, embedder, _proposer(runner, embedder, warnings.append), runner.actor)
-        work.warnings = warnings
+        work.warnings, work.workers = warnings, runner.workers
         report = Run(
             run=writer.run,
             kind=request.kind,
@@ -108,7 +110,7 @@ def execute(runner: Runner, request: Request) -> Run:
 
 def embedder_of(runner: Runner, warn: Callable[[str], None]) -> Embedder | None:
     settings = runner.settings.embeddings
-    return load_embedder(settings, runner.store.journal.cache, warn) if settings.enabled else None
+    return load_embedder(settings, runner.store.journal.cache, warn, runner.workers) if settings.enabled else None
 
 
 def _proposer(runner: Runner, embedder: Embedder | None, warn: Callable[[str], None]) -> Proposer:

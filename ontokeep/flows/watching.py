@@ -47,7 +47,7 @@ def pick_up(
 
     def read() -> None:
         given.batch, found = read_changed(
-            folder, now if snapshot else changed, jobs.read_options(runner, format, mapping)
+            folder, now if snapshot else changed, jobs.read_options(runner, format, mapping), runner.workers
         )
         faults.update(found)
 

@@ -16,6 +16,7 @@ from ontokeep.model.proposals import Proposer
 from ontokeep.model.records import Edge, Node, Record, mark
 from ontokeep.model.runs import Changes, RecordCounts
 from ontokeep.model.settings import Settings
+from ontokeep.model.workers import HERE, Workers
 from ontokeep.ontology_store import Writer
 from ontokeep.ontology_store.rows import DecisionRow, EntityRow, RecordRow, SnapshotRow, WaitingRow
 
@@ -31,6 +32,7 @@ class Work:
         self.embedder = embedder
         self.proposer = proposer
         self.actor = actor
+        self.workers: Workers = HERE
         self.maker: Maker = "person"
         """Who answers the review items in this run."""
 

@@ -3,10 +3,11 @@
 import os
 import threading
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from ontokeep.model.language import BadAnswerError, BudgetError, ModelError, Usage
 from ontokeep.model.llm_settings import LlmSettings
+from ontokeep.model.workers import Workers, WorkLostError
 
 Message = dict[str, str]
 
@@ -15,9 +16,10 @@ _PASSING = frozenset({408, 409, 429})
 
 
 class Transport:
-    def __init__(self, settings: LlmSettings, usage: Usage) -> None:
+    def __init__(self, settings: LlmSettings, usage: Usage, workers: Workers) -> None:
         self._settings = settings
         self._usage = usage
+        self._workers = workers
         self._counting = threading.Lock()
         self._down: ModelError | None = None
         """A model that has failed every try is not waited for again."""
@@ -46,44 +48,61 @@ class Transport:
         self._usage.calls += 1
 
     def _complete(self, messages: list[Message], wanted: dict[str, Any]) -> tuple[str, bool]:
-        import litellm
-        import openai
-        from litellm.exceptions import ContentPolicyViolationError, ContextWindowExceededError
-
-        litellm.suppress_debug_info = True  # or it prints to standard output
-        settings = self._settings
+        """Only the request itself is handed out. A worker may not repeat it, since the budget would not know."""
         try:
-            response = litellm.completion(
-                model=settings.model,
-                messages=messages,
-                api_base=settings.api_base,
-                api_key=_own_servers_key(settings),
-                response_format={"type": "json_schema", "json_schema": wanted},
-                temperature=0,
-                max_tokens=settings.most_output_tokens,
-                timeout=settings.timeout_seconds,
-                max_retries=0,
-                drop_params=True,
-            )
-        except (ContextWindowExceededError, ContentPolicyViolationError) as error:
-            raise BadAnswerError(_first_line(error)) from None
-        except openai.OpenAIError as error:  # the base of all of litellm's errors
-            status = getattr(error, "status_code", 500)
-            raise _FailedError(_first_line(error), status in _PASSING or status >= 500) from None
-
+            (reply,) = self._workers.map(ask_model, self._settings, [(messages, wanted)], once=True)
+        except WorkLostError as error:
+            raise _FailedError(error.cause) from None
         with self._counting:
-            if used := getattr(response, "usage", None):
-                self._usage.input_tokens += used.prompt_tokens or 0
-                self._usage.output_tokens += used.completion_tokens or 0
-            price = response._hidden_params.get("response_cost")
-            self._usage.cost = None if price is None or self._usage.cost is None else self._usage.cost + price
-        if not response.choices:
-            return "", False
-        return response.choices[0].message.content or "", response.choices[0].finish_reason != "length"
+            self._usage.input_tokens += reply.input_tokens
+            self._usage.output_tokens += reply.output_tokens
+            total = self._usage.cost
+            self._usage.cost = None if reply.cost is None or total is None else total + reply.cost
+        return reply.text, reply.whole
+
+
+class _Reply(NamedTuple):
+    text: str
+    whole: bool
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+def ask_model(settings: LlmSettings, request: tuple[list[Message], dict[str, Any]]) -> _Reply:
+    import litellm
+    import openai
+    from litellm.exceptions import ContentPolicyViolationError, ContextWindowExceededError
+
+    litellm.suppress_debug_info = True  # or it prints to standard output
+    messages, wanted = request
+    try:
+        response = litellm.completion(
+            model=settings.model,
+            messages=messages,
+            api_base=settings.api_base,
+            api_key=_own_servers_key(settings),
+            response_format={"type": "json_schema", "json_schema": wanted},
+            temperature=0,
+            max_tokens=settings.most_output_tokens,
+            timeout=settings.timeout_seconds,
+            max_retries=0,
+            drop_params=True,
+        )
+    except (ContextWindowExceededError, ContentPolicyViolationError) as error:
+        raise BadAnswerError(_first_line(error)) from None
+    except openai.OpenAIError as error:  # the base of all of litellm's errors
+        status = getattr(error, "status_code", 500)
+        raise _FailedError(_first_line(error), status in _PASSING or status >= 500) from None
+
+    used, choice = getattr(response, "usage", None), next(iter(response.choices), None)
+    text, whole = (choice.message.content or "", choice.finish_reason != "length") if choice else ("", False)
+    tokens = (used.prompt_tokens or 0, used.completion_tokens or 0) if used else (0, 0)
+    return _Reply(text, whole, *tokens, response._hidden_params.get("response_cost"))
 
 
 class _FailedError(Exception):
-    def __init__(self, cause: str, passing: bool) -> None:
+    def __init__(self, cause: str, passing: bool = True) -> None:
         super().__init__(cause)
         self.passing = passing
 

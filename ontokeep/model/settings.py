@@ -10,6 +10,7 @@ from ontokeep.model.matching_settings import EmbeddingSettings, ResolutionSettin
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.model.validation import Strict
+from ontokeep.model.workers import DaskSettings
 
 
 class InputSettings(Strict):
@@ -54,6 +55,7 @@ class Settings(Strict):
     resolution: ResolutionSettings = Field(default_factory=ResolutionSettings)
     embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
     llm: LlmSettings = Field(default_factory=LlmSettings)
+    dask: DaskSettings = Field(default_factory=DaskSettings)
     gate: GateSettings = Field(default_factory=GateSettings)
     neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
     query: QuerySettings = Field(default_factory=QuerySettings)

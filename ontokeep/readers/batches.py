@@ -7,28 +7,34 @@ from pathlib import Path
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
 from ontokeep.model.records import Batch
+from ontokeep.model.workers import HERE, Workers
 from ontokeep.readers import neo4j_live, tables, text
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import ForeignFileError, InputFile, gather
 from ontokeep.readers.formats import FORMATS, REGISTRY, Format
 from ontokeep.readers.hints import map_hints
 from ontokeep.readers.options import ReadOptions
+from ontokeep.readers.pieces import FOR_SCHEMAS, read_outputs
 
 _DEFAULTS = ReadOptions()
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".graphml", ".ttl", ".nt", ".nq", ".trig"})
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _FILES_NAMED = 3
 _FOR_PROSE = "To extract a graph from text, name a language model in the setting llm.model."
-_FOR_SCHEMAS = "If it is a schema, give it to `ontokeep init --ontology`."
 
 
-def read(sources: Sequence[str | Path], options: ReadOptions = _DEFAULTS, neo4j: Neo4jSettings | None = None) -> Batch:
+def read(
+    sources: Sequence[str | Path],
+    options: ReadOptions = _DEFAULTS,
+    neo4j: Neo4jSettings | None = None,
+    workers: Workers = HERE,
+) -> Batch:
     """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing."""
     if options.format not in (None, *FORMATS):
         remedy = f"{did_you_mean(options.format or '', FORMATS)} The formats are {', '.join(FORMATS)}."
         raise InputError(f"there is no format '{options.format}'", remedy=remedy)
     reading = Reading(options)
-    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading)
+    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading, workers)
     for uri in dict.fromkeys(filter(is_neo4j_uri, sources)):
         nodes, edges = len(reading.batch.nodes), len(reading.batch.edges)
         name = neo4j_live.read(uri, reading, neo4j)
@@ -39,20 +45,19 @@ def read(sources: Sequence[str | Path], options: ReadOptions = _DEFAULTS, neo4j:
     return reading.batch
 
 
-def _read_files(paths: Sequence[Path], reading: Reading) -> None:
+def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers) -> None:
     options, files = reading.options, gather(paths)
     formats = detect_formats(files, reading)
     for file in files:
         if file.named and file not in formats:
             raise _unrecognised(file, options)
     done: set[InputFile] = set()
-    for form, group in outputs_of(files, formats, reading):
-        try:
-            read_output(form, group, reading)
+    for group, own, error in read_outputs(list(outputs_of(files, formats, reading)), options, workers):
+        reading.take(own)
+        if error is None:
             done.update(group)
-        except ForeignFileError:
-            if any(file.named for file in group):
-                raise
+        elif not isinstance(error, ForeignFileError) or any(file.named for file in group):
+            raise error
     _check_folders(paths, files, done, options)
     if passed := [file.name for file in files if file not in done]:
         names = ", ".join(passed[:_FILES_NAMED]) + (", ..." if len(passed) > _FILES_NAMED else "")
@@ -103,25 +108,6 @@ def outputs_of(
         yield form, sorted(group, key=lambda file: file.name)
 
 
-def read_output(form: Format, group: list[InputFile], reading: Reading) -> None:
-    batch = reading.batch
-    nodes, edges, malformed = len(batch.nodes), len(batch.edges), len(batch.malformed)
-    others = _others(batch)
-    with group[0].reporting():
-        form.read(group, reading)
-    if (len(batch.nodes), len(batch.edges), _others(batch)) == (nodes, edges, others):
-        if first := next(iter(batch.malformed[malformed:]), None):
-            raise group[0].error(f"no record could be read as {form.name}; at {first.place}, {first.cause}")
-        raise ForeignFileError(f"holds no record in the format {form.name}", file=group[0].path, remedy=_FOR_SCHEMAS)
-    batch.files += ((file.name, form.name) for file in group)
-    where = group[0].name + (" and the files with it" if len(group) > 1 else "")
-    batch.warnings += (f"{where}: {hint}" for hint in map_hints(batch.nodes[nodes:], batch.edges[edges:]))
-
-
-def _others(batch: Batch) -> int:
-    return batch.skipped_nodes + batch.skipped_edges + len(batch.documents)
-
-
 def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[InputFile], options: ReadOptions) -> None:
     """A folder that gave nothing is as wrong as a file that did."""
     for folder in (Path(path) for path in paths if Path(path).is_dir()):
@@ -135,13 +121,13 @@ def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[Inpu
             raise InputError(
                 f"no file in the folder holds graph data ({_tried(options)})",
                 file=folder,
-                remedy=remedy or _FOR_SCHEMAS,
+                remedy=remedy or FOR_SCHEMAS,
             )
 
 
 def _unrecognised(file: InputFile, options: ReadOptions) -> InputError:
     remedy = _explain(file, options) or "If it is one of them, say which with --format."
-    return file.error(f"the format is not recognised ({_tried(options)})", remedy=f"{remedy} {_FOR_SCHEMAS}")
+    return file.error(f"the format is not recognised ({_tried(options)})", remedy=f"{remedy} {FOR_SCHEMAS}")
 
 
 def _explain(file: InputFile, options: ReadOptions) -> str:

@@ -73,21 +73,31 @@ class Draft:
 
 
 class Reading:
-    """One call of `read`: its options, and the batch so far."""
+    """One call of `read`, or a part of one: its options, and the batch so far."""
 
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.batch = Batch()
         self._fields_seen: set[str] = set()
 
+    def take(self, other: "Reading") -> None:
+        """Add what a later part has read."""
+        self._fields_seen |= other._fields_seen
+        for name, value in vars(other.batch).items():
+            vars(self.batch)[name] += value
+
     def node(self, draft: Draft, scope: str) -> Node:
         roles = self._roles(draft)
         id_ = as_name(roles.take("id"), "id")
         types = as_texts(roles.take("type"), "type")
+        fields = dict(roles.left)
         name = as_name(roles.take("name", self.options.name_keys), "name") or as_name(draft.fallback_name)
+        taken = (key for key, value in fields.items() if key not in roles.left and value not in (None, ""))
+        named_by = next((key for key in taken if fold(key) != "name"), "")
         if not name and not draft.volatile:
             raise UnreadableError("the node has no name")
-        return _encodable(Node(id=id_ or name, name=name, types=types, **self._statement(roles, scope)))
+        shared = self._statement(roles, scope)
+        return _encodable(Node(id=id_ or name, name=name, types=types, named_by=named_by, **shared))
 
     def edge(self, draft: Draft, scope: str) -> Edge:
         roles = self._roles(draft)

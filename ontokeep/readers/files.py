@@ -1,13 +1,15 @@
 """Finds the input files, names them, and reads their lines within the limits."""
 
+import io
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ontokeep.model.errors import InputError, did_you_mean
 
@@ -21,6 +23,14 @@ class ForeignFileError(InputError):
     """A file holds no graph data. In a folder it is passed over."""
 
 
+class Span(NamedTuple):
+    """Some whole lines of a file; by default, all."""
+
+    offset: int = 0
+    first: int = 1
+    lines: int | None = None
+
+
 @dataclass(eq=False)
 class InputFile:
     path: Path
@@ -30,6 +40,8 @@ class InputFile:
     """The user named this file, and not only its folder."""
     found: dict[str, Any] = field(default_factory=dict)
     """What detection has learned, so that each format need not learn it again."""
+    span: Span = field(default_factory=Span)
+    """What `lines` gives."""
 
     def head(self) -> str:
         """The start of the file, for detection."""
@@ -38,11 +50,25 @@ class InputFile:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Bytes that are not UTF-8 come as lone surrogates, for the caller to refuse."""
-        with self.path.open(encoding="utf-8-sig", errors="surrogateescape") as stream:
-            for number, line in enumerate(iter(partial(stream.readline, LONGEST_LINE + 1), ""), 1):
-                if len(line) > LONGEST_LINE:
-                    raise self.too_long(number)
-                yield number, line
+        offset, first, count = self.span
+        with self.path.open("rb") as raw:
+            raw.seek(offset)
+            with io.TextIOWrapper(raw, "utf-8" if offset else "utf-8-sig", "surrogateescape") as stream:
+                lines = iter(partial(stream.readline, LONGEST_LINE + 1), "")
+                for number, line in enumerate(islice(lines, count), first):
+                    if len(line) > LONGEST_LINE:
+                        raise self.too_long(number)
+                    yield number, line
+
+    def spans(self, size: int) -> Iterator[Span]:
+        """The whole file in spans of about `size` bytes. Lines are counted as `lines` counts them."""
+        offset, first = 0, 1
+        with self.path.open("rb") as raw:
+            while (block := raw.read(size) + raw.readline(LONGEST_LINE)).endswith(b"\n") and raw.peek(1):
+                count = block.count(b"\n") + (block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else 0)
+                yield Span(offset, first, count)
+                offset, first = offset + len(block), first + count
+        yield Span(offset, first)
 
     def text(self) -> str:
         """The whole file, for formats that cannot be read a line at a time."""

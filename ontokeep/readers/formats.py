@@ -1,11 +1,12 @@
 """The formats, in the order in which they are tried."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontokeep.readers import apoc, graphml, graphrag, langchain, native, neo4j_csv, neo4j_graphrag, rdf, tables, text
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import InputFile
+from ontokeep.readers.json_files import is_lines
 
 _Test = Callable[[InputFile, Reading], bool]
 
@@ -21,6 +22,8 @@ class Format:
     """Where given, folders of nodes alone and folders of edges alone make one output too."""
     adopt: Callable[[Sequence[InputFile], Sequence[InputFile]], list[InputFile]] | None = None
     """Given its own files and those that no earlier format took, the ones that belong to it after all."""
+    by_lines: Callable[[InputFile], bool] | None = None
+    """Whether each line of this file can be read without the others."""
 
 
 def _single(name: str, detect: _Test, read: Callable[[InputFile, Reading], None]) -> Format:
@@ -30,7 +33,7 @@ def _single(name: str, detect: _Test, read: Callable[[InputFile, Reading], None]
 REGISTRY = (
     Format("graphrag", graphrag.detect, graphrag.read, by_folder=True),
     _single("graphml", graphml.detect, graphml.read),
-    _single("native", native.detect, native.read),
+    replace(_single("native", native.detect, native.read), by_lines=is_lines),
     _single("rdf", rdf.detect, rdf.read),
     _single("apoc", apoc.detect, apoc.read),
     _single("neo4j-graphrag", neo4j_graphrag.detect, neo4j_graphrag.read),

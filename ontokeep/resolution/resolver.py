@@ -8,16 +8,14 @@ from ontokeep.model.embedding import Embedder
 from ontokeep.model.matching import EntityIndex, Mention, Resolution
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.model.workers import HERE, Workers
 from ontokeep.resolution import outcome
 from ontokeep.resolution.clustering import Clustering
 from ontokeep.resolution.meaning import add_meaning
 from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.properties import PropertyOdds, Values
-from ontokeep.resolution.scoring import Background, Link, add_neighbours, compare, sample, score_pairs
+from ontokeep.resolution.scoring import Background, Link, add_neighbours, compare, links_of, sample
 from ontokeep.resolution.units import Unit, Units
-
-_FAINTEST = -4.0
-"""Weaker links, under a probability of 0.02, are dropped."""
 
 
 def resolve(
@@ -26,12 +24,13 @@ def resolve(
     taxonomy: Taxonomy,
     settings: ResolutionSettings,
     embedder: Embedder | None,
+    workers: Workers = HERE,
 ) -> Resolution:
     """Put each mention in a cluster, with the stored entities that it joins, and list what is in doubt."""
     if not mentions:
         return Resolution([], [])
     with collector_paused():
-        evidence = Evidence(mentions, index, taxonomy, settings, embedder)
+        evidence = Evidence(mentions, index, taxonomy, settings, embedder, workers)
         return evidence.decide(settings.merge_threshold, settings.review_threshold)
 
 
@@ -52,6 +51,7 @@ class Evidence:
         taxonomy: Taxonomy,
         settings: ResolutionSettings,
         embedder: Embedder | None,
+        workers: Workers = HERE,
     ) -> None:
         self._taxonomy = taxonomy
         self.units = Units(mentions, index, taxonomy, settings)
@@ -71,7 +71,7 @@ class Evidence:
             self.units.population,
             Counter(unit.name.core for unit in units if unit.values),
         )
-        self.links = [link for link in score_pairs(pairs, units, self._background) if link.weight > _FAINTEST]
+        self.links = links_of(pairs, units, self._background, workers)
         self._add_neighbours(index)
         self._warnings = [] if embedder is None else add_meaning(self.links, units, embedder, settings)
 

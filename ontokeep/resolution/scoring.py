@@ -1,6 +1,6 @@
 """Scores pairs of units. Scoring reads its arguments and nothing else, so chunks of pairs can run anywhere."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, log
@@ -9,6 +9,7 @@ import msgspec
 
 from ontokeep.model.entity_names import folded, name_key
 from ontokeep.model.matching import Mention, Signal
+from ontokeep.model.workers import Workers
 from ontokeep.resolution.codes import same_maker
 from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings
 from ontokeep.resolution.name_signals import compare_names
@@ -22,6 +23,13 @@ _UNCROWDED = 2000
 _UNSURE = 0.84
 """The log-odds that an unsure pair cannot reach: a probability of 0.7."""
 _CONTEXTS = 3
+"""How many of a unit's mentions scoring looks at."""
+_FAINTEST = -4.0
+"""Weaker links, under a probability of 0.02, are dropped."""
+_PAIRS_A_PIECE = 50_000
+
+Pairs = Sequence[tuple[int, int, bool]]
+"""Two units, and whether one document holds both."""
 
 
 @dataclass(frozen=True)
@@ -71,12 +79,26 @@ def log_odds(chance: float) -> float:
     return log(chance / (1 - chance))
 
 
-def score_pairs(
-    pairs: Iterable[tuple[int, int, bool]], units: Sequence[Unit] | Mapping[int, Unit], background: Background
-) -> Iterable[Link]:
-    """A link for each pair of units, given with whether one document holds both."""
-    for left, right, local in pairs:
-        yield Link(left, right, compare(units[left], units[right], local, background)).weigh()
+def links_of(pairs: Pairs, units: Sequence[Unit], background: Background, workers: Workers) -> list[Link]:
+    """The links that are worth keeping, in the order of their pairs."""
+    return [link for links in workers.map(score_pairs, background, _pieces(pairs, units)) for link in links]
+
+
+def _pieces(pairs: Pairs, units: Sequence[Unit]) -> Iterator[tuple[Pairs, dict[int, Unit]]]:
+    for start in range(0, len(pairs), _PAIRS_A_PIECE):
+        own = pairs[start : start + _PAIRS_A_PIECE]
+        yield own, {at: _abridged(units[at]) for at in {pair[0] for pair in own} | {pair[1] for pair in own}}
+
+
+def _abridged(unit: Unit) -> Unit:
+    many = len(unit.mentions) > _CONTEXTS
+    return msgspec.structs.replace(unit, mentions=unit.mentions[:_CONTEXTS]) if many else unit
+
+
+def score_pairs(background: Background, piece: tuple[Pairs, Mapping[int, Unit]]) -> list[Link]:
+    pairs, units = piece
+    links = (Link(a, b, compare(units[a], units[b], local, background)).weigh() for a, b, local in pairs)
+    return [link for link in links if link.weight > _FAINTEST]
 
 
 def compare(left: Unit, right: Unit, local: bool, background: Background) -> Findings:

@@ -34,8 +34,8 @@ def resolve_entities(work: Work) -> None:
     apart = _keep_apart(work, pending)
     if pending:
         mentions = [pending[record] for record in sorted(pending)]
-        index = StoredEntities(work, apart)
-        resolution = resolve(mentions, index, work.draft.taxonomy, with_lapsed_splits(work), work.embedder)
+        index, settings = StoredEntities(work, apart), with_lapsed_splits(work)
+        resolution = resolve(mentions, index, work.draft.taxonomy, settings, work.embedder, work.workers)
         work.warnings += resolution.warnings
         _keep(work, resolution.clusters, pending, work.former_ids | heirs)
         queue.ask_about_merges(work, resolution.doubts)
