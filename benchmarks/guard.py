@@ -1,11 +1,11 @@
-"""The guard's quality and time beside LangChain's CypherQueryCorrector and CyVer, and how well it picks a schema.
+"""The guard's quality and time beside LangChain's CypherQueryCorrector and CyVer.
 
     pip install langchain-neo4j CyVer
     python -m benchmarks.guard FOLDER
 
 FOLDER holds `cypher/valid.jsonl` (`schema`, `question`, `query`), `cypher/invalid.jsonl` (`schema`, `query`, `why`),
 `cypher/directions.jsonl` (`query`, `triples`, `expected`), and `schemas/NAME/gold.json`, whose `input` names the
-schema's file beside it. docs/queries.md gives the public sources. CyVer asks a Neo4j that this starts, which holds one
+schema's file beside it. docs/figures.md gives the public sources. CyVer asks a Neo4j that this starts, which holds one
 node for each type and one relationship for each pair of endpoints, with all their properties.
 """
 
@@ -167,25 +167,6 @@ def names_used(query: str) -> set[str]:
     return used
 
 
-def subsets(folder: Path, every: int) -> None:
-    questions = rows(folder / "cypher/valid.jsonl")
-    schemas = sorted({row["schema"] for row in questions})
-    guard = Guard(joined([schema(folder, name) for name in schemas]))
-    whole = guard.schema()
-    known = {*whole.types, *whole.relations, *(name for _, name in whole.properties)}
-    questions = [(row["question"], names_used(row["query"]) & known) for row in questions[::every]]
-    print(f"\n{len(schemas)} schemas joined take {whole.tokens:,} tokens. For {len(questions):,} questions:\n")
-    print("| budget | tokens used, mean | holds every name of the query |\n| --- | --- | --- |")
-    for share in (0.05, 0.1, 0.25, None):
-        tokens, held = [], 0
-        for question, used in questions:
-            part = guard.schema(question, budget=share and int(share * whole.tokens))
-            tokens.append(part.tokens)
-            held += used <= {*part.types, *part.relations, *(name for _, name in part.properties)}
-        budget = f"{share:.0%}" if share else "none"
-        print(f"| {budget} | {statistics.mean(tokens) / whole.tokens:.1%} | {held / len(questions):.1%} |")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -201,7 +182,6 @@ def main() -> int:
         logging.getLogger("neo4j").setLevel(logging.ERROR)
         with started() as server:
             median = compare(options.folder, tools | {"LangChain": langchain, "CyVer": cyver}, server, options.every)
-    subsets(options.folder, options.every)
     return int(median > MOST_MILLISECONDS)
 
 

@@ -1,7 +1,7 @@
 """What each signal adds to the log-odds that two names are one thing.
 
 The weights of conclusive evidence are set by rule. The others come from a logistic regression on five public
-sets (docs/entities.md), held close to a prior that is the same for every column.
+sets (docs/figures.md), held close to a prior that is the same for every column.
 """
 
 WEIGHTS: dict[str, tuple[float, float, float, float, float]] = {
