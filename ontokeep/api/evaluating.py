@@ -4,12 +4,13 @@ from pathlib import Path
 
 import msgspec
 
-from ontokeep.api.base import Base, PathLike
+from ontokeep.api.asking import Asking
+from ontokeep.api.base import PathLike
 from ontokeep.api.ontology import read_schema
 from ontokeep.model.decisions import Json
 
 
-class Evaluating(Base):
+class Evaluating(Asking):
     def evaluate_merges(self, pairs: PathLike | None = None) -> Json:
         """Score entity resolution on a CSV of labelled pairs, or else on past reviews, and suggest thresholds."""
         from ontokeep.flows.evaluating import evaluate
@@ -27,3 +28,9 @@ class Evaluating(Base):
         with self._store.read() as view:
             current = view.taxonomy.ontology
         return evaluate_placement(self._runner, current, hide, seed)
+
+    def evaluate_questions(self, questions: PathLike, *, against: PathLike | None = None, seed: int = 0) -> Json:
+        """Score what `ask` answers to a file of questions. `against` is an earlier result, saved as JSON."""
+        from ontokeep.flows.evaluating_questions import evaluate_questions
+
+        return evaluate_questions(Path(questions), Path(against) if against else None, seed, self.ask, self.run_query)

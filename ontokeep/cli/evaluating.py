@@ -1,5 +1,7 @@
 """`ontokeep evaluate`: how well the settings suit the user's own data."""
 
+import json
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,27 +13,58 @@ from ontokeep.cli.common import emit, json_option, say, with_store
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
 
+_WIDEST = 110
+
 
 @click.command()
 @click.option("--pairs", metavar="FILE", help="Merges: a CSV with the columns left, right and same.")
 @click.option("--parents", is_flag=True, help="Placement: hide classes, and have the rules and the model place them.")
 @click.option("--ontology", metavar="FILE", help="The schema to hide classes of.  [default: the store's]")
 @click.option("--hide", type=click.IntRange(1), default=100, show_default=True, help="The most classes to hide.")
+@click.option("--questions", metavar="FILE", help="Answers: questions, each with its rows, query or answer.")
+@click.option("--against", metavar="FILE", help="What --questions --json printed earlier, to compare with.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For what is drawn at random.")
 @json_option
 @with_store
 def evaluate(
-    keep: "Ontokeep", pairs: str | None, parents: bool, ontology: str | None, hide: int, seed: int, as_json: bool
+    keep: "Ontokeep",
+    pairs: str | None,
+    parents: bool,
+    ontology: str | None,
+    hide: int,
+    questions: str | None,
+    against: str | None,
+    seed: int,
+    as_json: bool,
 ) -> None:
-    """Score merges or placement on your own data. With no option, merges are scored on your past reviews."""
-    if pairs and (parents or ontology):
+    """Score merges, placement or answers on your own data. With no option, merges are scored on your past reviews."""
+    if sum(map(bool, (pairs, parents or ontology, questions))) > 1:
         raise click.UsageError("Score one thing at a time.")
-    if parents or ontology:
+    if against and not questions:
+        raise click.UsageError("--against needs --questions.")
+    if questions:
+        found, lines = keep.evaluate_questions(questions, against=against, seed=seed), _answers
+    elif parents or ontology:
         found, lines = keep.evaluate_parents(ontology, hide=hide, seed=seed), _parents
     else:
         found, lines = keep.evaluate_merges(pairs), _merges
     say((f"warning: {warning}" for warning in found["warnings"]), err=True)
     emit(found, as_json, lambda: lines(found))
+
+
+def _answers(found: text.Json) -> Iterator[str]:
+    def span(own: text.Json | None, sign: str = "") -> str:
+        return f"{own['mean']:{sign}.2f} ({own['low']:{sign}.2f} to {own['high']:{sign}.2f})" if own else ""
+
+    rows = [(own["measure"], own["questions"], span(own), span(own["difference"], "+")) for own in found["measures"]]
+    header = ("measure", "questions", "mean (95% interval)", "difference" * any(row[-1] for row in rows))
+    yield from text.table([header, *rows])
+    for one in found["questions"]:
+        if min(one["scores"].values()) < 1:
+            yield f"\nwrong   {one['question']}"
+            for side in ("wanted", "given"):
+                shown = "no whole answer" if one[side] is None else json.dumps(one[side], ensure_ascii=False)
+                yield f"{side:8}{textwrap.shorten(shown, _WIDEST)}"
 
 
 def _parents(found: text.Json) -> Iterator[str]:

@@ -24,7 +24,7 @@ class RecordedTasks:
         self._settings = get_settings_context()
 
     def client(self, address: str, **options: Any) -> Any:
-        return PrefectDaskClient(address, **options)
+        return PrefectDaskClient(address, **options)  # type: ignore[no-untyped-call]
 
     def submit(self, client: Any, name: str, *arguments: object) -> Any:
         def in_the_flow_run() -> Any:

@@ -73,8 +73,9 @@ def _tokens(text: str) -> list[str]:
 
 def _plain(cell: object) -> object:
     """A whole entity stands for its name, a number has one spelling, and a list has no order."""
-    if isinstance(cell, dict) and "name" in cell:
-        return cell["name"]
+    if isinstance(cell, dict):
+        entity = cell["properties"] if "labels" in cell and isinstance(cell.get("properties"), dict) else cell
+        return entity.get("name", cell)
     if isinstance(cell, float):
         near = cell if cell.is_integer() else float(f"{cell:.{_DIGITS}g}")
         return int(near) if near.is_integer() else near

@@ -3,11 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ontokeep.model.errors import InputError
-from ontokeep.readers import delimited
-from ontokeep.readers.drafts import Reading
-from ontokeep.readers.files import gather
-from ontokeep.readers.options import ReadOptions
+from ontokeep.readers import forms
 
 _REQUIRED = ("left", "right", "same")
 _LABELS = dict.fromkeys(("yes", "y", "true", "1", "same"), True) | dict.fromkeys(
@@ -29,20 +25,8 @@ class LabelledPair(NamedTuple):
 
 def read_pairs(path: Path) -> list[LabelledPair]:
     """The columns are left, right and same; `type`, `left_type`, `left_context` and the like are optional."""
-    file, reading = gather([path])[0], Reading(ReadOptions())
-    with file.reporting():
-        header = delimited.find_header(
-            file, lambda cells: sum(delimited.field_name(cell) in _REQUIRED for cell in cells)
-        )
-        columns = [delimited.field_name(cell) for cell in header.cells] if header else []
-        if header is None or not set(_REQUIRED) <= set(columns):
-            raise file.error("this is no table of labelled pairs", remedy="It needs the columns left, right and same.")
-        rows = delimited.rows(file, header, reading)
-    for broken in reading.batch.malformed:
-        raise InputError(broken.cause, file=broken.place)
-    pairs = []
-    for place, cells in rows:
-        row = dict(zip(columns, cells, strict=True))
+    file, pairs = forms.form_file(path), []
+    for place, row in forms.table_rows(file, _REQUIRED, "table of labelled pairs"):
         if not (row["left"] and row["right"]):
             raise file.error("a pair needs two names", place.line)
         if row["same"].casefold() not in _LABELS:

@@ -9,10 +9,7 @@ from ontokeep.model import ids
 from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.model.validation import validated
-from ontokeep.readers import delimited
-from ontokeep.readers.drafts import Reading
-from ontokeep.readers.files import gather
-from ontokeep.readers.options import ReadOptions
+from ontokeep.readers import forms
 from ontokeep.review import wording
 from ontokeep.review.answers import Answer, Row
 
@@ -54,21 +51,8 @@ def _as_text(cell: str) -> str:
 
 def read_sheet(path: Path) -> list[Row]:
     """The rows that have a decision."""
-    if path.is_dir():
-        raise InputError("this is a folder, not a sheet", file=path)
-    file, reading = gather([path])[0], Reading(ReadOptions())
-    with file.reporting():
-        header = delimited.find_header(file, lambda cells: sum(delimited.field_name(c) in _REQUIRED for c in cells))
-        columns = [delimited.field_name(cell) for cell in header.cells] if header else []
-        if header is None or any(columns.count(name) != 1 for name in _REQUIRED):
-            remedy = "It needs the columns id, question and decision, once each, and must be saved as CSV UTF-8."
-            raise file.error("this is no sheet of review items", remedy=remedy)
-        table = delimited.rows(file, header, reading)
-    for broken in reading.batch.malformed:
-        raise InputError(broken.cause, file=broken.place)
-    rows = []
-    for place, cells in table:
-        row = dict(zip(columns, cells, strict=True))
+    file, rows = forms.form_file(path), []
+    for place, row in forms.table_rows(file, _REQUIRED, "sheet of review items"):
         try:
             if answer := _answer(row):
                 rows.append(Row(place.line or 0, row["question"], answer))
