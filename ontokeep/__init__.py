@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from ontokeep.model.settings import Settings
     from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Refinement, Verdict
     from ontokeep.query.intent import CompiledIntent, Reply
+    from ontokeep.query.search import Context
     from ontokeep.reports.findings import Findings
 
 __all__ = [
     "Answer",
     "CompiledIntent",
+    "Context",
     "Diagnosis",
     "Estimate",
     "Findings",
@@ -53,6 +55,7 @@ _HOMES = (
     "api",
     "query",
     "query.intent",
+    "query.search",
 )
 
 

@@ -10,11 +10,14 @@ from ontokeep.api.operating import Operating
 from ontokeep.api.publishing import Publishing
 from ontokeep.api.reading import Reading
 from ontokeep.api.reviewing import Reviewing
+from ontokeep.api.searching import Searching
 
 __all__ = ["Ontokeep", "diff", "read_schema", "write_schema"]
 
 
-class Ontokeep(Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Evaluating, Asking):
+class Ontokeep(
+    Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Searching, Evaluating, Asking
+):
     """A store, with its settings.
 
     A method that changes the store makes one run and returns its report. A run that the gate blocks is a report with

@@ -40,6 +40,7 @@ class Tools:
             self.refine,
             self.intent_schema,
             self.intent,
+            self.search,
             self.history,
             self.state,
         ]
@@ -105,6 +106,19 @@ class Tools:
         reply = self._keep.run_intent(intent, role=self._role)
         cut = replace(reply, sources=reply.sources[:_MOST_SOURCES])
         return {**cut.to_json(), "sources_truncated": cut != reply}
+
+    def search(
+        self,
+        question: Annotated[str, Field(description="In words. Name the entities that it is about, if you can.")],
+        at: Annotated[str | None, Field(description="See the facts of this date, such as 2020 or 2020-06-30.")] = None,
+        budget: Annotated[int, Field(description="The most tokens of `text`.")] = 1000,
+        hops: Annotated[int, Field(description="The most facts to follow in a row.")] = 3,
+    ) -> Json:
+        """For an open question: the entities that it means and the facts around them. `notes` says what is missing."""
+        found = self._keep.search(question, at=at, budget=budget, hops=hops, role=self._role)
+        facts = [{**fact, "sources": fact["sources"][:_MOST_SOURCES_OF_A_ROW]} for fact in found.facts]
+        cut = replace(found, facts=facts, sources=found.sources[:_MOST_SOURCES])
+        return {**cut.to_json(), "sources_truncated": cut != found}
 
     def history(self, name: Name, known_at: KnownAt = None) -> Json:
         """An entity with its spellings and its facts of all times, each with its dates and sources."""

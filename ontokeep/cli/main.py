@@ -16,6 +16,7 @@ from ontokeep.cli import (
     query,
     reading,
     review,
+    searching,
     serving,
 )
 from ontokeep.cli.common import store_option
@@ -58,6 +59,7 @@ for command in (
     *publishing.COMMANDS,
     *query.COMMANDS,
     *asking.COMMANDS,
+    *searching.COMMANDS,
     *serving.COMMANDS,
 ):
     ontokeep.add_command(command)

@@ -1,5 +1,6 @@
 """An embedder that answers from its cache, and loads the model for the first text that is not there."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -20,20 +21,34 @@ _TEXTS_A_PIECE = 128
 
 
 def load_embedder(
-    settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None], workers: Workers = HERE
+    settings: EmbeddingSettings,
+    cache: Cache | None,
+    warn: Callable[[str], None],
+    workers: Workers = HERE,
+    *,
+    most_kept: float = math.inf,
 ) -> Embedder:
-    """An embedder that has loaded nothing yet. Without its model it calls `warn` once and answers None."""
-    return _CachedEmbedder(settings, cache, warn, workers)
+    """An embedder that has loaded nothing yet. Without its model it calls `warn` once and answers None.
+
+    It keeps about `most_kept` vectors in memory between calls.
+    """
+    return _CachedEmbedder(settings, cache, warn, workers, most_kept)
 
 
 class _CachedEmbedder:
     def __init__(
-        self, settings: EmbeddingSettings, cache: Cache | None, warn: Callable[[str], None], workers: Workers
+        self,
+        settings: EmbeddingSettings,
+        cache: Cache | None,
+        warn: Callable[[str], None],
+        workers: Workers,
+        most_kept: float,
     ) -> None:
         self._settings = settings
         self._cache = cache
         self._warn = warn
         self._workers = workers
+        self._most_kept = most_kept
         self._model = _Model(settings)
         self._unavailable = not settings.enabled
         self._vectors: dict[int, bytes] = {}
@@ -45,6 +60,8 @@ class _CachedEmbedder:
 
         if not texts:
             return np.zeros((0, 0), np.float32)
+        if len(self._vectors) > self._most_kept:
+            self._vectors.clear()
         keys = [key_of(f"embedding\0{self._settings.model}\0{text}") for text in texts]
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in self._vectors}
         if missing and self._cache is not None:

@@ -19,9 +19,14 @@ def purge_journal(journal: Journal, plan: Plan) -> None:
     for report in journal.blocked_runs():
         request = journal.blocked_request(report.run)
         journal.keep_blocked(purged_report(report, plan), request and _request(request, plan))
-    journal.cache.discard(bool)  # nothing tells which text an embedding is of; only the marks, which are empty, stay
+    purge_vectors(journal)
     journal.answers.discard(lambda answer: plan.concerned.are_in(_unescaped(answer.decode())))
     journal.queries.revise(lambda entry: _query(entry, plan))
+
+
+def purge_vectors(journal: Journal) -> None:
+    """Nothing tells which text an embedding is of, so all go, and the index too. The marks, which are empty, stay."""
+    journal.cache.drop_values()
 
 
 def _request(request: bytes, plan: Plan) -> bytes:

@@ -37,6 +37,7 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
     done = planned[0][1]
     done.run = run
     if run.status == "published":
+        erasure.purge_vectors(runner.store.journal)  # a search may have indexed the old state meanwhile
         try:
             runner.step("compact", runner.store.compact)
         except UnavailableError as error:

@@ -37,3 +37,5 @@ class EmbeddingSettings(Strict):
     """The default runs on ONNX Runtime. Any other name or folder needs the `sentence-transformers` extra."""
     device: str = "cpu"
     """Where the model runs. Anything but `cpu`, such as `cuda`, needs the `sentence-transformers` extra."""
+    top_up: int = Field(default=500, ge=0)
+    """The most entities that one search embeds, to bring the vector index up to date."""

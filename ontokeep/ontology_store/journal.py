@@ -69,6 +69,25 @@ class Cached:
                 rows = [{"key": key, "value": value} for key, value in values.items()]
                 connection.execute(self._backend.insert_new(self._table), rows)
 
+    def swap(self, key: int, old: bytes | None, new: Mapping[int, bytes], unwanted: Collection[int]) -> bool:
+        """Put `new` in and take `unwanted` out, all at once, but only if `key` still holds `old`."""
+        table = self._table
+        with writing(self._backend) as connection:
+            held = table.update().where(table.c.key == key, table.c.value == old)
+            claim = self._backend.insert_new(table) if old is None else held
+            counted = claim.values(key=key, value=new[key]).execution_options(preserve_rowcount=True)
+            if not connection.execute(counted).rowcount:
+                return False
+            connection.execute(table.delete().where(table.c.key.in_(unwanted)))
+            for other in new.keys() - {key}:
+                connection.execute(table.insert().values(key=other, value=new[other]))
+            return True
+
+    def drop_values(self) -> None:
+        """Keep only the keys that hold nothing."""
+        with writing(self._backend) as connection:
+            connection.execute(self._table.delete().where(sa.func.length(self._table.c.value) > 0))
+
     def discard(self, unwanted: Callable[[bytes], bool]) -> None:
         with writing(self._backend) as connection:
             rows = connection.execute(sa.select(self._table).execution_options(yield_per=CHUNK))

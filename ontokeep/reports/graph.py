@@ -106,7 +106,7 @@ class Graph:
         """The value shown for each property, and every value of those that have several."""
         shown: dict[str, Any] = {}
         for name, facts in rivals.items():
-            choice = self._choice(entity, name) if len(facts) > 1 else None
+            choice = self.choice(entity, name) if len(facts) > 1 else None
             chosen = [fact.id for fact in facts if fact.value == choice]
             weight = {fact.id: (len(support[fact.id].sources), support[fact.id].confidence or 0) for fact in facts}
             shown[name] = msgspec.json.decode(shown_value(facts, weight, chosen).value)
@@ -120,8 +120,8 @@ class Graph:
         }
         return {"properties": shown, **({"values": values} if values else {})}
 
-    def _choice(self, entity: EntityRow, name: str) -> str | None:
-        """A choice may have been made under a name that the property no longer has."""
+    def choice(self, entity: EntityRow, name: str) -> str | None:
+        """The value that a person chose, as JSON, perhaps under a name that the property no longer has."""
         definition = self.view.taxonomy.properties(entity.types).get(name) if self._choices else None
         spellings = definition.spellings() if definition else ()
         return next(filter(None, (self._choices.get((entity.id, spelling)) for spelling in spellings)), None)

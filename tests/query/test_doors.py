@@ -8,7 +8,19 @@ import pytest
 from tests import services
 from tests.query.world import PREFIXES, world
 
-TOOLS = ["schema", "check", "run", "diagnose", "estimate", "refine", "intent_schema", "intent", "history", "state"]
+TOOLS = [
+    "schema",
+    "check",
+    "run",
+    "diagnose",
+    "estimate",
+    "refine",
+    "intent_schema",
+    "intent",
+    "search",
+    "history",
+    "state",
+]
 QUESTION = "Who works at Globex?"
 WRONG = {
     "sparql": PREFIXES + "SELECT ?name { ?c a :Compny ; rdfs:label $firm ; :WORKS_AT ?p . ?p rdfs:label ?name }",

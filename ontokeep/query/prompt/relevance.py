@@ -75,6 +75,10 @@ class Relevance:
         description = self._descriptions[id(element)]
         return max(best, _DESCRIPTION_WEIGHT * self._share(description, question)) if description else best
 
+    def words(self, element: Element) -> set[str]:
+        """The stems of its spellings and allowed values."""
+        return {word for _, words in self._spellings[id(element)] for word in words}
+
     def scores(self, elements: Sequence[Element], question: Question) -> list[float]:
         """As `score`, among rivals. Words that name `plant_id` whole say little for `site_id` or `plant_code`."""
         scores = [self.score(element, question) for element in elements]

@@ -1,0 +1,81 @@
+"""Runs a search under its role's limits, and audits it."""
+
+import time
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ontokeep.flows.publishing import now
+from ontokeep.model.errors import InputError, OntokeepError
+from ontokeep.model.settings import Settings
+from ontokeep.ontology_store import Store
+from ontokeep.query.search import Context
+from ontokeep.query.search.cues import Lexicon
+from ontokeep.query.search.retrieving import Limits, Nearest, Search
+from ontokeep.reports import lookup
+from ontokeep.reports.graph import Graph
+
+if TYPE_CHECKING:
+    from ontokeep.flows.indexing import EntityIndex
+
+_MOST_HOPS = 6
+
+
+class Searcher:
+    """Keeps what is dear to make between searches: the ontology's words, the model and the index."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._settings = store, settings
+        self._lexicon: Lexicon | None = None
+
+    @cached_property
+    def index(self) -> "EntityIndex":
+        from ontokeep.flows.indexing import EntityIndex
+
+        with self._store.read():
+            return EntityIndex(self._store, self._settings.embeddings)
+
+    def search(self, question: str, at: str | None, budget: int, hops: int, role: str | None, actor: str) -> Context:
+        with self._store.read() as view:
+            started, began = now(), time.monotonic()
+            found: Context | None = None
+            code: str | None = "INTERRUPTED"
+            try:
+                allowed = self._settings.query.of_role(role)
+                _check(question, allowed.most_characters, budget, hops)
+                moment, ontology = started if at is None else lookup.moment(at, "--at"), view.taxonomy.ontology
+                if self._lexicon is None or self._lexicon.ontology != ontology:
+                    self._lexicon = Lexicon(ontology)
+
+                def meaning(text: str, named: bool) -> Nearest:
+                    if not self._settings.embeddings.enabled:
+                        return Nearest({}, [])
+                    return self.index.nearest(text, hurried=named, deadline=began + allowed.seconds / 2)
+
+                search = Search(view, Graph(view), self._lexicon, question, moment)
+                found, code = search.context(meaning, Limits(budget, hops, allowed.rows, began + allowed.seconds)), None
+                return found
+            except OntokeepError as error:
+                code = "BAD_INPUT" if isinstance(error, InputError) else "UNAVAILABLE"
+                raise
+            finally:
+                self._store.journal.queries.add({
+                    "time": started, "actor": actor, "role": role, "action": "search", "language": None,
+                    "query": question[: self._settings.query.most_characters], "parameters": {}, "at": at,
+                    "run": found and found.run, "rows": found and len(found.facts),
+                    "seconds": round(time.monotonic() - began, 4), "error": code,
+                })  # fmt: skip
+
+
+def _check(question: str, most_characters: int, budget: int, hops: int) -> None:
+    if not question.strip():
+        raise InputError("the question is empty")
+    if len(question) > most_characters:
+        raise InputError(
+            f"the question is longer than {most_characters} characters", remedy="See query.most_characters."
+        )
+    if question.encode(errors="replace").decode() != question:
+        raise InputError("the question is not UTF-8 text")
+    if budget < 1:
+        raise InputError(f"the budget must be at least 1 token, not {budget}")
+    if not 0 <= hops <= _MOST_HOPS:
+        raise InputError(f"hops must be from 0 to {_MOST_HOPS}, not {hops}")

@@ -1,0 +1,100 @@
+"""Writes entities and facts as lines, for as long as the budget lasts."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from ontokeep.model import ids
+from ontokeep.model.claims import Fact
+from ontokeep.model.decisions import Json
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.ontology_store.rows import EntityRow
+from ontokeep.query.prompt import estimate_tokens
+from ontokeep.query.search.names import Seed
+from ontokeep.query.search.walk import Details, Path
+
+_LONGEST_TEXT, _MOST_SOURCES, _MOST_CONTEXTS, _FEWEST_TOKENS = 300, 3, 2, 4
+
+
+class Page:
+    def __init__(self, taxonomy: Taxonomy, rows: Mapping[int, EntityRow], details: Details) -> None:
+        self._taxonomy, self._rows, self._details = taxonomy, rows, details
+        self.entities: dict[int, Json] = {}
+        self.facts: dict[int, Json] = {}
+        self.lines: list[str] = []
+        self.tokens = 0
+        self._labels: dict[int, str] = {}
+
+    def fill(self, paths: Sequence[Path], budget: int, most_facts: int) -> None:
+        """A path goes in whole, so that every fact is linked to an entity of the question. The first misfit ends it."""
+        ranked = list({fact.id: fact for path in paths for fact in path.facts}.values())
+        shown = self._shown(ranked[: min(most_facts, budget // _FEWEST_TOKENS)])
+        for path in paths:
+            new = [fact for fact in path.facts if fact.id not in self.facts]
+            if any(fact.id not in shown for fact in new):
+                return
+            seed = path.seed.entity
+            lines = [] if seed.id in self.entities else [f"{self._label(seed.id)} ({self._type(seed)})"]
+            lines += [self._line(fact, shown[fact.id]) for fact in new]
+            tokens = sum(estimate_tokens(line) + 1 for line in lines) - (not self.lines)
+            if self.tokens + tokens > budget:
+                return
+            self.entities.setdefault(seed.id, self._entity(path.seed))
+            self.facts |= {fact.id: shown[fact.id] for fact in new}
+            self.lines += lines
+            self.tokens += tokens
+
+    def _entity(self, seed: Seed) -> Json:
+        row = seed.entity
+        named = {"id": f"{ids.ENTITY}{row.id}", "name": row.name, "type": self._type(row)}
+        return {**named, "by": seed.how, "score": round(seed.score, 3)}
+
+    def _type(self, row: EntityRow) -> str:
+        return self._taxonomy.most_specific(row.types)
+
+    def _shown(self, facts: Sequence[Fact]) -> dict[int, Json]:
+        told = {shown["id"]: shown for shown in self._details.facts(facts)}
+        found = {}
+        for fact in facts:
+            shown = told[f"{ids.FACT}{fact.id}"] | {"from_name": self._rows[fact.subject].name}
+            if fact.object:
+                found[fact.id] = shown | {"to_name": self._rows[fact.object].name}
+            else:
+                own = {key: value for key, value in shown.items() if key not in ("to", "properties", "context")}
+                found[fact.id] = own | {"kind": "value", "value": json.loads(fact.value)}
+        return found
+
+    def _label(self, entity: int) -> str:
+        """The second entity of a name is told apart by its id."""
+        if entity not in self._labels:
+            name = _clipped(self._rows[entity].name)
+            self._labels[entity] = f"{name} #{ids.ENTITY}{entity}" if name in self._labels.values() else name
+        return self._labels[entity]
+
+    def _line(self, fact: Fact, shown: Json) -> str:
+        subject, sources = self._label(fact.subject), shown["sources"]
+        if fact.object:
+            parts = [f"{subject} {fact.predicate} {self._label(fact.object)}"]
+            parts += [f"{name}: {_value(value)}" for name, value in shown["properties"].items()]
+            parts += [_value(context) for context in shown["context"][:_MOST_CONTEXTS]]
+        else:
+            parts = [f"{subject} {fact.predicate}: {_value(shown['value'])}"]
+        parts += [
+            f"{word} {moment}" for word, moment in (("from", fact.valid_from), ("until", fact.valid_to)) if moment
+        ]
+        parts += ["disputed"] * fact.disputed
+        more = [f"{len(sources) - _MOST_SOURCES} more"] if len(sources) > _MOST_SOURCES else []
+        return f"{', '.join(parts)} [{', '.join([*map(_clipped, sources[:_MOST_SOURCES]), *more])}]"
+
+
+def _value(value: object) -> str:
+    return (
+        json.dumps(_clipped(value), ensure_ascii=False)
+        if isinstance(value, str)
+        else _clipped(json.dumps(value, ensure_ascii=False))
+    )
+
+
+def _clipped(text: str) -> str:
+    """One line, so that no text can pass for a fact of its own."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_TEXT else f"{line[:_LONGEST_TEXT]}…"
