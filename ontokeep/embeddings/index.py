@@ -3,12 +3,12 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from typing import Protocol, cast
+from typing import Protocol
 
+import faiss
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from usearch.index import Index, Matches
 
 from ontokeep.model.hashing import key_of
 
@@ -17,6 +17,7 @@ Vector = NDArray[np.float32]
 SHARD = 1 << 16
 """How many consecutive ids share a graph. A change writes only its own shard again."""
 _LINKS, _EFFORT_TO_ADD, _EFFORT_TO_FIND = 32, 128, 512
+_REMOVED = -1
 
 
 class SwappingCache(Protocol):
@@ -31,13 +32,58 @@ class _Head(msgspec.Struct):
     bookmark: bytes = b""
 
 
-class _Shard(msgspec.Struct):
-    digests: dict[int, int]
-    graph: Index
+class _Shard:
+    """Nothing can leave an HNSW graph, so a vector that is removed stays in it unlisted, until half are so."""
+
+    def __init__(self, graph: faiss.Index, numbers: list[int], digests: list[int]) -> None:
+        self._graph, self._numbers, self._digests = graph, numbers, digests
+        self._listed = np.array(numbers, np.int64) != _REMOVED
+        self.places = {number: place for place, number in enumerate(numbers) if number != _REMOVED}
+
+    @classmethod
+    def empty(cls, dimensions: int) -> "_Shard":
+        graph = faiss.IndexHNSWSQ(dimensions, faiss.ScalarQuantizer.QT_fp16, _LINKS, faiss.METRIC_INNER_PRODUCT)
+        graph.hnsw.efConstruction = _EFFORT_TO_ADD
+        return cls(graph, [], [])
+
+    @classmethod
+    def decoded(cls, stored: bytes) -> "_Shard":
+        graph, numbers, digests = msgspec.msgpack.decode(stored, type=tuple[memoryview, list[int], list[int]])
+        return cls(faiss.deserialize_index(np.frombuffer(graph, np.uint8)), numbers, digests)
+
+    def encoded(self) -> bytes:
+        return msgspec.msgpack.encode((faiss.serialize_index(self._graph).data, self._numbers, self._digests))
+
+    def digest(self, number: int) -> int | None:
+        return self._digests[self.places[number]] if number in self.places else None
+
+    def add(self, digests: Mapping[int, int], vectors: Vector) -> None:
+        self._graph.add(vectors)
+        self.places.update({number: place for place, number in enumerate(digests, len(self._numbers))})
+        self._numbers += digests
+        self._digests += digests.values()
+        self._listed = np.append(self._listed, np.ones(len(digests), bool))
+
+    def remove(self, number: int) -> None:
+        place = self.places.pop(number)
+        self._numbers[place], self._listed[place] = _REMOVED, False
+
+    def tidied(self) -> "_Shard":
+        if 2 * len(self.places) >= len(self._numbers):
+            return self
+        fresh, digests = self.empty(self._graph.d), {n: self._digests[place] for n, place in self.places.items()}
+        fresh.add(digests, self._graph.reconstruct_n(0, len(self._numbers))[list(self.places.values())])
+        return fresh
+
+    def nearest(self, vector: Vector, count: int) -> list[tuple[int, float]]:
+        listed = np.packbits(self._listed, bitorder="little")
+        options = faiss.SearchParametersHNSW(efSearch=_EFFORT_TO_FIND, sel=faiss.IDSelectorBitmap(listed))
+        (scores,), (places,) = self._graph.search(vector[None], count, params=options)
+        return [(self._numbers[place], float(score)) for place, score in zip(places, scores, strict=True) if place >= 0]
 
 
 class VectorIndex:
-    """Vectors by id, each with a digest of its text. Call `open` before each use, and from one thread at a time."""
+    """Unit vectors by id, each with a digest of its text. Call `open` before each use, and from one thread at a time."""
 
     def __init__(self, cache: SwappingCache, name: str) -> None:
         self._cache, self._key = cache, key_of(f"index\0{name}")
@@ -64,10 +110,10 @@ class VectorIndex:
 
     def digest(self, number: int) -> int | None:
         shard = self._shards.get(number // SHARD)
-        return shard.digests.get(number) if shard else None
+        return shard.digest(number) if shard else None
 
     def __len__(self) -> int:
-        return sum(len(shard.digests) for shard in self._shards.values())
+        return sum(len(shard.places) for shard in self._shards.values())
 
     def put(self, digests: Mapping[int, int], vectors: Vector) -> None:
         """One vector for each id, in their order."""
@@ -77,45 +123,31 @@ class VectorIndex:
             rows[number // SHARD][number] = row
         for home, own in rows.items():
             self._changed.add(home)
-            shard = self._shards[home] = self._shards.get(home) or _Shard({}, _graph(vectors.shape[1]))
-            # With one thread, the same vectors always make the same graph.
-            shard.graph.add(np.fromiter(own, np.uint64), vectors[list(own.values())], threads=1)
-            shard.digests.update({number: digests[number] for number in own})
+            if home not in self._shards:
+                self._shards[home] = _Shard.empty(vectors.shape[1])
+            self._shards[home].add({number: digests[number] for number in own}, vectors[list(own.values())])
 
     def remove(self, numbers: Collection[int]) -> None:
         for number in numbers:
             if self.digest(number) is not None:
                 self._changed.add(number // SHARD)
-                shard = self._shards[number // SHARD]
-                shard.graph.remove(number)
-                del shard.digests[number]
+                self._shards[number // SHARD].remove(number)
 
     def save(self, bookmark: bytes) -> bool:
         """False if someone else has saved or purged the index since `open`. Theirs stands."""
+        self._shards |= {n: self._shards[n].tidied() for n in self._changed}
         keys = {n: secrets.randbits(63) if n in self._changed else self._keys[n] for n in self._shards}
         head = msgspec.msgpack.encode(_Head(keys, bookmark))
-        shards = {keys[n]: (self._shards[n].digests, self._shards[n].graph.save()) for n in self._changed}
-        new = {key: msgspec.msgpack.encode(shard) for key, shard in shards.items()} | {self._key: head}
+        new = {keys[n]: self._shards[n].encoded() for n in self._changed} | {self._key: head}
         if saved := self._cache.swap(self._key, self._stored, new, set(self._keys.values()) - set(keys.values())):
             self._stored, self._keys, self._changed = head, keys, set()
         return saved
 
     def nearest(self, vector: Vector, count: int) -> list[tuple[int, float]]:
         """Ids with their cosine similarity, the nearest first."""
-        graphs = (shard.graph for shard in self._shards.values() if shard.digests)
-        found = [pair for graph in graphs for pair in cast(Matches, graph.search(vector, count)).to_list()]
-        return [(number, 1 - distance) for number, distance in sorted(found, key=lambda pair: pair[::-1])[:count]]
+        found = [pair for shard in self._shards.values() for pair in shard.nearest(vector, count)]
+        return sorted(found, key=lambda pair: (-pair[1], pair[0]))[:count]
 
     def _read(self, key: int) -> _Shard | None:
-        if (stored := self._cache.get([key]).get(key)) is None:
-            return None
-        digests, saved = msgspec.msgpack.decode(stored, type=tuple[dict[int, int], bytearray])
-        graph = _graph(0)
-        graph.load(saved)
-        graph.expansion_add, graph.expansion_search = _EFFORT_TO_ADD, _EFFORT_TO_FIND
-        return _Shard(digests, graph)
-
-
-def _graph(dimensions: int) -> Index:
-    efforts = {"expansion_add": _EFFORT_TO_ADD, "expansion_search": _EFFORT_TO_FIND}
-    return Index(ndim=dimensions, metric="cos", dtype="f16", connectivity=_LINKS, **efforts)  # type: ignore[arg-type]
+        stored = self._cache.get([key]).get(key)
+        return _Shard.decoded(stored) if stored else None

@@ -53,8 +53,8 @@ class Neighbours(View):
         """The ids up to `highest` whose row or values changed after a run. It costs what the later runs wrote."""
         found: set[int] = set()
         until = self.last_run()
-        for table, key, own in ((_entity, _entity.c.id, True), (_fact, _fact.c.subject, _fact.c.object + 0 == 0)):
+        for table, key, own in ((_entity, _entity.c.id, ()), (_fact, _fact.c.subject, (_fact.c.object + 0 == 0,))):
             for run in (table.c.added, table.c.ended):
-                query = sa.select(key).where(run.between(since + 1, until), key + 0 <= highest, sa.and_(own))
+                query = sa.select(key).where(run.between(since + 1, until), key + 0 <= highest, *own)
                 found.update(self._connection.scalars(query))
         return found

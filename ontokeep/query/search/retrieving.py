@@ -47,10 +47,10 @@ class Search:
         walk = Walk(self._view, self._details, self._cues, self._loose, self._at)
         paths = walk.paths(self._seeds, limits.hops, limits.deadline)
         is_named = any(seed.how == "name" for seed in self._seeds)
-        if not is_named or not self._loose.keys() <= {place for path in paths for place in path.used}:
-            if more := self._by_meaning(meaning, is_named):
-                self._seeds += more
-                paths = walk.paths(self._seeds, limits.hops, limits.deadline)
+        is_explained = is_named and self._loose.keys() <= {place for path in paths for place in path.used}
+        if not is_explained and (more := self._by_meaning(meaning, is_named)):
+            self._seeds += more
+            paths = walk.paths(self._seeds, limits.hops, limits.deadline)
         outcome = self._judged(paths, limits.hops)
         paths = self._worth_showing(paths, outcome)
         page = Page(self._view.taxonomy, walk.rows, self._details)
@@ -115,13 +115,13 @@ class Search:
     def _worth_showing(self, paths: Sequence[Path], outcome: Outcome) -> list[Path]:
         """Paths that end in something asked for, the values there, and what lies near the question's own entities."""
         reach = 1 if outcome == "found" or not self._loose else 2
-        ends = {path.facts for path in paths if path.asked}
+        ends = {path.entities for path in paths if path.asked}
 
         def is_worth_it(path: Path) -> bool:
             if path.detours and outcome == "found":
                 return len(path.facts) == 1
             is_value = bool(path.facts) and not path.facts[-1].object
-            return path.asked or len(path.facts) <= reach or (is_value and path.facts[:-1] in ends)
+            return path.asked or len(path.facts) <= reach or (is_value and path.entities in ends)
 
         return list(filter(is_worth_it, paths))
 
