@@ -1,31 +1,26 @@
 """Keeps the vector index of a store's entities level with its runs, a bounded piece at a time."""
 
 import heapq
-import json
 import math
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 import msgspec
 
 from ontokeep.embeddings import load_embedder
 from ontokeep.embeddings.index import SHARD, VectorIndex
 from ontokeep.erasure import purge_vectors
-from ontokeep.model.claims import Fact
 from ontokeep.model.errors import InputError, UnavailableError
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching_settings import EmbeddingSettings
-from ontokeep.model.names import words
-from ontokeep.model.profiles import exemplars
 from ontokeep.ontology_store import Store, View
 from ontokeep.ontology_store.changes import Changes
 from ontokeep.ontology_store.neighbours import Neighbours
 from ontokeep.query.search.retrieving import Nearest
+from ontokeep.query.search.texts import texts_of
 
-_PIECE, _NEAREST, _MOST_RECORDS, _LONGEST_TEXT = 64, 10, 3, 600
-_CHECKED_FOR_EACH_EMBEDDED = 20
+_PIECE, _NEAREST, _CHECKED_FOR_EACH_EMBEDDED = 64, 10, 4
 
 
 class _Bookmark(msgspec.Struct):
@@ -55,7 +50,7 @@ class EntityIndex:
                 return Nearest({}, self._warnings[:])
             stale, waiting = self._top_up(self._settings.top_up, deadline, all_or_nothing=hurried)
             found = self._index.nearest(vectors[0], _NEAREST + min(len(stale), 10 * _NEAREST))
-        note = f"The search by meaning passed over {waiting:,} entities. `ontokeep store index` adds them."
+        note = f"The search by meaning passed over {waiting:,} of the entities; `ontokeep store index` adds them."
         return Nearest({number: score for number, score in found if number not in stale}, [note] * bool(waiting))
 
     def complete(self, progress: Callable[[str], None]) -> int:
@@ -117,21 +112,3 @@ class EntityIndex:
         mark.stale.difference_update(numbers)
         mark.highest = max(mark.highest, *numbers)
         return True
-
-
-def texts_of(view: View, numbers: Collection[int]) -> dict[int, str]:
-    """Each live entity in words: its name, its types, what its first mentions say, and its values that are text."""
-    rows = view.entities(numbers)
-    records = {n: [record for record, _ in exemplars(row.spellings)[:_MOST_RECORDS]] for n, row in rows.items()}
-    nodes = view.nodes([record for own in records.values() for record in own])
-    values: dict[int, list[str]] = defaultdict(list)
-    for fact in view.find_pairs(Fact, [(number, 0) for number in rows]):
-        if fact.value.startswith('"'):
-            values[fact.subject].append(json.loads(fact.value))
-
-    def text(number: int) -> str:
-        types = (" ".join(words(name)) for name in rows[number].types)
-        parts = [rows[number].name, *types, *(nodes[r].context for r in records[number]), *sorted(values[number])]
-        return ". ".join(dict.fromkeys(part.rstrip(". ") for part in parts if part))[:_LONGEST_TEXT]
-
-    return {number: text(number) for number in rows}

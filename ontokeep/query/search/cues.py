@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ontokeep.model.ontology import Element, Ontology, Relation
-from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.query.prompt.relevance import Question, Relevance, stems
 from ontokeep.query.search.words import UNSPACED, Word
 
@@ -35,9 +34,9 @@ class Cues(NamedTuple):
     def words(self, least: float = 0) -> set[int]:
         return {place for kind in self for cue in kind.values() if cue.score >= least for place in cue.words()}
 
-    def named_by(self, places: Collection[int]) -> list[str]:
-        called = (name for kind in self for name, cue in kind.items() if cue.score == 1 and cue.words() & set(places))
-        return list(dict.fromkeys(called))
+    def whole(self) -> list[tuple[str, set[int]]]:
+        """The elements of which the question holds a whole spelling, with their words."""
+        return [(name, cue.words()) for kind in self for name, cue in kind.items() if cue.score == 1]
 
 
 class Lexicon:
@@ -45,7 +44,7 @@ class Lexicon:
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self._relations = list(Taxonomy(ontology).relations.values())
+        self._relations = ontology.relations
         self._properties = [own for owner in ontology.types for own in owner.properties]
         self._of_facts = [(relation, own) for relation in ontology.relations for own in relation.properties]
         elements = [*self._relations, *self._properties, *ontology.types, *(own for _, own in self._of_facts)]
@@ -56,7 +55,7 @@ class Lexicon:
         free = {place: word for place, word in enumerate(words) if place not in taken}
         kept = {at for word in free.values() for at in range(word.start, word.end)}
         whole = Question("".join(character if at in kept else " " for at, character in enumerate(text)))
-        each = {place: Question(word.text) for place, word in free.items() if word.stems}
+        each = {place: Question(word.text) for place, word in free.items()}
 
         def heard(stem: str) -> list[tuple[int, ...]]:
             if UNSPACED.match(stem):

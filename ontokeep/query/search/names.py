@@ -9,7 +9,7 @@ from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.rows import EntityRow, RedirectRow
-from ontokeep.query.search.words import UNSPACED, Word
+from ontokeep.query.search.words import UNSPACED, Word, split
 from ontokeep.resolution import keys, lookup_keys
 from ontokeep.resolution.names import Kind, parse
 
@@ -42,9 +42,11 @@ def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) 
     seen: dict[int, set[_Span]] = {}
     for span in spans:  # the short ones first, so that a title or a legal form joins a name only if it is spelt so
         near = [rows[entity] for entity in sorted({e for key in sought[span] for e in blocks.get(key, ())})]
-        exact = [row for row in near if any(name_key(s.name) == name_key(span.text) for s in row.spellings)]
+        exact = [row for row in near if any(_is_same(span, words, s.name) for s in row.spellings)]
         if not any(words[place].stems for place in span.places):
             exact, near = [r for r in exact if span.places != range(1) and _is_spelt(r, span.text)], []
+        elif not _has_firm_ends(span, words):
+            near = []
         fresh = (r for r in near if not any(s.places[0] in span.places for s in seen.get(r.id, ())))
         alike = exact or [r for r in fresh if any(set(sought[span]) & {*lookup_keys(s.name)} for s in r.spellings)]
         if own := alike or _by_id(view, span.text):
@@ -57,7 +59,7 @@ def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) 
         is_proper = span.places[0] > 0 and span.text[0].isupper() and any(_is_spelt(r, span.text) for r in found[span])
         return bool(own) and all(place in terms for place in own) and not is_proper
 
-    def is_covered(span: _Span) -> bool:
+    def is_a_part(span: _Span) -> bool:
         """`Aasen` alone is not what `John Aasen` means."""
         beside = (p for p in (span.places[0] - 1, span.places[-1] + 1) if 0 < p < len(words) and p not in terms)
         return len(span.places) == 1 and any(
@@ -70,7 +72,7 @@ def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) 
             chosen.append(span)
             taken.update(span.places)
     seeds = [
-        Seed(row, "similar name" if is_covered(span) else "name", frozenset(span.places))
+        Seed(row, "similar name" if is_a_part(span) else "name", frozenset(span.places))
         for span in sorted(chosen, key=lambda span: span.places[0])
         for row in found[span][: MOST_NAMESAKES + 1]
     ]
@@ -114,6 +116,16 @@ def _spans(text: str, words: Sequence[Word], longest: int) -> Iterator[_Span]:
             own = text[words[first].start : words[first + length - 1].end]
             if not (len(own) == 1 and UNSPACED.match(own) and len(words) > 1):
                 yield _Span(own, range(first, first + length))
+
+
+def _has_firm_ends(span: _Span, words: Sequence[Word]) -> bool:
+    return bool(words[span.places[0]].stems and words[span.places[-1]].stems)
+
+
+def _is_same(span: _Span, words: Sequence[Word], spelling: str) -> bool:
+    """Spacing does not count, except that "Adam's" is not Adams, nor "at Las" Atlas."""
+    alike = name_key(spelling) == name_key(span.text)
+    return alike and (_has_firm_ends(span, words) or len(split(spelling)) == len(span.places))
 
 
 def _is_spelt(row: EntityRow, text: str) -> bool:

@@ -22,6 +22,7 @@ class Page:
         self.facts: dict[int, Json] = {}
         self.lines: list[str] = []
         self.tokens = 0
+        self.out_of_rows = False
         self._labels: dict[int, str] = {}
 
     def fill(self, paths: Sequence[Path], budget: int, most_facts: int) -> None:
@@ -31,6 +32,7 @@ class Page:
         for path in paths:
             new = [fact for fact in path.facts if fact.id not in self.facts]
             if any(fact.id not in shown for fact in new):
+                self.out_of_rows = len(shown) == most_facts
                 return
             seed = path.seed.entity
             lines = [] if seed.id in self.entities else [f"{self._label(seed.id)} ({self._type(seed)})"]

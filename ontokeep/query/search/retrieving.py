@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.neighbours import Neighbours
+from ontokeep.query.prompt.relevance import stems
 from ontokeep.query.search.context import Context, Outcome
 from ontokeep.query.search.cues import Lexicon
 from ontokeep.query.search.names import MOST_NAMESAKES, Seed, named
 from ontokeep.query.search.page import Page
+from ontokeep.query.search.texts import texts_of
 from ontokeep.query.search.walk import Details, Path, Walk
-from ontokeep.query.search.words import quoted, split
+from ontokeep.query.search.words import MOST_WORDS, quoted, split
 
-_MOST_BY_MEANING, _LEAST_SIMILARITY, _BEHIND_THE_BEST = 5, 0.3, 0.1
-_MOST_NOTES_OF_A_KIND = 3
+_NEAR, _CLOSE, _SURE = 0.3, 0.5, 0.7
+"""The similarity that an entity needs: where the question names none; beside one that it names; in place of one."""
+_BEHIND_THE_BEST, _MOST_BY_MEANING, _MOST_HUBS_TOLD = 0.1, 5, 3
 
 
 class Limits(NamedTuple):
@@ -39,18 +42,19 @@ class Search:
         self._seeds = named(view, question, self._words, lexicon.cues(question, self._words).words(least=1))
         self._names = {place for seed in self._seeds for place in seed.places}
         self._cues = lexicon.cues(question, self._words, self._names)
-        known = self._names | self._cues.words()
-        self._loose = {p: word.stems for p, word in enumerate(self._words) if word.stems and p not in known}
+        self._weighty = {place for place, word in enumerate(self._words) if word.stems}
+        self._loose = {p: self._words[p].stems for p in sorted(self._weighty - self._names - self._cues.words())}
         self._notes: list[str] = []
 
     def context(self, meaning: Meaning, limits: Limits) -> Context:
         walk = Walk(self._view, self._details, self._cues, self._loose, self._at)
-        paths = walk.paths(self._seeds, limits.hops, limits.deadline)
+        paths = walk.paths(self._seeds, {}, limits.hops, limits.deadline)
         is_named = any(seed.how == "name" for seed in self._seeds)
-        is_explained = is_named and self._loose.keys() <= {place for path in paths for place in path.used}
-        if not is_explained and (more := self._by_meaning(meaning, is_named)):
-            self._seeds += more
-            paths = walk.paths(self._seeds, limits.hops, limits.deadline)
+        if not is_named or not self._loose.keys() <= {place for path in paths for place in path.used}:
+            near = self._nearest(meaning, is_named)
+            if (more := self._by_meaning(near, is_named)) or near.keys() & walk.rows.keys():
+                self._seeds += more
+                paths = walk.paths(self._seeds, near, limits.hops, limits.deadline)
         outcome = self._judged(paths, limits.hops)
         paths = self._worth_showing(paths, outcome)
         page = Page(self._view.taxonomy, walk.rows, self._details)
@@ -70,44 +74,49 @@ class Search:
             run=self._view.last_run(),
         )
 
-    def _by_meaning(self, meaning: Meaning, is_named: bool) -> list[Seed]:
-        """A name that was found is left out of the text, or it would only bring its lookalikes."""
-        rest = " ".join(word.text for place, word in enumerate(self._words) if place not in self._names)
+    def _nearest(self, meaning: Meaning, is_named: bool) -> dict[int, float]:
+        """Beside a name, only the unexplained words are embedded. The name would only bring its lookalikes."""
+        rest = " ".join(self._words[place].text for place in self._loose)
         similarity, notes = meaning(rest if is_named else self._question, is_named)
         self._notes += notes
-        rows = self._view.entities(similarity.keys() - {seed.entity.id for seed in self._seeds})
-        least = max([_LEAST_SIMILARITY, *(score - _BEHIND_THE_BEST for score in similarity.values())])
-        near = [
-            Seed(rows[n], "meaning", score=score) for n, score in similarity.items() if n in rows and score >= least
-        ]
-        return near[:_MOST_BY_MEANING]
+        least = max([_NEAR, *(score - _BEHIND_THE_BEST for score in similarity.values())])
+        return {entity: score for entity, score in similarity.items() if score >= least}
+
+    def _by_meaning(self, near: dict[int, float], is_named: bool) -> list[Seed]:
+        """A question about someone unknown is not about whoever is nearest."""
+        strangers = {stem for p, own in self._loose.items() if p and self._words[p].text[0].isupper() for stem in own}
+        rows = self._view.entities(near.keys() - {seed.entity.id for seed in self._seeds})
+        texts = texts_of(self._view, rows if strangers else ())
+
+        def is_meant(entity: int) -> bool:
+            if strangers:
+                return strangers <= set(stems(texts[entity])) or near[entity] >= _SURE
+            return not is_named or near[entity] >= _CLOSE
+
+        return [Seed(rows[n], "meaning", score=near[n]) for n in near if n in rows and is_meant(n)][:_MOST_BY_MEANING]
 
     def _judged(self, paths: Sequence[Path], hops: int) -> Outcome:
         if not self._seeds:
             self._notes.insert(0, "The graph has no answer: it has no entity that the question names or describes.")
             return "none"
-        sure = [path for path in paths if path.seed.how == "name"]
-        own = sure or [path for path in paths if path.seed.places] or paths
-        asked = self._cues.words(least=1)
+        own = [path for path in paths if path.seed.how == "name"] or [p for p in paths if p.seed.places] or paths
         met = {place for path in own for place in path.used}
-        direct = [path.used for path in own if not path.detours]
+        terms = [(name, said) for name, all_said in self._cues.whole() if (said := all_said & self._weighty)]
+        asked = {place for _, said in terms for place in said}
         notes = []
-        if lacking := self._cues.named_by(asked - met):
-            start = ", ".join(list(dict.fromkeys(path.seed.entity.name for path in own))[:_MOST_NOTES_OF_A_KIND])
-            reach = f"within {hops} hop{'s' * (hops != 1)} of {start}"
-            notes.append(f"The graph has no answer: the {' or '.join(lacking)} that is asked for is not {reach}.")
-        elif not any(asked <= used for used in direct):
-            wanted = " and ".join(self._cues.named_by(asked))
-            notes.append(f"The graph has no direct answer: no chain of facts has just {wanted}.")
+        if lacking := [name for name, said in terms if met.isdisjoint(said)]:
+            reach = f"within {_counted(hops, 'hop')} of {own[0].seed.entity.name}"
+            notes.append(f"The graph has no answer: no {_listed(lacking, 'or')} lies {reach} at this moment.")
+        elif not any(asked <= path.used and not path.detours for path in own):
+            wanted = _listed([name for name, _ in terms], "and")
+            notes.append(f"The graph has no direct answer: it reaches {wanted} only in parts, or by a detour.")
         elif not any(asked | self._names <= path.used for path in own):
-            notes.append("No chain of facts links all that the question names.")
-        for how, note in (("similar name", "only by a similar name"), ("meaning", "only by meaning")):
-            if guessed := [
-                seed.entity.name for seed in self._seeds if seed.how == how and not (sure and how == "meaning")
-            ]:
-                notes.append(f"Found {note}: {', '.join(guessed)}.")
-        if unmet := [self._words[place] for place in sorted(self._loose.keys() - met)]:
-            words = ", ".join(f"'{text}'" for text in quoted(self._question, unmet))
+            notes.append("No one chain of facts links all that the question names.")
+        for how in ("similar name", "meaning"):
+            if guessed := [seed.entity.name for seed in self._seeds if seed.how == how]:
+                notes.append(f"Found only by {how}: {_listed(guessed, 'and')}.")
+        if self._names and (unmet := [self._words[place] for place in sorted(self._loose.keys() - met)]):
+            words = _listed([f"'{text}'" for text in quoted(self._question, unmet)], "or")
             notes.append(f"No fact and no name in the ontology matches {words}, so the answer may not be here.")
         self._notes[:0] = notes
         return "none" if lacking else "partial" if notes else "found"
@@ -130,19 +139,27 @@ class Search:
         unseen = len({seed.entity.id for seed in self._seeds} - page.entities.keys())
         if left or unseen:
             cause = (
-                f"limit of {limits.facts} rows"
-                if len(page.facts) + limits.hops >= limits.facts
-                else f"budget of {limits.budget} tokens"
+                f"limit of {_counted(limits.facts, 'row')}"
+                if page.out_of_rows
+                else f"budget of {_counted(limits.budget, 'token')}"
             )
-            counts = [f"{left} fact{'s' * (left != 1)}"] * bool(left) + [
-                f"{unseen} entit{'ies' if unseen > 1 else 'y'}"
-            ] * bool(unseen)
-            yield f"The {cause} left out {' and '.join(counts)}."
+            yield f"The {cause} left out {_counted(left, 'fact') if left else _counted(unseen, 'name')}."
+        if len(self._words) == MOST_WORDS:
+            yield f"Only the question's first {MOST_WORDS} words were read."
         if walk.late:
             yield "The time limit ended the search early."
         passed = {entity for path in paths if path.asked for entity in path.entities[:-1]}
         hubs = [(e, name or "") for e, name in walk.crowded if e in page.entities or (name and e in passed)]
-        for entity, name in sorted(dict(sorted(hubs)).items())[:_MOST_NOTES_OF_A_KIND]:
+        for entity, name in sorted(dict(sorted(hubs)).items())[:_MOST_HUBS_TOLD]:
             yield f"{walk.rows[entity].name} has more {f'{name} ' if name else ''}facts than a search reads."
         if any(sum(seed.places == other.places for other in self._seeds) > MOST_NAMESAKES for seed in self._seeds):
             yield "More entities may have that name. Give an id, or name something that is linked to it."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _listed(texts: Sequence[str], last: str) -> str:
+    *first, final = dict.fromkeys(texts)
+    return f"{', '.join(first)} {last} {final}" if first else final

@@ -18,7 +18,7 @@ from ontokeep.timeline import holds_at
 _BEAM, _ROUNDS_AT_A_HUB = 64, 4
 _MOST_ASKED, _MOST_UNASKED = 200, 25
 """How many facts are read at each end of an entity: of a relation that the question calls for, and of the rest."""
-_HOP, _DETOUR, _BACKWARDS, _VALUE, _TEXT = 0.05, 0.3, 0.1, 0.02, 0.7
+_HOP, _DETOUR, _DOUBT, _VALUE, _TEXT = 0.05, 0.3, 0.1, 0.02, 0.7
 _LONGEST_TEXT = 1000
 _ENDS: tuple[End, ...] = ("subject", "object")
 
@@ -58,9 +58,11 @@ class Walk:
         self.late = False
         self._named: dict[int, frozenset[int]] = {}
         self._texts: dict[int, str] = {}
+        self._near: Mapping[int, float] = {}
 
-    def paths(self, seeds: Sequence[Seed], hops: int, deadline: float) -> list[Path]:
-        """Every path that was tried, the best first."""
+    def paths(self, seeds: Sequence[Seed], near: Mapping[int, float], hops: int, deadline: float) -> list[Path]:
+        """Every path that was tried, the best first. One gains by reaching an entity that is `near` in meaning."""
+        self._near = near
         self._named = {seed.entity.id: seed.places for seed in seeds if seed.places}
         self._meet({seed.entity.id for seed in seeds})
         level = [self._start(seed) for seed in seeds]
@@ -69,9 +71,7 @@ class Walk:
             found += level
             found += (self._with_value(path, fact) for path in level for fact in self.values[path.entities[-1]])
             frontier = sorted(level, key=_rank)[:_BEAM]
-            if depth == hops or not frontier:
-                break
-            if self._is_late(deadline):
+            if depth == hops or not frontier or self._is_late(deadline):
                 break
             level = self._next(frontier, deadline)
         return sorted(found, key=_rank)
@@ -164,11 +164,21 @@ class Walk:
         step = self._explaining(step, self._text_cues(f"{row.name} {self._texts.get(fact.id, '')}"))
         if not (other := self._named.get(there, frozenset())) <= step.used:
             step = replace(step, used=step.used | other, score=step.score + 1)
+        step = replace(step, score=step.score + self._near.get(there, 0))
         if step.used == path.used:
-            return replace(step, score=step.score - _DETOUR, detours=step.detours + 1, asked=False)
+            return replace(step, score=step.score - _DETOUR, detours=step.detours + 1, asked=there in self._near)
         relation = self._view.taxonomy.relations.get(fact.predicate)
         against = cue and relation and not relation.symmetric and cue.backwards == (there == fact.object)
-        return replace(step, score=step.score - _BACKWARDS * bool(against), asked=True)
+        doubts = bool(against) + bool(cue and self._is_out_of_turn(path, cue))
+        return replace(step, score=step.score - _DOUBT * doubts, asked=True)
+
+    def _is_out_of_turn(self, path: Path, cue: Cue) -> bool:
+        """Relations are said outward from a name: "Ann's wife's brother", and "the brother of the wife of Ann"."""
+        if not path.seed.places:
+            return False
+        name, spent = min(path.seed.places), cue.spent(path.used)
+        earlier = {p for other in self._cues.relations.values() if other != cue for p in other.words() & path.used}
+        return any(name < new < old or old < new < name for new in spent for old in earlier)
 
     def _with_value(self, path: Path, fact: Fact) -> Path:
         cues = [*filter(None, [self._cues.properties.get(fact.predicate)]), *self._text_cues(fact.value)]

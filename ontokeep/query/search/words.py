@@ -12,12 +12,13 @@ UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _WORD = re.compile(rf"{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})[\w\0])+(?:[+#]+(?!\w))?")
 _FILLERS = frozenset(
     stems(
-        "about also am anything between can could currently describe each everything find give he her him his i kindly "
+        "about also am anything between called can connected could currently describe each everything find give he her "
+        "him his i kindly know linked name related "
         "list many me much my now our please she should show some someone something tell them they today us we why "
         "will would you your"
     )
 )
-_MOST_WORDS = 200
+MOST_WORDS = 200
 
 
 class Word(NamedTuple):
@@ -32,7 +33,7 @@ def split(question: str) -> list[Word]:
     """In a script that has no spaces, each character is a word."""
     # A combining mark is part of a word in many scripts, and `\w` leaves it out.
     marked = "".join("\0" if unicodedata.category(c)[0] == "M" else c for c in question.replace("\0", " "))
-    found = [(question[m.start() : m.end()], *m.span()) for m in _WORD.finditer(marked)][:_MOST_WORDS]
+    found = [(question[m.start() : m.end()], *m.span()) for m in _WORD.finditer(marked)][:MOST_WORDS]
     return [Word(*word, tuple(stem for stem in stems(word[0]) if stem not in _FILLERS)) for word in found]
 
 
