@@ -118,7 +118,7 @@ class Keep(Ontokeep):
 
 def decision(run, kind=None):
     """The id of a run's one decision of a kind."""
-    (found,) = [line.split()[0] for line in run.decisions if kind in (None, line.split()[1])]
+    (found,) = [decided.id for decided in run.decisions if kind in (None, decided.kind)]
     return found
 
 

@@ -1,9 +1,11 @@
 """What every part of the API stands on: the store, the settings, and the ways to start a run."""
 
+import copy
 import getpass
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Self
 
 from ontokeep.flows.cluster import on_cluster
 from ontokeep.flows.config import load_settings
@@ -41,6 +43,17 @@ class Base:
         self._progress = progress
 
     @property
+    def actor(self) -> str:
+        """Who this object's runs, decisions and queries are recorded under."""
+        return self._actor
+
+    def acting_as(self, actor: str | None) -> Self:
+        """The same store for one of several people, or with None for the same one. It reports no progress."""
+        other = copy.copy(self)
+        other._actor, other._progress = actor or self._actor, None
+        return other
+
+    @property
     def _runner(self) -> Runner:
         def step(name: str, work: Callable[[], None]) -> None:
             if self._progress:
@@ -73,6 +86,12 @@ def as_paths(paths: Sequence[PathLike]) -> list[str]:
     if not paths:
         raise InputError("name at least one file or folder")
     return [os.fspath(path) for path in paths]
+
+
+def check_page(**bounds: int | None) -> None:
+    for name, bound in bounds.items():
+        if bound is not None and bound < 0:
+            raise InputError(f"{name} cannot be negative")
 
 
 def _login_name() -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ontokeep.api.base import Base
+from ontokeep.api.base import Base, check_page
 from ontokeep.model import ids
 from ontokeep.model.decisions import Json
 from ontokeep.model.runs import Run
@@ -31,6 +31,7 @@ class Reading(Base):
 
     def quarantine(self, *, limit: int | None = None, offset: int = 0) -> list[Json]:
         """What waits, by cause, the largest groups first."""
+        check_page(limit=limit, offset=offset)
         with self._store.read() as view:
             return quarantine_groups(view, self.settings.governance, limit, offset)
 

@@ -1,11 +1,10 @@
 """The review queue: reading it, and answering it."""
 
-import copy
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from ontokeep.api.base import Base, PathLike
+from ontokeep.api.base import Base, PathLike, check_page
 from ontokeep.flows.acts import answering, reviewing
 from ontokeep.flows.onward import send_on
 from ontokeep.flows.run import Request, execute
@@ -22,6 +21,7 @@ from ontokeep.review.items import open_items
 class Reviewing(Base):
     def review_items(self, *, limit: int | None = None) -> list[Json]:
         """The open items, most useful first."""
+        check_page(limit=limit)
         with self._store.read() as view:
             return open_items(view, limit)
 
@@ -32,6 +32,7 @@ class Reviewing(Base):
 
         Each lists its first `members`. `of` asks for the group of one item.
         """
+        check_page(limit=limit, offset=offset, members=members)
         with self._store.read() as view:
             return open_groups(view, limit, offset, members, of)
 
@@ -81,9 +82,3 @@ class Reviewing(Base):
     def _review(self, act: Callable[[Work], None], reason: str, dry_run: bool) -> Run:
         request = Request("review", act, reason, invariants_only=True, dry_run=dry_run)
         return send_on(self._runner, execute(self._runner, request))
-
-    def _acting_as(self, actor: str) -> Self:
-        """The same store for one of several people, with no lines of progress."""
-        other = copy.copy(self)
-        other._actor, other._progress = actor or self._actor, None
-        return other

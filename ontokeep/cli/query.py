@@ -174,7 +174,7 @@ def mcp(keep: "Ontokeep", role: str | None, actor: str | None) -> None:
     """Serve the query tools to an agent, over the Model Context Protocol on standard input and output."""
     from ontokeep.mcp import server
 
-    server(keep._acting_as(actor or ""), role).run()
+    server(keep.acting_as(actor), role).run()
 
 
 def _one_query(text: str | None, file: IO[str] | None) -> str:

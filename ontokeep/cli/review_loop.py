@@ -29,7 +29,7 @@ class Loop:
     """Each answer is a run of its own, so that quitting loses nothing."""
 
     def __init__(self, keep: Ontokeep) -> None:
-        self._keep = keep._acting_as("")
+        self._keep = keep.acting_as(None)
         self._skipped: set[str] = set()
         self._near: str | None = None
         """An item of the group in hand, which is finished before the next is begun."""
@@ -158,7 +158,7 @@ def _effect(lead: str, run: Run) -> Iterator[str]:
         (changes.entities_merged, "entity", "entities", "merged away"),
     )
     parts = [f"{text.plural(count, one, many)} {what}" for count, one, many, what in counts if count]
-    made = [line.partition(" ")[2] for line in run.decisions]
+    made = [f"{decided.kind} {decided.subject}" for decided in run.decisions]
     more = [f"{len(made) - 3} more"] * (len(made) > 3)
     yield f"{lead}: {'; '.join([*made[:3], *more, *parts]) or 'no change'}"
     yield from (f"warning: {warning}" for warning in run.warnings)

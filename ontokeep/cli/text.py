@@ -81,7 +81,7 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
     if run.llm and (run.llm.calls or run.llm.cached):
         yield "model", usage(run.llm)
     for at, decision in enumerate(run.decisions[:_MOST_DECISIONS]):
-        yield "" if at else "decided", decision
+        yield "" if at else "decided", str(decision)
     if len(run.decisions) > _MOST_DECISIONS:
         yield "", f"and {len(run.decisions) - _MOST_DECISIONS} more"
 

@@ -53,7 +53,6 @@ def purged_report(report: Run, plan: Plan, dropped: Iterable[str] = ()) -> Run:
     def line(text: str) -> str:
         return ERASED if plan.concerned.are_in(text) else text
 
-    decisions = (text.split(" ", 2) for text in report.decisions)
     checks = (
         replace(c, message=line(c.message), offenders=tuple(map(line, c.offenders)), waived=blanked(c.waived))
         for c in report.health.checks
@@ -61,7 +60,7 @@ def purged_report(report: Run, plan: Plan, dropped: Iterable[str] = ()) -> Run:
     return replace(
         report,
         reason=blanked(report.reason),
-        decisions=[f"{n} {kind} {ERASED if n in gone else blanked(subject)}" for n, kind, subject in decisions],
+        decisions=[replace(d, subject=ERASED if d.id in gone else blanked(d.subject)) for d in report.decisions],
         warnings=[*map(line, report.warnings)],
         files=[(blanked(name), form) for name, form in report.files],
         health=replace(report.health, checks=tuple(checks)),

@@ -20,7 +20,7 @@ from ontokeep.model.collector import collector_paused
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.language import LanguageModel
 from ontokeep.model.proposals import Proposer
-from ontokeep.model.runs import Holdup, Run
+from ontokeep.model.runs import Decided, Holdup, Run
 from ontokeep.model.settings import Settings
 from ontokeep.model.workers import HERE, Workers
 from ontokeep.ontology_store import Store
@@ -161,7 +161,9 @@ def _count(work: Work, report: Run) -> None:
     report.records, report.changes = counts, work.changes
     report.edges_in = 1 - len(holds) / edges if edges else None
     report.holdups = [Holdup(reason, name, count) for (reason, name), count in causes.most_common(_MOST_HOLDUPS)]
-    report.decisions = [f"{ids.DECISION}{row.id} {row.decision.kind} {row.decision.subject}" for row in work.decided]
+    report.decisions = [
+        Decided(f"{ids.DECISION}{row.id}", row.decision.kind, row.decision.subject) for row in work.decided
+    ]
     report.open_items = work.store.totals().get("item", 0)
     report.llm_calls = report.llm.calls if report.llm else 0
     report.files, report.warnings = work.files, work.warnings

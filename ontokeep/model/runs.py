@@ -83,6 +83,17 @@ class Holdup(msgspec.Struct, frozen=True):
     edges: int
 
 
+class Decided(msgspec.Struct, frozen=True):
+    """One decision of a run. `explain` gives its evidence, and `undo` takes it back."""
+
+    id: str
+    kind: str
+    subject: str
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.kind} {self.subject}"
+
+
 class OntologyChange(msgspec.Struct, frozen=True):
     """One difference between two ontologies."""
 
@@ -114,8 +125,8 @@ class Run(msgspec.Struct, kw_only=True):
     """The share of the batch's new edges that went in."""
     holdups: list[Holdup] = []
     """What holds back the most of the others."""
-    decisions: list[str] = []
-    """One line for each decision other than a rule's merge, starting with its id."""
+    decisions: list[Decided] = []
+    """All but the merges that a rule made."""
     ontology_changes: list[OntologyChange] = []
     open_items: int = 0
     files: list[tuple[str, str]] = []

@@ -23,6 +23,7 @@ class Tally(NamedTuple):
     merges: int
     others: int
     edges: int
+    newest: int
 
     @property
     def size(self) -> int:
@@ -55,7 +56,8 @@ class Queue(View):
             .subquery()
         )
         merges, edges = sa.func.sum(rows.c.merge), sa.func.sum(rows.c.edges)
-        query = sa.select(rows.c.key, merges, sa.func.count() - merges, edges).group_by(rows.c.key)
+        newest = sa.func.max(rows.c.id)
+        query = sa.select(rows.c.key, merges, sa.func.count() - merges, edges, newest).group_by(rows.c.key)
         ranked = query.order_by(edges.desc(), sa.func.sum(rows.c.gain).desc(), sa.func.min(rows.c.id))
         return [Tally(*map(int, row)) for row in self._connection.execute(ranked)]
 

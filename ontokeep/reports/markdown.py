@@ -26,7 +26,7 @@ def run_markdown(run: Run) -> str:
         [f"**{verdict(run.health)}** Ontology version {run.ontology_version}."],
         _figures({name.replace("_", " "): count for name, count in counts.items() if count}),
         *_checks(run.health),
-        _section("Decisions", run.decisions),
+        _section("Decisions", [*map(str, run.decisions)]),
         _section("Edges held back", holdups),
         _section("Warnings", run.warnings),
     )

@@ -46,7 +46,7 @@ def settlement(view: View, item: int, run: int) -> str:
     report = view.report(run)
     if report is None:
         return f"{ids.ITEM}{item} was settled in this run"
-    made = [ids.required_number(ids.DECISION, line.split()[0]) for line in report.decisions]
+    made = [ids.required_number(ids.DECISION, decided.id) for decided in report.decisions]
     for version in view.history(DecisionRow, "id", made):
         decision = version.row.decision
         if item in (decision.evidence or {}).get("items", ()):

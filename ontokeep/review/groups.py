@@ -1,4 +1,8 @@
-"""The queue as groups of similar items. `g12` is the group of the item `r12`, and stays so once r12 is settled."""
+"""The queue as groups of similar items.
+
+`g12` is the group of the item `r12`, up to that item. A listed group is named after its newest item, so that a verdict
+on it never reaches what a later run added.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -31,7 +35,7 @@ def open_groups(view: View, limit: int | None, offset: int, members: int | None,
     shown = iter(items.shown([item for _, _, own in filled for item in own]))
     groups = [
         {
-            "id": f"{GROUP}{own[0].id}",
+            "id": f"{GROUP}{tally.newest}",
             "title": (own[0].question.evidence or {}).get("group", ""),
             "kind": own[0].question.kind,
             "size": sizes[tally.key],
@@ -53,15 +57,16 @@ def expanded(view: View, given: Sequence[str]) -> list[str]:
     groups = {one: _key(view, one) for one in given if ids.number(GROUP, one) is not None}
     items = Items(view)
     members = {
-        tally.key: [f"{ids.ITEM}{item.id}" for item in items.standing(items.queue.members(tally))]
+        tally.key: [item.id for item in items.standing(items.queue.members(tally))]
         for tally in (items.queue.tallies() if groups else ())
         if tally.key in groups.values()
     }
-    return [
-        item
-        for one in given
-        for item in ((members.get(groups[one]) or [f"{ids.ITEM}{ids.number(GROUP, one)}"]) if one in groups else [one])
-    ]
+
+    def listed(group: str) -> list[str]:
+        newest = ids.required_number(GROUP, group)
+        return [f"{ids.ITEM}{n}" for n in [n for n in members.get(groups[group], ()) if n <= newest] or [newest]]
+
+    return [item for one in given for item in (listed(one) if one in groups else [one])]
 
 
 def _filled(

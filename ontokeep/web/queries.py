@@ -31,7 +31,7 @@ def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]
     body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, __cls_kwargs__=built, **fields)
 
     def route(request: Request, arguments: Strict) -> Response:
-        tools = Tools(keep._acting_as(request.state.actor))
+        tools = Tools(keep.acting_as(request.state.actor))
         # Escaped to ASCII, since an answer repeats its query, which may hold half of a character.
         return Response(json.dumps(getattr(tools, tool.__name__)(**dict(arguments))), media_type="application/json")
 

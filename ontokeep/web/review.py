@@ -36,7 +36,7 @@ def router(keep: Ontokeep) -> APIRouter:
     routes = APIRouter(prefix="/api/review", tags=["review"])
 
     def as_caller(request: Request) -> Ontokeep:
-        return keep._acting_as(request.state.actor)
+        return keep.acting_as(request.state.actor)
 
     @routes.get("/groups")
     def groups(

@@ -31,7 +31,7 @@ def create_app(keep: Ontokeep, host_names: Sequence[str] = ()) -> FastAPI:
         redoc_url=None,
         responses=errors.DESCRIBED,
     )
-    app.middleware("http")(Access(_token(keep), host_names, keep._actor))
+    app.middleware("http")(Access(_token(keep), host_names, keep.actor))
     errors.handle(app)
     for routes in (review, store, queries):
         app.include_router(routes.router(keep))

@@ -129,7 +129,9 @@ def test_an_item_that_an_earlier_one_settled_is_no_error(keep):
     keep.feed(node("Norvik", "Company", "a"), node("Norvik", "Charity", "b"))
     item = keep.item("merge")
     keep.reject(item)
-    assert keep.accept(item).warnings == [f"{item} was already settled"]
+    (warning,) = keep.accept(item).warnings
+    assert warning.startswith("passed over, since ")
+    assert f" {item} " in warning
     assert len(keep.groups()) == 2
     with pytest.raises(InputError, match="no review item r99"):
         keep.accept("r99")

@@ -161,7 +161,7 @@ class Runs(RuleBasedStateMachine):
                     and not run.changes.merges
                     and not run.changes.entities_merged > 1
                 ):
-                    self.published(self.keep.undo(run.decisions[0].split()[0]), personal=True)
+                    self.published(self.keep.undo(run.decisions[0].id), personal=True)
                     assert meaning(self.keep) == before, "the undo did not restore"
 
     @rule(pick=picks)

@@ -74,7 +74,7 @@ def test_a_person_who_decides_while_the_model_is_judging_wins(advised, tmp_path)
         return JUDGE(asked)
 
     keep = advised(slowly, skeptic="action")
-    assert [line.split(" ", 1)[1] for line in keep.feed(*BAND).skeptic.decisions] == ["alias type Outfit as Company"]
+    assert [(d.kind, d.subject) for d in keep.feed(*BAND).skeptic.decisions] == [("alias", "type Outfit as Company")]
     assert ("Area" in keep.types(), "Guild" in keep.types()) == (True, False)
 
 

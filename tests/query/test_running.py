@@ -143,7 +143,7 @@ def test_the_graph_is_built_again_only_after_a_run_or_when_a_fact_starts(tmp_pat
     monkeypatch.setattr(querying, "rdf_quads", lambda *arguments: built.append(1) or quads(*arguments))
 
     def projects():
-        return [row["n"] for row in keep._acting_as("agent").run_query(PREFIXES + PROJECT).rows], len(built)
+        return [row["n"] for row in keep.acting_as("agent").run_query(PREFIXES + PROJECT).rows], len(built)
 
     assert projects() == projects() == (["Fulmar"], 1)
     keep.run_query(RUNAWAY, role="brief")

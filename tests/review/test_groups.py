@@ -67,9 +67,26 @@ def test_a_group_is_decided_by_its_id_and_again_is_no_error(queued):
     queued.accept(group, parent="Product")
     assert {queued.types()[name].parents for name in ("CargoVessel", "FishingVessel")} == {("Product",)}
     assert len(queued.facts()) == 2
-    assert queued.accept(group).warnings == [f"r{group[1:]} was already settled"]
+    (warning,) = queued.accept(group).warnings
+    assert f"decided r{group[1:]} in run 3: d" in warning
     with pytest.raises(InputError, match="never had g999"):
         queued.reject("g999")
+
+
+def test_a_verdict_on_a_group_leaves_out_what_came_after_it_was_listed(local):
+    local.feed(*things("CargoVessel", [1, 2]), *things("FishingVessel", [3, 4]))
+    (group,) = local.review_groups()["groups"]
+    local.feed(*things("PatrolVessel", [5, 6]))
+    assert [one["size"] for one in local.review_groups()["groups"]] == [3]
+    local.reject(group["id"])
+    assert [item["name"] for item in local.review_items()] == ["PatrolVessel"]
+
+
+@pytest.mark.parametrize("page", [{"limit": -1}, {"offset": -1}])
+def test_a_page_cannot_be_negative(local, page):
+    for read in (local.review_groups, local.quarantine, lambda **_: local.review_items(limit=-1)):
+        with pytest.raises(InputError, match="cannot be negative"):
+            read(**page)
 
 
 def test_a_group_folds_into_one_of_its_members(local):

@@ -42,7 +42,7 @@ def test_decisions_come_back_in_one_run(local, advise, how):
     rows["relation FOUNDED"] |= {"decision": "skip"}
     path = saved(local, rows.values(), **how)
     assert local.import_review(path, dry_run=True).status == "dry-run"
-    assert local.import_review(path).decisions == [
+    assert list(map(str, local.import_review(path).decisions)) == [
         "d2 reject type Gadget",
         "d3 promote type CargoVessel under Product",
         "d4 alias type FishingVessel as CargoVessel",

@@ -103,7 +103,7 @@ def take_back(work: Work, run: int, reason: str) -> None:
     report = work.store.report(run)
     if report is None or report.kind not in ("review", "merge", "split"):
         raise InputError(f"run {run} is no published review, merge or split", remedy="See `ontokeep runs`.")
-    made = [ids.required_number(ids.DECISION, line.split()[0]) for line in report.decisions]
+    made = [ids.required_number(ids.DECISION, decided.id) for decided in report.decisions]
     standing = [number for number in made if number in work.standing and work.standing[number].by == "person"]
     if not standing:
         raise ConflictError(f"no decision of run {run} still stands")

@@ -16,6 +16,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.proposals import Proposal
 from ontokeep.ontology_store.rows import ItemRow
+from ontokeep.review.evidence import settlement
 from ontokeep.review.groups import expanded
 
 ACCEPTED, _REJECTED = "accepted in review", "rejected in review"
@@ -101,10 +102,10 @@ def _open_items(work: Work, item_ids: Sequence[str]) -> list[ItemRow]:
     item_ids = expanded(work.store, item_ids)
     numbers = list(dict.fromkeys(ids.required_number(ids.ITEM, item_id) for item_id in item_ids))
     found = {item.id: item for item in work.store.find(ItemRow, "id", numbers)}
-    once_open = {version.row.id for version in work.store.history(ItemRow, "id", set(numbers) - found.keys())}
+    ended = {v.row.id: v.ended for v in work.store.history(ItemRow, "id", set(numbers) - found.keys())}
     for number in numbers:
-        if number in once_open:
-            work.warnings.append(f"{ids.ITEM}{number} was already settled")
+        if run := ended.get(number):
+            work.warnings.append(f"passed over, since {settlement(work.store, number, run)}")
         elif number not in found:
             raise no_such_item(number)
     return [found[number] for number in numbers if number in found]

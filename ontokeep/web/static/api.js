@@ -43,7 +43,7 @@ export function effects({ changes }) {
 }
 
 export function decided(run, most = 3) {
-  const subjects = run.decisions.map((line) => line.slice(line.indexOf(" ") + 1));
+  const subjects = run.decisions.map(({ kind, subject }) => `${kind} ${subject}`);
   return subjects.length > most ? [...subjects.slice(0, most), `and ${subjects.length - most} more`] : subjects;
 }
 
