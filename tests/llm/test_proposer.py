@@ -42,7 +42,7 @@ def test_a_synonym_becomes_an_alias_and_says_who_proposed_it(advised):
     keep = advised(placing(Guild="synonym Organization"))
     run = keep.feed(*recurring("Guild"))
     assert keep.types()["Organization"].aliases == ("Guild",)
-    explained = str(keep.explain(run.decisions[0].split()[0]))
+    explained = str(keep.explain(run.decisions[0].id))
     assert "'by': 'model'" in explained
     assert "openai/scripted: so" in explained
 

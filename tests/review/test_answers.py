@@ -41,7 +41,7 @@ def test_different_answers_make_one_run_that_one_undo_takes_back(queued):
             say("reject", merge_item(queued, "Olaf Brandt"), reason="he does not"),
         ]
     )
-    made = [queued.explain(line.split()[0])[0] for line in run.decisions]
+    made = [queued.explain(decided.id)[0] for decided in run.decisions]
     assert sorted((d["decision"], d["reason"]) for d in made) == [
         ("alias", "near enough"),
         ("merge", "she steers"),

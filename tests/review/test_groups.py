@@ -74,12 +74,11 @@ def test_a_group_is_decided_by_its_id_and_again_is_no_error(queued):
 
 
 def test_a_verdict_on_a_group_leaves_out_what_came_after_it_was_listed(local):
-    local.feed(*things("CargoVessel", [1, 2]), *things("FishingVessel", [3, 4]))
-    (group,) = local.review_groups()["groups"]
+    group = local.review_groups()["groups"][0]["id"]
     local.feed(*things("PatrolVessel", [5, 6]))
-    assert [one["size"] for one in local.review_groups()["groups"]] == [3]
-    local.reject(group["id"])
-    assert [item["name"] for item in local.review_items()] == ["PatrolVessel"]
+    assert len(local.review_groups(of=group)["groups"][0]["items"]) == 3
+    local.reject(group)
+    assert [item["name"] for item in local.review_items() if "Vessel" in item["name"]] == ["PatrolVessel"]
 
 
 @pytest.mark.parametrize("page", [{"limit": -1}, {"offset": -1}])

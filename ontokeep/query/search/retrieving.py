@@ -128,7 +128,8 @@ class Search:
 
         def is_worth_it(path: Path) -> bool:
             if path.detours and outcome == "found":
-                return len(path.facts) == 1
+                links_the_names = path.asked and self._names <= path.used and not self._names <= path.seed.places
+                return links_the_names or len(path.facts) == 1
             is_value = bool(path.facts) and not path.facts[-1].object
             return path.asked or len(path.facts) <= reach or (is_value and path.entities in ends)
 
