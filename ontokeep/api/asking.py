@@ -37,8 +37,8 @@ class Asking(Querying):
         language = language or ("cypher" if self.settings.neo4j.uri else "sparql")
 
         def diagnose() -> "Diagnosis":
-            bare = compiled(self._store, compiler, intent, language)
-            return self.diagnose_query(bare.probe, parameters=bare.params, language=language, role=role)
+            probe = compiled(self._store, compiler, intent, language).probe
+            return self.diagnose_query(probe.query, parameters=probe.parameters, language=language, role=role)
 
         query = compiled(self._store, compiler, intent, language, sources=True)
         return replied(

@@ -56,7 +56,7 @@ class Tools:
 
     def check(self, query: Query, parameters: Parameters = None, language: Language = None) -> Json:
         """Judge a query without running it. Errors come with suggestions, and `corrected` is a sure mend."""
-        return self._keep.guard(role=self._role).check(query, language, parameters=parameters or ()).to_json()
+        return self._keep.guard(role=self._role).check(query, language, parameters=parameters).to_json()
 
     def run(self, query: Query, parameters: Parameters = None, language: Language = None, at: At = None) -> Json:
         """Check a query and run it. Gives rows with their sources, or errors with suggestions and a sure mend."""

@@ -1,6 +1,6 @@
 """The guard of one version of an ontology."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from operator import attrgetter
 
@@ -9,6 +9,7 @@ from ontokeep.model.ontology import Ontology
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import cypher, prompt, sparql, text
 from ontokeep.query.catalog import Catalog
+from ontokeep.query.parameters import Given
 from ontokeep.query.verdict import Code, Edit, Findings, Language, Refusal, Span, Verdict, edited, too_deep
 
 _MOST_MENDS = 3
@@ -25,10 +26,10 @@ class Guard:
         self.settings = settings or QuerySettings()
         self.catalog = Catalog(ontology)
 
-    def check(self, query: str, language: Language | None = None, *, parameters: Collection[str] = ()) -> Verdict:
+    def check(self, query: str, language: Language | None = None, *, parameters: Given = None) -> Verdict:
         """The verdict on any text. The language is detected unless it is given.
 
-        `parameters` names the SPARQL variables that will be given a value.
+        Given `parameters`, even none, each `$name` must have a value and each value a `$name`.
         """
         _require_known(language or "cypher")
         short = len(query) <= self.settings.most_characters
@@ -59,7 +60,7 @@ class Guard:
         style = prompt.CypherStyle(self.layout) if language == "cypher" else prompt.SparqlStyle(self.terms)
         return prompt.describe(self._selector, style, question, budget, counts, count_tokens)
 
-    def _find(self, query: str, language: Language | None, parameters: Collection[str]) -> Findings:
+    def _find(self, query: str, language: Language | None, parameters: Given) -> Findings:
         found, settings = Findings(query), self.settings
         if len(query) > settings.most_characters:
             message = f"The query has {len(query):,} characters, and the limit is {settings.most_characters:,}."
@@ -70,7 +71,7 @@ class Guard:
                 if (language or text.detect(query)) == "sparql":
                     sparql.check(query, self.terms, settings, found, parameters)
                 else:
-                    cypher.check(query, self.layout, settings, found)
+                    cypher.check(query, self.layout, settings, found, parameters)
             except RecursionError:  # the caller's own stack was already deep
                 raise too_deep(settings.most_depth, _START) from None
         except Refusal as refusal:
@@ -80,7 +81,7 @@ class Guard:
             found.error(refusal.code, refusal.message, refusal.place, refusal.suggestions, edits)
         return found
 
-    def _mended(self, found: Findings, language: Language | None, parameters: Collection[str]) -> str | None:
+    def _mended(self, found: Findings, language: Language | None, parameters: Given) -> str | None:
         for _ in range(_MOST_MENDS):
             if not all(error.edits for error in found.errors):
                 return None

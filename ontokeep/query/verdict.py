@@ -29,8 +29,9 @@ class Code(StrEnum):
     TYPE_MISMATCH = "TYPE_MISMATCH"
     INVALID_AGGREGATION = "INVALID_AGGREGATION"
     TOO_COMPLEX = "TOO_COMPLEX"
-    # Errors of a query that passed the check
     MISSING_PARAMETER = "MISSING_PARAMETER"
+    UNUSED_PARAMETER = "UNUSED_PARAMETER"
+    # Errors of a query that passed the check
     TIMEOUT = "TIMEOUT"
     EXECUTION_FAILED = "EXECUTION_FAILED"
     # Warnings

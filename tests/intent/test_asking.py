@@ -88,6 +88,8 @@ def test_a_corrupted_value_is_recovered_from_the_diagnosis(keep, scripted, wrong
 def test_and_so_it_is_in_cypher(tmp_path, scripted, neo4j):
     keep = filled(tmp_path, llm=scripted.settings, neo4j={"uri": neo4j.uri})
     assert [recovers(keep, scripted, wrong, more) for wrong, more, _ in CORRUPTED] == [found for *_, found in CORRUPTED]
+    assert not keep.run_intent(NOBODY | {"having": [where("f", "gt", 5, aggregate="count")]}).rows
+    assert {entry["error"] for entry in keep.query_audit()} == {None}
     assert {entry["language"] for entry in keep.query_audit()} == {"cypher"}
 
 

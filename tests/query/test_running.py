@@ -100,7 +100,7 @@ def test_a_parameter_is_only_ever_a_value(shared, pattern, value, found):
         ("DELETE WHERE { ?s ?p ?o }", 1, "WRITE_FORBIDDEN"),
         ("LOAD <urn:x>", 1, "WRITE_FORBIDDEN"),
         ("SELECT * { SERVICE <urn:x> { ?s ?p ?o } }", 1, "WRITE_FORBIDDEN"),
-        ("SELECT * { ?p a :Persn }", 1, "UNKNOWN_LABEL"),
+        ("SELECT * { ?p a :Persn ; rdfs:label $v }", 1, "UNKNOWN_LABEL"),
         ("ASK { ?p rdfs:label '\ud800' }", 1, "SYNTAX"),
         ("ASK { ?p rdfs:label $v }", [1], "TYPE_MISMATCH"),
         ("ASK { ?p rdfs:label $v }", "\ud800", "TYPE_MISMATCH"),
@@ -111,6 +111,34 @@ def test_what_is_refused_has_no_rows_and_is_audited(shared, query, value, code):
     (entry,) = shared.query_audit(limit=1)
     assert (codes(answer.errors), answer.rows) == ([code], [])
     assert (entry["query"], entry["parameters"], entry["error"]) == (PREFIXES + query, {"v": value}, code)
+
+
+STAFF = "?p :WORKS_AT/rdfs:label $firm ; rdfs:label ?n"
+MISSING, UNUSED = "MISSING_PARAMETER", "UNUSED_PARAMETER"
+PARAMETERS = {
+    "given": (f"SELECT ?n {{ {STAFF} }}", ["firm"], []),
+    "missing": (f"SELECT ?n {{ {STAFF} }}", [], [MISSING]),
+    "missing under a star": (f"SELECT * {{ {STAFF} }}", [], [MISSING]),
+    "missing in a filter": ("ASK { ?c :founded ?y FILTER(?y > $least) }", [], [MISSING]),
+    "misspelt": (f"SELECT ?n {{ {STAFF} }}", ["frim"], [UNUSED, MISSING]),
+    "misspelt, for a plain variable": ("ASK { ?c rdfs:label ?firm }", ["frim"], [UNUSED]),
+    "only in a string": ("ASK { ?c rdfs:label '$firm' }", ["firm"], [UNUSED]),
+    "selected, so a variable": (f"SELECT $firm {{ {STAFF} }}", [], []),
+    "bound, so a variable": (f"ASK {{ VALUES $firm {{ 'Globex' }} {STAFF} BIND(1 AS $one) }}", [], []),
+    "selected and given": (f"SELECT $firm {{ {STAFF} }}", ["firm"], ["VARIABLE_CONFLICT"]),
+    "misspelt in Cypher": ("MATCH (c:Company {name: $firm}) RETURN c", ["frim"], [UNUSED, MISSING]),
+    "one too many in Cypher": ("MATCH (c:Company {name: $firm}) RETURN c", ["firm", "town"], [UNUSED]),
+}
+
+
+@pytest.mark.parametrize(("query", "names", "expected"), PARAMETERS.values(), ids=PARAMETERS)
+def test_parameters_and_their_values_must_pair_up(shared, query, names, expected):
+    query = query if query.startswith("MATCH") else PREFIXES + query
+    for send in (shared.run_query, shared.diagnose_query, shared.estimate_query):
+        errors = send(query, parameters=dict.fromkeys(names, "Globex")).errors
+        assert codes(errors) == expected
+    assert expected != [UNUSED, MISSING] or errors[0].suggestions == ("firm",)
+    assert shared.guard().check(query).ok
 
 
 def test_a_role_stops_a_runaway_query_and_the_next_one_runs(shared):

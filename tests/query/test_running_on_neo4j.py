@@ -5,8 +5,7 @@ from itertools import combinations
 import pytest
 
 from ontokeep import InputError
-from ontokeep.query import Verdict
-from ontokeep.query.engines import Engine
+from ontokeep.query import Guard, Verdict
 from tests.query.cases import codes
 from tests.query.world import traced, world
 from tests.support import Keep, edge, things
@@ -69,7 +68,7 @@ def test_rows_carry_their_sources(keep):
 
 def test_diagnoses_estimates_and_a_refinement(keep):
     for query, (culprit, ending) in DIAGNOSES.items():
-        found = keep.diagnose_query(query, parameters={"who": "ida brant"})
+        found = keep.diagnose_query(query, parameters={"who": "ida brant"} if "$who" in query else {})
         assert (found.culprit, found.text[-len(ending) :]) == (culprit, ending)
 
     small, large = (keep.estimate_query(f"MATCH (a){more} RETURN a") for more in ("", ", (b), (c)"))
@@ -104,7 +103,7 @@ def test_the_database_holds_the_limits_that_the_guard_does_not(keep, neo4j, monk
     assert error("RETURN $x") == ("MISSING_PARAMETER", False)
     for value in (2**70, object(), "\ud800"):
         assert error("RETURN $x", parameters={"x": value}) == ("EXECUTION_FAILED", False)
-    monkeypatch.setattr(Engine, "check", lambda _, query: Verdict(query, "cypher"))
+    monkeypatch.setattr(Guard, "check", lambda _, query, language, **more: Verdict(query, language))
     assert error("CALL db.labels()", role="plain") == ("WRITE_FORBIDDEN", True)
 
 

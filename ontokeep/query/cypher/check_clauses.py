@@ -3,6 +3,7 @@
 from typing import Literal
 
 from ontokeep.model.query_settings import QuerySettings
+from ontokeep.query import parameters
 from ontokeep.query.cypher import pattern_rules, tree
 from ontokeep.query.cypher.check_projections import Columns, ProjectionChecker
 from ontokeep.query.cypher.layout import Layout
@@ -15,12 +16,15 @@ Role = Literal["statement", "call", "test", "collect"]
 """What a query is for: the answer, the input of further clauses, EXISTS or COUNT, or COLLECT."""
 
 
-def check(text: str, layout: Layout, settings: QuerySettings, found: Findings) -> None:
+def check(text: str, layout: Layout, settings: QuerySettings, found: Findings, given: parameters.Given) -> None:
     statement = parse(text, settings.most_depth)
     checker = _Checker(statement, layout, settings, found)
     for what, place in statement.novelties:
         checker.novelty(what, place)
     checker.query(statement.query, Scope(), "statement")
+    nodes = tree.walk(statement) if given is not None and "$" in text else ()
+    needed = [(node.name, node) for node in nodes if isinstance(node, tree.Parameter)]
+    parameters.check(needed, dict(needed), given, found)
 
 
 class _Checker(ProjectionChecker):

@@ -71,7 +71,8 @@ class Engine(ABC):
         """For each branch of the query, its steps."""
 
     def _passed(self, query: str) -> str:
-        verdict = self.check(query)
+        """A query that is made from the caller's may use only some of its parameters."""
+        verdict = self.guard.check(query, self.language)
         if verdict.errors:
             raise Failure(*verdict.errors)
         return verdict.query

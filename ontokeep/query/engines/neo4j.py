@@ -18,7 +18,7 @@ from ontokeep.query.engines.base import Engine, Plan, Rows
 from ontokeep.query.guard import Guard
 from ontokeep.query.probes import Probe
 from ontokeep.query.tally import Counts, Tally
-from ontokeep.query.verdict import Code, Failure, Findings, brief, failure
+from ontokeep.query.verdict import Code, brief, failure
 
 _MAY_CALL = re.compile(r"call|load|\\u", re.IGNORECASE)
 
@@ -41,7 +41,6 @@ class Neo4jEngine(Engine):
 
     def fetch(self, query: str, limit: int) -> Rows:
         query = self._passed(query)
-        self._require_parameters(query)
         if _MAY_CALL.search(query):
             self.plan(query)
         found = self._ask(query, limit)
@@ -67,7 +66,6 @@ class Neo4jEngine(Engine):
     def plan(self, query: str) -> Plan | None:
         """The server's own reading of the query is held against the role too."""
         query = self._passed(query)
-        self._require_parameters(query)
         if not self.can_run:
             return None
         statement = self._parse(query)
@@ -90,14 +88,6 @@ class Neo4jEngine(Engine):
 
     def _parse(self, query: str) -> tree.Statement:
         return parse(query, self.limits.most_depth)
-
-    def _require_parameters(self, query: str) -> None:
-        found = Findings(query)
-        for node in tree.walk(self._parse(query)) if "$" in query else ():
-            if isinstance(node, tree.Parameter) and node.name not in self.parameters:
-                found.error(Code.MISSING_PARAMETER, f"The parameter ${brief(node.name)} has no value.", node)
-        if found.errors:
-            raise Failure(*found.errors)
 
     def _ask(self, query: str, limit: int | None) -> neo4j_io.Answer:
         database = self._database

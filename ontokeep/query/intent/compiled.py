@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ontokeep.model.decisions import Json
@@ -11,6 +11,13 @@ from ontokeep.query.intent.plan import Term
 from ontokeep.query.verdict import Language
 
 _READERS: dict[str, Any] = {"integer": int, "float": float, "boolean": "true".__eq__}
+
+
+class Probe(NamedTuple):
+    """A query's pattern and filters alone, for a diagnosis to grow step by step."""
+
+    query: str
+    parameters: Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +61,7 @@ class CompiledIntent:
 class Runnable(CompiledIntent):
     """With what only `run_intent` needs."""
 
-    probe: str = field(repr=False)
-    """The query's pattern and filters alone, for a diagnosis to grow step by step."""
+    probe: Probe = field(repr=False)
 
     def sources(self, results: Iterable[Mapping[str, Any]]) -> list[str]:
         """The sources behind those results, if the query was compiled to give them."""

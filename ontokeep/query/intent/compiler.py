@@ -44,7 +44,7 @@ class Compiler:
         writer = CypherWriter(self.guard.layout, plan) if language == "cypher" else SparqlWriter(self.guard.terms, plan)
         if errors := self.guard.check(writer.text, language).errors:
             raise RefusedError(f"the guard refuses the Intent's query: {errors[0].message}")
-        params = writer.params if isinstance(writer, CypherWriter) else {}
+        params = writer.parameters if isinstance(writer, CypherWriter) else {}
         shape = plan.table.columns, writer.columns, self._catalog.published
         return Runnable(writer.text, params, language, intent, *shape, writer.probe)
 

@@ -8,6 +8,7 @@ from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import ROOT
 from ontokeep.query.cypher import Layout
 from ontokeep.query.cypher.lexer import quoted
+from ontokeep.query.intent.compiled import Probe
 from ontokeep.query.intent.plan import SIGNS, Compare, Junction, Link, Match, Negation, Plan, Term, Test, Variables
 from ontokeep.query.intent.terms import MOMENTS
 
@@ -32,11 +33,11 @@ class CypherWriter:
         self._variables = Variables({*plan.variables, *plan.table.columns})
         self._element = self._variables.new("x")
         self._carried: dict[Term, str] = {}
-        self.params: Json = {}
+        self.parameters: Json = {}
         self.columns = list(plan.table.columns)
         matching = list(self._matching())
+        self.probe = Probe("\n".join([*matching, "RETURN 1 AS one"]), dict(self.parameters))
         self.text = "\n".join([*matching, *self._table()])
-        self.probe = "\n".join([*matching, "RETURN 1 AS one"])
 
     def _matching(self) -> Iterator[str]:
         plan = self._plan
@@ -88,7 +89,7 @@ class CypherWriter:
 
     def _held(self, link: Link) -> str:
         fact = _variable(link.variable) if link.single else self._element
-        self.params["at"] = self._plan.at
+        self.parameters["at"] = self._plan.at
         test = (
             f"{fact}.{projection.TYPE} = {self._param(link.relation)} AND {fact}.{projection.KNOWN_TO} IS NULL"
             f" AND coalesce({fact}.{projection.VALID_FROM} <= datetime($at), true)"
@@ -123,8 +124,10 @@ class CypherWriter:
         return f"any({left} IN {self._term(test.term)} WHERE {text})" if test.term.many else text
 
     def _param(self, value: object) -> str:
-        name = next((name for name, known in self.params.items() if repr(known) == repr(value)), f"p{len(self.params)}")
-        self.params[name] = value
+        name = next(
+            (name for name, known in self.parameters.items() if repr(known) == repr(value)), f"p{len(self.parameters)}"
+        )
+        self.parameters[name] = value
         return f"${name}"
 
     def _term(self, term: Term) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ontokeep.query.intent.compiled import Probe
 from ontokeep.query.intent.plan import Compare, Junction, Match, Negation, Plan, Term, Test, Variables, variables_in
 from ontokeep.query.intent.sparql_links import Links
 from ontokeep.query.intent.sparql_values import Values, literal
@@ -27,7 +28,7 @@ class SparqlWriter:
         self.columns: list[str] = []
         self._pattern: list[str] = []
         self.text = _with_prefixes(self._table())
-        self.probe = _with_prefixes(_select(["*"], self._pattern))
+        self.probe = Probe(_with_prefixes(_select(["*"], self._pattern)), {})
 
     def _table(self) -> Iterator[str]:
         """The matching is written last, when all that it must fetch is known."""

@@ -1,12 +1,12 @@
 """Checks the classes, predicates and hops of a SPARQL query against the ontology."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ontokeep.converters.vocabulary import NAMESPACES, local_name
 from ontokeep.model.query_settings import QuerySettings
-from ontokeep.query import hops
+from ontokeep.query import hops, parameters
 from ontokeep.query.catalog import Names
 from ontokeep.query.sparql.outline import RDF_TYPE, Group, Outline, Step, Triple
 from ontokeep.query.sparql.syntax import require_quick, require_valid
@@ -25,12 +25,12 @@ _LITERALS = ("string", "typed", "number", "word")
 _LENGTHS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 
 
-def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, parameters: Collection[str]) -> None:
+def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, given: parameters.Given) -> None:
     outline = Outline(text, settings.most_depth)
-    outline.bound.update(parameters)
     _declare_prefixes(outline, found)
     require_quick(outline.tokens)
     require_valid(text, outline.prefixes if found.errors else {})
+    outline.bound |= _parameters(outline, given, found)
     _Checker(outline, terms, found).group(outline.root, {})
     for token in outline.functions:
         iri = outline.iri(token) or ""
@@ -47,6 +47,19 @@ def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, par
         found.warn(Code.UNBOUNDED_PATH, "This path has no upper bound, and can visit the whole graph.", token)
     if not outline.limited:
         found.warn(Code.MISSING_LIMIT, "Nothing bounds the number of rows. Add a LIMIT.", outline.form)
+
+
+def _parameters(outline: Outline, given: parameters.Given, found: Findings) -> set[str]:
+    """Their names. To the engine `$name` is a variable, which without a value would match everything."""
+    variables = [token for token in outline.tokens if token.kind == "variable"]
+    named = {token.text[1:] for token in outline.named}
+    needed = [(token.text[1:], token) for token in variables if token.text[0] == "$" and token.text[1:] not in named]
+    parameters.check(needed, {token.text[1:] for token in variables}, given, found, " Write a variable with '?'.")
+    for token in outline.named:
+        if token.text[1:] in (given or ()):
+            message = f"{brief(token.text)} is a parameter, so it can be neither selected nor given another value."
+            found.error(Code.VARIABLE_CONFLICT, message, token)
+    return {*(name for name, _ in needed), *(given or ())}
 
 
 def _declare_prefixes(outline: Outline, found: Findings) -> None:

@@ -76,6 +76,8 @@ class Outline(Cursor):
         self.bound: set[str] = set()
         self.read: list[Token] = []
         """The variables in expressions and projections."""
+        self.named: list[Token] = []
+        """The variables that are selected, or that AS or VALUES gives a value. None of them can be a parameter."""
         self._prologue()
         self.body = self.at
         self.form = self.token
@@ -136,6 +138,7 @@ class Outline(Cursor):
                 words.add(self.take().key)
             elif token.kind == "variable":
                 plain = plain or not seen
+                self.named += [token] if form == "SELECT" and not seen else []
                 self.read.append(self.take())
             elif token.kind in _IRIS and self.peek().key != "(":
                 self.take()
@@ -192,7 +195,8 @@ class Outline(Cursor):
         names = set()
         while not self.accept("{"):
             if not (self.accept("(") or self.accept(")")):
-                names.add(self._of_kind("variable").text[1:])
+                self.named.append(self._of_kind("variable"))
+                names.add(self.named[-1].text[1:])
         while not self.accept("}"):
             if not (self.accept("(") or self.accept(")") or self.accept("UNDEF")):
                 self._term(group)
@@ -235,6 +239,7 @@ class Outline(Cursor):
                 self.read.append(token)
                 if before.key == "AS":
                     self.bound.add(token.text[1:])
+                    self.named.append(token)
             elif token.kind in _IRIS and self.token.key == "(":
                 self.functions.append(token)
         self.ascend()
