@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 _EXCERPT = 100
 _MOST_SOURCES = 3
+_DOUBTS = ("MATCHES_INTERNALS", "SUSPECT_VALUE", "SUSPECT_PROPERTY", "DIRECTED_SYMMETRIC")
+"""The warnings that say that rows may be wrong."""
 _BASES = {"planner": "Neo4j's planner", "counts": "the store's counts"}
 _STOPS = {
     "verified": "The query stands",
@@ -30,6 +32,7 @@ def answer(found: "Answer") -> Iterator[str]:
     if found.errors:
         yield from findings(found.query, found.errors, found.warnings, found.corrected)
         return
+    yield from findings(found.query, (), (one for one in found.warnings if one.code in _DOUBTS), None)
     rows = zip(found.rows, found.row_sources, strict=True)
     cells = [[*map(_cell, row.values()), _sources(sources)] for row, sources in rows]
     yield from table([[*found.columns, "(sources)"], *cells]) if cells else ()

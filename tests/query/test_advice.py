@@ -80,7 +80,7 @@ def test_a_refused_query_is_not_diagnosed(shared):
         ("MATCH (p:Person)-[:ADVISES]->(c) RETURN p LIMIT 9", 0, []),
         ("MATCH (p:Person), (c:Company) RETURN p", 6, ["CARTESIAN_PRODUCT", "MISSING_LIMIT"]),
         ("MATCH (p:Person) RETURN p LIMIT 1 UNION MATCH (p:Company) RETURN p LIMIT 9", 3, []),
-        ("MATCH (a)-[*]-(b) RETURN count(*)", 1, ["UNBOUNDED_PATH"]),
+        ("MATCH (a:Thing)-[*]-(b) RETURN count(*)", 1, ["MATCHES_INTERNALS", "UNBOUNDED_PATH"]),
         (PREFIXES + "SELECT * { ?p :WORKS_AT ?c } LIMIT 9", 3, []),
         (PREFIXES + "SELECT * { ?p :WORKS_AT ?c } LIMIT 2", 2, []),
         (PREFIXES + "SELECT * { ?p a :Person . ?c a :Company }", 6, ["MISSING_LIMIT", "CARTESIAN_PRODUCT"]),

@@ -85,6 +85,7 @@ def test_a_store_is_judged_as_it_is_published(tmp_path):
     assert codes(keep.check_query("MATCH (p:Person) RETURN p.valid_from").errors) == ["UNKNOWN_PROPERTY"]
     before = keep.prompt_schema()
     assert {"Person (1) {born: DATE}", "Actor (1) is a Person"} <= set(before.text.split("\n"))
+    assert "(:Thing for any)" in before.text
 
     keep.rename_element("Company", "Firm")
     assert keep.prompt_schema().version == before.version + 1

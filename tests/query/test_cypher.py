@@ -241,3 +241,35 @@ def test_the_tree_keeps_positions():
     text = "MATCH (a:Person)<-[:KNOWS*2]-(b) RETURN b.name"
     found = {type(node): text[node.start : node.end] for node in tree.walk(parse(text))}
     assert (found[tree.RelationshipPattern], found[tree.Property]) == ("<-[:KNOWS*2]-", "b.name")
+
+
+INTERNALS = {
+    "MATCH (n) RETURN count(n)": ["(n)"],
+    "MATCH (n {name: 'Ida'}) RETURN n": ["(n {name: 'Ida'})"],
+    "MATCH (n:!Car), (m:%) RETURN n": ["(n:!Car)", "(m:%)"],
+    "MATCH (a)-->(b) RETURN a": ["(a)", "-->", "(b)"],
+    "MATCH (a:Thing)-[r]-(b:Thing) RETURN type(r)": ["-[r]-"],
+    "MATCH (a:Person)-[*..2]->(b) RETURN b": ["-[*..2]->"],
+    "MATCH (a:Person)-[:!OWNS]->(b) RETURN b": ["-[:!OWNS]->"],
+    "MATCH (a:Person)-[r]->(b) WHERE type(r) <> 'OWNS' RETURN b": ["-[r]->"],
+    "MATCH (a:Person) RETURN COUNT { (a)--() }, [(a)<--(b) | b]": ["--", "<--"],
+    "MATCH (a)-[:MANAGES*0..2]->(b) RETURN b": ["(a)", "(b)"],
+    "MATCH (n:Thing) RETURN n": [],
+    "MATCH (a)-[:OWNS]->(b), (b) RETURN a": [],
+    "MATCH (a)(()-[:MANAGES]->()){1,2}(b) RETURN a": [],
+    "MATCH (a:Person) WITH a AS b MATCH (b)-[:MANAGES*0..2]->(c) RETURN c": [],
+    "MATCH (n) WHERE n:Car OR n:Town RETURN n": [],
+    "MATCH (a:Person)-[r]->(b) WHERE type(r) IN ['OWNS'] RETURN b": [],
+    "MATCH (a:Person)-[r]->(b) WHERE type(r) <> '__HISTORY__' RETURN b": [],
+    "MATCH (a:Person)-[:!__HISTORY__]->(b:Thing) RETURN b": [],
+    "MATCH (a:__Former__)-[:__HISTORY__]->(b) RETURN b": [],
+}
+
+
+@pytest.mark.parametrize(("query", "places"), INTERNALS.items())
+def test_only_a_published_graph_has_internals_to_match(ontology, guard, query, places):
+    verdict = Guard(ontology.model_copy(update={"version": 1})).check(query)
+    found = [one for one in verdict.warnings if one.code == "MATCHES_INTERNALS"]
+    assert (verdict.errors, [query[one.start : one.end] for one in found]) == ((), places)
+    assert all(one.suggestions == (":Thing",) for one in found if query[one.start] == "(")
+    assert "MATCHES_INTERNALS" not in codes(guard.check(query).warnings)

@@ -66,6 +66,16 @@ def test_rows_carry_their_sources(keep):
     assert {query: traced(keep.run_query(query)) for query in SOURCES} == SOURCES
 
 
+def test_the_suggestions_leave_out_past_facts_and_internal_nodes(keep):
+    def count(pattern):
+        found = keep.run_query(f"MATCH {pattern} RETURN count(*) AS n")
+        return found.rows[0]["n"], [one.suggestions for one in found.warnings]
+
+    assert (count("(n:Thing)"), count("(n)")[1]) == ((7, []), [(":Thing",)])
+    assert count("(:Person)-[r]->(:Project)") == (2, [(":!__HISTORY__",)])
+    assert count("(:Person)-[r:!__HISTORY__]->(:Project)") == (1, [])
+
+
 def test_diagnoses_estimates_and_a_refinement(keep):
     for query, (culprit, ending) in DIAGNOSES.items():
         found = keep.diagnose_query(query, parameters={"who": "ida brant"} if "$who" in query else {})
@@ -85,7 +95,7 @@ def test_an_unbounded_path_is_flagged_and_stopped_by_the_limits(keep):
     people = things("Person", range(14))
     keep.feed(*people, *(edge(one["name"], "KNOWS", other["name"]) for one, other in combinations(people, 2)))
 
-    cut = keep.run_query("MATCH (a)-[*]-(b) RETURN b", role="few")
+    cut = keep.run_query("MATCH (a)-[:KNOWS*]-(b) RETURN b", role="few")
     assert (len(cut.rows), cut.truncated, codes(cut.warnings)) == (5, True, ["UNBOUNDED_PATH", "MISSING_LIMIT"])
     assert codes(keep.run_query("MATCH (a)-[*]-(b) RETURN count(b)", role="brief").errors) == ["TIMEOUT"]
     assert [(entry["rows"], entry["error"]) for entry in keep.query_audit()] == [(None, "TIMEOUT"), (5, None)]

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from ontokeep.model.ontology import ROOT
+from ontokeep.model.projection import FORMER, HISTORY
 from ontokeep.query import hops
-from ontokeep.query.cypher import pattern_rules, tree
+from ontokeep.query.cypher import internals, pattern_rules, tree
 from ontokeep.query.cypher.check_names import NameChecker
 from ontokeep.query.cypher.scope import Scope
 from ontokeep.query.cypher.values import Entity, Value, kinds, list_of, of, said
@@ -34,6 +37,8 @@ class PatternChecker(NameChecker):
     def patterns(self, paths: Sequence[tree.Path], scope: Scope) -> None:
         """Adds the patterns' variables to the scope. All are bound first, since any part may describe any of them."""
         pattern_rules.check(paths, self.found)
+        if self.catalog.published:
+            self._warn_of_internals(paths, scope)
         own: Own = {}
         for path in paths:
             self._bind(path, scope, own)
@@ -51,6 +56,20 @@ class PatternChecker(NameChecker):
             options = [str(option) for option in left.allowed]
             suggestions = guess(str(literal.value), options).suggestions or options[:8]
             self.found.warn(Code.SUSPECT_VALUE, "The ontology does not list this value.", literal, suggestions)
+
+    def _warn_of_internals(self, paths: Sequence[tree.Path], scope: Scope) -> None:
+        for element in internals.unchosen(paths, scope.variables.keys() | self._tested):
+            if isinstance(element, tree.NodePattern):
+                message = f"This also matches Ontokeep's own nodes, such as {FORMER}. Every entity is a :{ROOT}."
+                self.found.warn(Code.MATCHES_INTERNALS, message, element, [f":{ROOT}"])
+            else:
+                message = f"This also matches past facts, whose type is {HISTORY}. Name its types, or leave that out."
+                single = isinstance(element, tree.RelationshipPattern) and not element.length
+                self.found.warn(Code.MATCHES_INTERNALS, message, element, [f":!{HISTORY}"] * single)
+
+    @cached_property
+    def _tested(self) -> set[str]:
+        return internals.tested(self.statement)
 
     def _bind(self, path: tree.Path, scope: Scope, own: Own) -> None:
         for part in path.parts:

@@ -6,7 +6,7 @@ from typing import Protocol
 from ontokeep.converters.vocabulary import split
 from ontokeep.converters.write.turtle import XSD
 from ontokeep.model import projection
-from ontokeep.model.ontology import Property, Relation
+from ontokeep.model.ontology import ROOT, Property, Relation
 from ontokeep.query.catalog import Catalog
 from ontokeep.query.cypher import Layout
 from ontokeep.query.cypher.lexer import quoted
@@ -55,7 +55,8 @@ class CypherStyle:
             return []
         return [
             f"Every node has {projection.NAME}, {projection.ALIASES}, {projection.SOURCES} and its parents' labels. "
-            f"Relationships have {projection.VALID_FROM} and {projection.SOURCES}."
+            f"Relationships have {projection.VALID_FROM} and {projection.SOURCES}.",
+            f"Label each node (:{ROOT} for any) and type each relationship, or past facts and internal nodes match.",
         ]
 
 
