@@ -10,11 +10,12 @@ from ontokeep.api import Ontokeep
 from ontokeep.model.decisions import Json
 
 _MOST_SOURCES, _MOST_SOURCES_OF_A_ROW = 200, 20
+_INSTANT = "See the facts of this date, such as 2020-06-30. A year or a month means its first day."
 
 Query = Annotated[str, Field(description="One reading query, in Cypher or SPARQL.")]
 Language = Annotated[Literal["cypher", "sparql"] | None, Field(description="Leave it out to have it chosen.")]
 Parameters = Annotated[dict[str, Any] | None, Field(description="The value of each $name in the query.")]
-At = Annotated[str | None, Field(description="SPARQL only: see the facts of this date, such as 2020 or 2020-06-30.")]
+At = Annotated[str | None, Field(description=f"SPARQL only. {_INSTANT}")]
 Name = Annotated[str, Field(description="Any spelling of the entity's name, or its id, such as e12.")]
 KnownAt = Annotated[str | None, Field(description="As the store knew it after a run, such as run:3, or on a date.")]
 
@@ -110,7 +111,7 @@ class Tools:
     def search(
         self,
         question: Annotated[str, Field(description="In words. Name the entities that it is about, if you can.")],
-        at: Annotated[str | None, Field(description="See the facts of this date, such as 2020 or 2020-06-30.")] = None,
+        at: Annotated[str | None, Field(description=_INSTANT)] = None,
         budget: Annotated[int, Field(description="The most tokens of `text`.")] = 1000,
         hops: Annotated[int, Field(description="The most facts to follow in a row.")] = 3,
     ) -> Json:
@@ -127,7 +128,7 @@ class Tools:
     def state(
         self,
         name: Name,
-        at: Annotated[str, Field(description="A date, such as 2020 or 2020-06-30.")],
+        at: Annotated[str, Field(description=_INSTANT)],
         known_at: KnownAt = None,
     ) -> Json:
         """An entity with the values and the facts that held at a date."""

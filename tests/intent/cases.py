@@ -91,9 +91,26 @@ NOT_ON_PLAIN_RDF = {
     ),
     "exactly two hops": (reached(OMAR, "MANAGES", min_hops=2, max_hops=2), [EMILE]),
 }
+MANAGED = people("q.name", traverse=[step("MANAGES", "q", "Person")], filter=named(IDA))
+PLANNED = {
+    "start": at("f", "Firm"),
+    "traverse": [step("based in", "t", "Town")],
+    "filter": named("Quill", "f"),
+    "return": [of("t.name")],
+}
 PUBLISHED = {
     "a point in time": (people("f.name", traverse=[WORKS], filter=named(WEI), at="2017"), [BIRCH, "Quill"]),
     "a window is half-open": (people("f.name", traverse=[WORKS], filter=named(WEI), at="2019"), [BIRCH]),
+    "a year in which a fact ends": (MANAGED | {"at": "2018"}, [EMILE, NILS]),
+    "the month after its end": (MANAGED | {"at": "2018-06"}, [EMILE]),
+    "a year in which a fact starts": (PLANNED | {"at": "2999"}, ["Lyon"]),
+    "the month of its start": (PLANNED | {"at": "2999-07"}, ["Lyon"]),
+    "the month before its start": (PLANNED | {"at": "2999-06"}, []),
+    "the second before its start": (PLANNED | {"at": "2999-07-14T23:59:59Z"}, []),
+    "the last year": (PLANNED | {"at": "9999"}, ["Lyon"]),
+    "any time, the past too": (MANAGED | {"at": "any"}, [EMILE, NILS]),
+    "any time, the future too": (PLANNED | {"at": "any"}, ["Lyon"]),
+    "a chain at any time": (reached(OMAR, "MANAGES", min_hops=2, max_hops=2) | {"at": "any"}, [EMILE, NILS]),
     "a chain at a point in time": (reached(OMAR, "MANAGES", min_hops=2, max_hops=2) | {"at": "2017"}, [EMILE, NILS]),
     "a merged spelling": (people(traverse=[WORKS], filter=named("ACME Corporation", "f")), [IDA, OMAR]),
     "a spelling in another case": (people(traverse=[WORKS], filter=named("acme corp", "f")), [IDA, OMAR]),

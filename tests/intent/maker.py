@@ -51,7 +51,9 @@ class Maker:
         if scalars and self.maybe(0.5) and not (self.plain and any("*" in kind for _, kind in values)):
             intent["order_by"] = [rng.choice(scalars)[0] | {"descending": self.maybe(0.5)}]
             intent |= {"limit": rng.randint(1, 4), "skip": rng.choice([0, 0, 1])} if self.maybe(0.6) else {}
-        return intent | ({"at": rng.choice(["2017", "2018-06", "3000"])} if not self.plain and self.maybe(0.2) else {})
+        return intent | (
+            {"at": rng.choice(["2017", "2018", "2018-06", "3000", "any"])} if not self.plain and self.maybe(0.2) else {}
+        )
 
     def maybe(self, odds):
         return self.rng.random() < odds

@@ -77,7 +77,7 @@ CURRENT = [
 OTHER_TIMES = [
     edge("Wei Zhang", "WORKS_AT", "Quill", "old", valid_from="2015", valid_to="2019", properties={"salary": 40}),
     edge("Ida Brandt", "MANAGES", "Nils O'Dea", "old", valid_from="2016", valid_to="2018-06"),
-    edge("Quill", "based in", "Lyon", "plans", valid_from="2999"),
+    edge("Quill", "based in", "Lyon", "plans", valid_from="2999-07-15"),
 ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from ontokeep.model import projection
-from ontokeep.model.dates import instant, parse_moment
+from ontokeep.model.dates import after, instant, parse_moment
 from ontokeep.query.catalog import Catalog
 from ontokeep.query.hops import Hop, misfit
 from ontokeep.query.intent.comparing import Spellings, compared
@@ -14,6 +14,7 @@ from ontokeep.query.intent.plan import (
     Link,
     Match,
     Negation,
+    Period,
     Plan,
     Term,
     Test,
@@ -23,6 +24,8 @@ from ontokeep.query.intent.plan import (
 )
 from ontokeep.query.intent.tables import Tabulator, column_name
 from ontokeep.query.intent.terms import Bound, Scope, built_in, find_alias, find_relation, find_term, find_type
+
+_ANY_TIME, _LAST_INSTANT = "any", "9999-12-31T23:59:59Z"
 
 
 class Binder:
@@ -56,20 +59,23 @@ class Binder:
         tabulator = Tabulator(self._catalog, intent, scope)
         having = [self._test(one, None, f"having[{at}]", tabulator.term) for at, one in enumerate(intent.having)]
         evidence = _evidence([required, *optional]) if sources and self._catalog.published else []
-        table, moment = tabulator.table(having), self._moment()
+        table, period = tabulator.table(having), self._period()
         return Plan(
-            required, optional, late, table, moment, evidence, frozenset(self._variables.taken - self._reserved)
+            required, optional, late, table, period, evidence, frozenset(self._variables.taken - self._reserved)
         )
 
-    def _moment(self) -> str | None:
+    def _period(self) -> Period | None:
         if self._intent.at is None:
             return None
         if not self._catalog.published:
             raise refusal("at", "only a graph that Ontokeep published has a history")
+        if self._intent.at.lower() == _ANY_TIME:
+            return Period(None, None)
         try:
-            return instant(parse_moment(self._intent.at))
+            moment = parse_moment(self._intent.at)
         except ValueError as fault:
-            raise refusal("at", str(fault)) from None
+            raise refusal("at", str(fault), f"For the facts of all times, write '{_ANY_TIME}'.") from None
+        return Period(instant(moment), end if (end := after(moment)) <= _LAST_INSTANT else None)
 
     def _match(self, pattern: Pattern, scope: Scope, place: str, *, optional: bool = False) -> Match:
         """Adds the pattern's new aliases to the scope."""

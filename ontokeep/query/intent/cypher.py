@@ -9,7 +9,19 @@ from ontokeep.model.ontology import ROOT
 from ontokeep.query.cypher import Layout
 from ontokeep.query.cypher.lexer import quoted
 from ontokeep.query.intent.compiled import Probe
-from ontokeep.query.intent.plan import SIGNS, Compare, Junction, Link, Match, Negation, Plan, Term, Test, Variables
+from ontokeep.query.intent.plan import (
+    SIGNS,
+    Compare,
+    Junction,
+    Link,
+    Match,
+    Negation,
+    Period,
+    Plan,
+    Term,
+    Test,
+    Variables,
+)
 from ontokeep.query.intent.terms import MOMENTS
 
 _OPERATORS = {
@@ -70,7 +82,10 @@ class CypherWriter:
         paths = [[f"{node(link.tail)}{self._arrow(link)}{node(link.head)}" for link in group] for group in groups]
         while labels:
             paths[0].append(node(labels[0][0]))
-        tests = [*(self._held(link) for link in match.links if self._plan.at), *map(self._test, match.tests)]
+        tests = [
+            *(self._held(link, self._plan.at) for link in match.links if self._plan.at),
+            *map(self._test, match.tests),
+        ]
         return [*(f"MATCH {', '.join(group)}" for group in paths if group), *_where(tests)]
 
     def _labels(self, name: str) -> str:
@@ -87,14 +102,13 @@ class CypherWriter:
         variable = _variable(link.variable) if link.single or self._plan.at else ""
         return f"-[{variable}:{types}{length}]-{'>' * link.directed}"
 
-    def _held(self, link: Link) -> str:
+    def _held(self, link: Link, period: Period) -> str:
         fact = _variable(link.variable) if link.single else self._element
-        self.parameters["at"] = self._plan.at
-        test = (
-            f"{fact}.{projection.TYPE} = {self._param(link.relation)} AND {fact}.{projection.KNOWN_TO} IS NULL"
-            f" AND coalesce({fact}.{projection.VALID_FROM} <= datetime($at), true)"
-            f" AND coalesce(datetime($at) < {fact}.{projection.VALID_TO}, true)"
-        )
+        test = f"{fact}.{projection.TYPE} = {self._param(link.relation)} AND {fact}.{projection.KNOWN_TO} IS NULL"
+        if period.end:
+            test += f" AND coalesce({fact}.{projection.VALID_FROM} < datetime({self._param(period.end)}), true)"
+        if period.start:
+            test += f" AND coalesce(datetime({self._param(period.start)}) < {fact}.{projection.VALID_TO}, true)"
         return test if link.single else f"all({fact} IN {_variable(link.variable)} WHERE {test})"
 
     def _test(self, test: Test) -> str:

@@ -1,5 +1,6 @@
 """The Intent: what a question asks of a graph, as data. docs/questions.md defines its meaning."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
@@ -16,11 +17,23 @@ Operator = Literal[
 Arithmetic = Literal["plus", "minus", "times", "over"]
 Number = Annotated[int, Field(gt=-(1 << 63), lt=1 << 63)] | float
 _Count = Annotated[int, Field(ge=0, lt=1 << 32)]
-_MOST_STEPS = 12
+_MOST_STEPS, _MOST_BITS = 12, 1024
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class _Part(Strict):
     model_config = ConfigDict(validate_by_name=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_what_no_query_can_hold(cls, data: Any) -> Any:
+        for key, value in data.items() if isinstance(data, dict) else ():
+            for one in (key, *(value if isinstance(value, list | tuple) else [value])):
+                if isinstance(one, str) and _SURROGATE.search(one):
+                    raise ValueError(f"{key!a} holds half of a character")
+                if isinstance(one, int) and one.bit_length() > _MOST_BITS:
+                    raise ValueError(f"{key!a} holds too large a number")
+        return data
 
 
 class Node(_Part):
@@ -138,7 +151,7 @@ class Intent(Pattern):
     skip: _Count | None = None
     limit: _Count | None = None
     at: str | None = None
-    """The moment at which the facts hold. By default, now."""
+    """The year, month, day or instant at some time of which each fact holds, or `any`. By default, now."""
 
     def to_json(self) -> Json:
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)

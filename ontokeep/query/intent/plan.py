@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ontokeep.model.errors import RefusedError
 from ontokeep.model.ontology import Property, Scalar
@@ -165,6 +165,13 @@ class Table:
     limit: int | None
 
 
+class Period(NamedTuple):
+    """Two instants, half-open, or None for an open end. A fact counts if it holds at some time between them."""
+
+    start: str | None
+    end: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     required: Match
@@ -172,7 +179,8 @@ class Plan:
     late: list[Test]
     """The tests that need an optional part."""
     table: Table
-    at: str | None
+    at: Period | None
+    """None for the present."""
     evidence: list[Term]
     """Lists of sources, which make one more column in SPARQL, where nothing else can trace them through a subquery."""
     variables: frozenset[str]

@@ -24,8 +24,8 @@ A step goes on from the last one, or `from` an earlier alias; "out" follows the 
 names its fact; `min_hops` and `max_hops` repeat it. Filters all hold, and nest with `and`, `or`, `not` and \
 `exists`. `optional` and `not_exists` list patterns that start at a known alias. A value may take `apply`, `math` \
 and `aggregate`; `other` stands for `value` to use a second property. Rows are grouped by `group_by` and the columns \
-that are no aggregates; `having` tests aggregates. `order_by`, `limit` and `distinct` are as in SQL. `at` is a date \
-in the past at which facts held.
+that are no aggregates; `having` tests aggregates. `order_by`, `limit` and `distinct` are as in SQL. `at` is the \
+year, month or day in which facts held, or "any".
 `earlier` holds your attempts and what was wrong with each. Mend that, but never drop or loosen what the question \
 asks: if an empty answer is the true one, repeat its Intent."""
 

@@ -3,7 +3,7 @@
 from itertools import combinations, pairwise
 
 from ontokeep.model.ontology import ROOT
-from ontokeep.query.intent.plan import Link, Match, refusal
+from ontokeep.query.intent.plan import Link, Match, Period, refusal
 from ontokeep.query.intent.sparql_values import Values, literal
 from ontokeep.query.sparql.terms import PREFIXES, Terms, written
 
@@ -11,7 +11,7 @@ _LONGEST_PATH, _LONGEST_CHAIN = 20, 6
 
 
 class Links:
-    def __init__(self, terms: Terms, values: Values, at: str | None) -> None:
+    def __init__(self, terms: Terms, values: Values, at: Period | None) -> None:
         self._terms, self._values, self._at, self._published = terms, values, at, terms.catalog.published
 
     def lines(self, match: Match) -> list[str]:
@@ -68,12 +68,18 @@ class Links:
         ends = f"{fact} rdf:subject {tail} ; rdf:object {head} ."
         if not directed:
             ends = f"{{ {ends} }} UNION {{ {fact} rdf:subject {head} ; rdf:object {tail} FILTER({tail} != {head}) }}"
-        moment, time = literal(self._at, "datetime") if self._at else "NOW()", self._values.new("t")
-        return (
-            f"{ends} {fact} rdf:predicate {relation} ."
-            f" FILTER NOT EXISTS {{ {fact} ok:validFrom {time} FILTER({time} > {moment}) }}"
-            f" FILTER NOT EXISTS {{ {fact} ok:validTo {time} FILTER({time} <= {moment}) }}"
+        time = self._values.new("t")
+        absent = (
+            f" FILTER NOT EXISTS {{ {fact} {bound} {time} FILTER({time} {test}) }}" for bound, test in self._outside()
         )
+        return f"{ends} {fact} rdf:predicate {relation} .{''.join(absent)}"
+
+    def _outside(self) -> list[tuple[str, str]]:
+        """How the bounds of a fact put it outside the time that is asked for."""
+        if self._at is None:
+            return [("ok:validFrom", "> NOW()"), ("ok:validTo", "<= NOW()")]
+        tests = (("ok:validFrom", ">=", self._at.end), ("ok:validTo", "<=", self._at.start))
+        return [(bound, f"{op} {literal(limit, 'datetime')}") for bound, op, limit in tests if limit]
 
     def _different(self, one: Link, other: Link) -> str:
         if self._published:
