@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -138,9 +138,14 @@ class Desk:
 
 def _kept(value: object) -> object:
     """A parameter as the audit keeps it: as it is, or as the start of its text if it is long or no JSON."""
-    try:
+    with suppress(TypeError, ValueError, RecursionError):
         if len(json.dumps(value, allow_nan=False)) <= _LONGEST_VALUE:
             return value
-    except (TypeError, ValueError, RecursionError):
-        pass
-    return str(value)[:_LONGEST_VALUE]
+    return _text(value)[:_LONGEST_VALUE]
+
+
+def _text(value: object) -> str:
+    try:
+        return str(value)
+    except (ValueError, RecursionError):  # a number of too many digits, or lists too deep
+        return f"<{type(value).__name__}>"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.model.neo4j_settings import Neo4jSettings, parse_uri
-from ontokeep.neo4j_io.values import plain
+from ontokeep.neo4j_io.values import UnreadableValueError, plain
 
 if TYPE_CHECKING:
     import neo4j
@@ -173,6 +173,8 @@ def _reporting(name: str) -> Iterator[None]:
         if isinstance(error, exceptions.ClientError) and not error.is_retryable():
             raise QueryError(message, file=name, code=code) from None
         raise UnavailableError(f"Neo4j failed: {message}", file=name, remedy="Try again later.") from None
+    except exceptions.BrokenRecordError:
+        raise UnreadableValueError(name) from None
     except exceptions.ConfigurationError as error:
         raise InputError(str(error), file=name) from None
     except exceptions.DriverError as error:

@@ -2,7 +2,17 @@
 
 from typing import Any
 
+from ontokeep.model.errors import InputError
+
 _SIMPLE = (str, int, float, bool, type(None))
+
+
+class UnreadableValueError(InputError):
+    """The server sent a value for which the driver has none."""
+
+    def __init__(self, file: str | None = None) -> None:
+        cause = "a value cannot be read, such as a date outside the years 1 to 9999"
+        super().__init__(cause, file=file, remedy="Convert it with toString().")
 
 
 def plain(value: Any) -> Any:
@@ -29,4 +39,6 @@ def plain(value: Any) -> Any:
             return [plain(inner) for inner in value]
         case bytes() | bytearray():
             return value.hex()
+    if type(value).__name__ == "BrokenHydrationObject":  # the driver reports one only where it is a whole column
+        raise UnreadableValueError
     return value.to_native() if hasattr(value, "to_native") else str(value)  # a vector gives its numbers

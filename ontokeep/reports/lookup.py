@@ -9,6 +9,7 @@ from ontokeep.ontology_store.rows import EntityRow, RedirectRow, TombstoneRow
 from ontokeep.resolution import lookup_keys
 
 _MOST_CANDIDATES = 200
+_MOST_DIGITS = 18
 
 
 def entities_called(view: View, name: str) -> list[EntityRow]:
@@ -76,8 +77,10 @@ def as_known(view: View, when: int | str | None) -> View:
     """The store after a run, or at the end of a date or time. `run:N` is always a run, and four digits a year."""
     if when is None:
         return view
-    text = str(when).strip()
+    text = str(min(max(when, -(10**_MOST_DIGITS)), 10**_MOST_DIGITS) if isinstance(when, int) else when).strip()
     digits = text.removeprefix("run:")
+    if digits.isdecimal() and len(digits) > _MOST_DIGITS:
+        raise InputError("--known-at: the number is too long for a run", remedy="See `ontokeep runs`.")
     if digits.isdecimal() and (isinstance(when, int) or digits != text or len(digits) < 4):
         if not 0 < int(digits) <= view.last_run() or view.as_of(int(digits)).last_run() != int(digits):
             raise InputError(f"there is no published run {digits}", remedy="See `ontokeep runs`.")

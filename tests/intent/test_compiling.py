@@ -43,6 +43,11 @@ REFUSALS = [
     (people(of("p.age", as_name="a\\u0060 b")), "return[0]: 'a\\\\u0060 b' cannot name this column."),
     (people(limit=-1), "limit: Input should be greater than or equal to 0."),
     (people(at="2020"), "at: only a graph that Ontokeep published has a history."),
+    (people(filter=[where("p.name", "eq", "\ud800")]), "filter[0]: 'value' holds half of a character."),
+    (people(filter=[where("p.name", "in", ["a", "\udfff"])]), "filter[0]: 'value' holds half of a character."),
+    (people(of("p.age", as_name="\ud800")), "return[0]: 'as_name' holds half of a character."),
+    (people() | {"\ud800": 1}, "'\\ud800' holds half of a character."),
+    (people(filter=[where("p.name", "eq", 10**5000)]), "filter[0]: 'value' holds too large a number."),
     ([], "Input should be a valid dictionary"),
 ]
 

@@ -199,6 +199,13 @@ def test_bad_input_is_one_line_and_is_audited(shared, query, options, said):
     assert [(entry["query"], entry["error"]) for entry in shared.query_audit(limit=1)] == [(query, "BAD_INPUT")]
 
 
+def test_a_number_of_too_many_digits_is_refused(shared):
+    assert codes(shared.run_query("ASK { ?s ?p $v }", parameters={"v": 10**5000}).errors) == ["TYPE_MISMATCH"]
+    for run in ("run:" + "9" * 5000, 10**5000):
+        with pytest.raises(InputError, match="too long for a run"):
+            shared.show("Globex", known_at=run)
+
+
 def test_the_audit_does_not_wait_for_a_run(tmp_path, place):
     keep = world(tmp_path, place, busy_seconds=0)
     with keep._store.write():

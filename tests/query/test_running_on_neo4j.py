@@ -110,6 +110,9 @@ def test_the_database_holds_the_limits_that_the_guard_does_not(keep, neo4j, monk
     assert error("CALL db.labels()", role="plain") == ("WRITE_FORBIDDEN", False)
     assert error("CALL db.createLabel('Made')", role="any") == ("WRITE_FORBIDDEN", True)
     assert error("RETURN 1 / 0") == ("EXECUTION_FAILED", True)
+    for value in ("date('+999999999-01-01')", "[{day: date('-0001-01-01')}]"):
+        (unreadable,) = keep.run_query(f"RETURN {value} AS v").errors
+        assert (unreadable.code, "outside the years 1 to 9999" in unreadable.message) == ("EXECUTION_FAILED", True)
     assert error("RETURN $x") == ("MISSING_PARAMETER", False)
     for value in (2**70, object(), "\ud800"):
         assert error("RETURN $x", parameters={"x": value}) == ("EXECUTION_FAILED", False)

@@ -16,6 +16,8 @@ from ontokeep.query.sparql.outline import Outline
 from ontokeep.query.tally import Counts, Tally
 from ontokeep.query.verdict import Code, Edit, brief, edited, failure
 
+_BITS = 64
+
 
 class EmbeddedEngine(Engine):
     language = "sparql"
@@ -76,8 +78,10 @@ def _literal(name: str, value: object) -> str:
         datatype = NAMESPACES["xsd"] + ("dateTime" if isinstance(value, datetime) else "date")
         return f" {Literal(value.isoformat(), datatype=NamedNode(datatype))} "
     try:
-        if isinstance(value, str | int | float):
+        if isinstance(value, str | float) or (isinstance(value, int) and value.bit_length() < _BITS):
             return f" {Literal(value)} "
     except (TypeError, ValueError, OverflowError):
         pass
-    raise failure(Code.TYPE_MISMATCH, f"The parameter {brief(name)} must be a text, a number, a flag or a date.")
+    raise failure(
+        Code.TYPE_MISMATCH, f"The parameter {brief(name)} must be a text, a number of 64 bits, a flag or a date."
+    )

@@ -98,6 +98,8 @@ class Neo4jEngine(Engine):
                 raise self._timeout() from None
             code = Code.WRITE_FORBIDDEN if error.tried_to_write else Code.EXECUTION_FAILED
             raise failure(code, f"Neo4j says: {error.cause}") from None
+        except neo4j_io.UnreadableValueError as error:
+            raise failure(Code.EXECUTION_FAILED, f"In the rows, {error.cause}. {error.remedy}") from None
         except (TypeError, ValueError, OverflowError) as error:
             raise failure(Code.EXECUTION_FAILED, f"The query cannot be sent to Neo4j: {error}.") from None
 
