@@ -32,6 +32,7 @@ class Asking(Querying):
     ) -> "Reply":
         """An Intent's rows and sources, or why it has none: in Cypher if `neo4j.uri` is set, else in SPARQL."""
         from ontokeep.flows.asking import compiled, compiler_of, replied
+        from ontokeep.query.running import run
 
         compiler = compiler_of(self.guard(role=role))
         language = language or ("cypher" if self.settings.neo4j.uri else "sparql")
@@ -41,9 +42,9 @@ class Asking(Querying):
             return self.diagnose_query(probe.query, parameters=probe.parameters, language=language, role=role)
 
         query = compiled(self._store, compiler, intent, language, sources=True)
-        return replied(
-            query, self.run_query(query.query, parameters=query.params, language=language, role=role), diagnose
-        )
+        request = self._request("run", query.query, query.params, language, role, None)
+        found = self._desk.serve(request, lambda engine, _: run(engine, query.query, None, query.evidence))
+        return replied(query, found, diagnose)
 
     def compile_intent(
         self, intent: Mapping[str, Any], *, language: "Language" = "cypher", ontology: Ontology | PathLike | None = None

@@ -8,8 +8,10 @@ from pydantic import Field
 
 from ontokeep.api import Ontokeep
 from ontokeep.model.decisions import Json
+from ontokeep.model.row_limits import fitting
 
 _MOST_SOURCES, _MOST_SOURCES_OF_A_ROW = 200, 20
+_LISTS = ("facts", "mentions")
 _INSTANT = "See the facts of this date, such as 2020-06-30. A year or a month means its first day."
 
 Query = Annotated[str, Field(description="One reading query, in Cypher or SPARQL.")]
@@ -135,10 +137,9 @@ class Tools:
         return self._shown(name, at, known_at)
 
     def _shown(self, name: str, at: str | None, known_at: str | None) -> Json:
-        """A hub can have a million facts, so the role's limit on rows holds for each list here too."""
-        most, found = (
-            self._keep.settings.query.of_role(self._role).rows,
-            self._keep.show(name, at=at, known_at=known_at),
-        )
-        cut = [{**entity, "facts": entity["facts"][:most], "mentions": entity["mentions"][:most]} for entity in found]
+        """A hub can have a million facts, so the role's limits hold for each list here too."""
+        limits = self._keep.settings.query.of_role(self._role)
+        found = self._keep.show(name, at=at, known_at=known_at)
+        room = limits.answer_bytes // (len(found) * len(_LISTS))
+        cut = [entity | {key: fitting(entity[key], limits.rows, room)[0] for key in _LISTS} for entity in found]
         return {"entities": cut, "truncated": cut != found}

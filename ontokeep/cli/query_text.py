@@ -38,7 +38,7 @@ def answer(found: "Answer") -> Iterator[str]:
     yield from table([[*found.columns, "(sources)"], *cells]) if cells else ()
     count = f"{len(cells):,} row{'s' * (len(cells) != 1)}" + ", cut short at the limit," * found.truncated
     run = f"run {found.run}" + " and a part of a later one" * (not found.complete)
-    hint = "" if cells else " See why with `ontokeep query diagnose`."
+    hint = "" if cells or found.truncated else " See why with `ontokeep query diagnose`."
     yield f"{count} from {run}{f', at {found.at}' if found.at else ''}.{hint}"
 
 

@@ -37,7 +37,7 @@ def replied(query: Runnable, found: Answer, diagnose: Callable[[], Diagnosis]) -
     if found.errors:
         raise RefusedError(f"the Intent's query did not run: {found.errors[0].message}")
     rows, why = query.rows(found.rows), None
-    if query.say_nothing(rows):
+    if query.say_nothing(rows) and not found.truncated:
         diagnosis = diagnose()
         why = diagnosis.text if diagnosis.empty is not False else None if rows else _NONE_LEFT
     return Reply(

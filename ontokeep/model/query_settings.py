@@ -23,6 +23,7 @@ class Role(Strict):
 
     seconds: float | None = Field(default=None, ge=0.01, le=_DAY)
     rows: int | None = Field(default=None, ge=1)
+    answer_bytes: int | None = Field(default=None, ge=1)
     procedures: tuple[str, ...] | None = None
     functions: tuple[str, ...] | None = None
 
@@ -44,6 +45,8 @@ class QuerySettings(Strict):
     """How long a query may run."""
     rows: int = Field(default=1000, ge=1)
     """An answer is cut short after this many rows."""
+    answer_bytes: int = Field(default=1_000_000, ge=1)
+    """Or before the row with which its rows, as JSON, would be larger than this."""
     roles: dict[str, Role] = Field(default_factory=dict)
     """Other limits, by name."""
 

@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.model.neo4j_settings import Neo4jSettings, parse_uri
+from ontokeep.model.row_limits import fitting
 from ontokeep.neo4j_io.values import UnreadableValueError, plain
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Answer:
     rows: list[Row]
     """JSON values; see `values.plain`."""
     cut_short: bool
-    """There were more rows than the limit."""
+    """There were more rows, or larger ones, than the limits allow."""
     plan: Row | None
     """The planner's tree, for a query under `EXPLAIN`."""
     kind: str | None
@@ -70,17 +70,24 @@ class Database:
         """The server and the database, for messages."""
 
     def ask(
-        self, query: str, parameters: Parameters = None, *, seconds: float | None = None, limit: int | None = None
+        self,
+        query: str,
+        parameters: Parameters = None,
+        *,
+        seconds: float | None = None,
+        limit: int | None = None,
+        most_bytes: int | None = None,
     ) -> Answer:
         """Run any query read-only. The server enforces that and the time limit, and nothing is committed."""
         with self._reading(seconds, _PAGE if limit is None else min(_PAGE, limit + 1)) as transaction:
             result = transaction.run(query, dict(parameters or {}))
-            columns, records = list(result.keys()), islice(result, None if limit is None else limit + 1)
-            rows = [plain(dict(zip(columns, record, strict=True))) for record in records]
+            columns = list(result.keys())
+            rows, cut_short = fitting(
+                (plain(dict(zip(columns, one, strict=True))) for one in result), limit, most_bytes
+            )
             summary = result.consume()
         notices = [(s.gql_status, s.status_description) for s in summary.gql_status_objects if s.is_notification]
-        cut_short = limit is not None and len(rows) > limit
-        return Answer(columns, rows[:limit], cut_short, summary.plan, summary.query_type, notices)
+        return Answer(columns, rows, cut_short, summary.plan, summary.query_type, notices)
 
     def read(self, query: str, parameters: Parameters = None) -> Iterator[Row]:
         """The rows of a read-only query, fetched a page at a time, with the driver's own values."""

@@ -41,7 +41,7 @@ class Answer(Outcome):
     columns: list[str] = field(default_factory=list)
     rows: list[Json] = field(default_factory=list)
     truncated: bool = False
-    """There were more rows than the role allows."""
+    """There were more rows, or larger ones, than the role allows."""
     sources: list[str] = field(default_factory=list)
     row_sources: list[list[str] | None] = field(default_factory=list)
     """The sources of each row, or None where they could not be traced."""

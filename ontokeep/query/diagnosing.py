@@ -9,7 +9,7 @@ from typing import Any
 from rapidfuzz import fuzz, utils
 
 from ontokeep.query.answers import Diagnosis, Near, Step
-from ontokeep.query.engines import Engine
+from ontokeep.query.engines import Engine, Room
 from ontokeep.query.probes import Probe, Wanted
 from ontokeep.query.verdict import Code, Edit, Failure, Finding, edited
 
@@ -31,7 +31,8 @@ def diagnose(engine: Engine, query: str, called: Called) -> Diagnosis:
     try:
         if verdict.errors:
             raise Failure(*verdict.errors)
-        if not engine.fetch(verdict.query, min(_MOST_COUNTED, engine.limits.rows)).say_nothing:
+        most, room = min(_MOST_COUNTED, engine.limits.rows), Room(engine.limits.answer_bytes)
+        if not engine.fetch(verdict.query, most, room).say_nothing:
             return replace(found, empty=False, text="The query finds rows.")
         for branch in engine.probes(verdict.query):
             first = len(steps)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from ontokeep.model.language import LanguageModel, ModelError
 from ontokeep.query.answers import Refinement, Round, Stop
 from ontokeep.query.diagnosing import Called, described, diagnose
-from ontokeep.query.engines import Engine, Rows
+from ontokeep.query.engines import Engine, Room, Rows
 from ontokeep.query.verdict import Code, Failure, Finding
 
 MOST_ROUNDS = 3
@@ -122,7 +122,7 @@ class Refiner:
             trial.verifiers.append("explain")
             engine.plan(trial.query)
         trial.verifiers.append("execution")
-        sample = engine.fetch(trial.query, min(_SAMPLE_ROWS, engine.limits.rows))
+        sample = engine.fetch(trial.query, min(_SAMPLE_ROWS, engine.limits.rows), Room(engine.limits.answer_bytes))
         if sample.say_nothing:
             engine.restart()
             found = diagnose(engine, trial.query, self._called)

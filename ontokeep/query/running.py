@@ -1,18 +1,20 @@
 """Runs a query, and finds the sources of its rows."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ontokeep.query.answers import Answer
-from ontokeep.query.engines import Engine
+from ontokeep.query.engines import Engine, Room
 from ontokeep.query.verdict import Failure
 
 _TRACING_SHARE, _TRACING_FACTOR = 0.25, 3
 """Tracing may take this share of the time limit, or this many times as long as the query, whichever is more."""
 
 
-def run(engine: Engine, query: str, at: str | None) -> Answer:
+def run(engine: Engine, query: str, at: str | None, evidence: Sequence[str] = ()) -> Answer:
+    """`evidence` names the columns that only carry sources."""
     verdict = engine.check(query)
     query = verdict.query
     answer = Answer(query=query, language=verdict.language, warnings=verdict.warnings, at=at)
@@ -21,7 +23,7 @@ def run(engine: Engine, query: str, at: str | None) -> Answer:
     before = engine.reflects()
     began = time.monotonic()
     try:
-        found = engine.fetch(query, engine.limits.rows)
+        found = engine.fetch(query, engine.limits.rows, Room(engine.limits.answer_bytes, evidence))
     except Failure as failure:
         return replace(answer, errors=failure.errors, seconds=_since(began))
     traced: list[list[str] | None] = [None] * len(found.rows)

@@ -100,6 +100,13 @@ def test_the_role_and_the_audit_apply(keep, scripted):
     assert [(entry["role"], entry["query"]) for entry in keep.query_audit()] == [("small", reply.query)]
 
 
+def test_the_limit_on_size_counts_no_sources_and_is_not_taken_for_an_empty_answer(tmp_path):
+    keep = filled(tmp_path, query={"answer_bytes": 12})
+    counted, cut = keep.run_intent(people(of("p", aggregate="count", as_name="n"))), keep.run_intent(people())
+    assert ([*counted.rows[0].values()], counted.truncated, counted.sources) == ([5], False, ("doc",))
+    assert (cut.rows, cut.truncated, cut.diagnosis) == ([], True, None)
+
+
 def test_a_spent_budget_keeps_the_empty_answer(tmp_path, scripted):
     play(scripted, NOBODY)
     reply = filled(tmp_path, llm=scripted.settings | {"most_calls": 1}).ask(QUESTION)

@@ -17,7 +17,7 @@ from tests.query.cases import codes
 from tests.query.world import PREFIXES, traced, world
 from tests.support import edge, node
 
-ROLES = {"brief": {"seconds": 0.2, "rows": 2}}
+ROLES = {"brief": {"seconds": 0.2, "rows": 2}, "small": {"answer_bytes": 250}}
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(7)) + " }"
 PROJECT = "SELECT ?n { ?p :ASSIGNED_TO/rdfs:label ?n }"
 ACME = "Acme Corporation"
@@ -146,6 +146,14 @@ def test_a_role_stops_a_runaway_query_and_the_next_one_runs(shared):
     answer = shared.run_query("SELECT * { ?s ?p ?o }", role="brief")
     assert (len(answer.rows), answer.truncated) == (2, True)
     assert not shared.run_query(f"{PREFIXES}SELECT * {{ ?c a :Company }}", role="brief").truncated
+
+
+@pytest.mark.parametrize(("letters", "rows", "truncated"), [(70, 3, False), (100, 2, True), (300, 0, True)])
+def test_the_size_of_an_answer_is_limited(shared, letters, rows, truncated):
+    query = f"{PREFIXES}SELECT ('{'x' * letters}' AS ?v) {{ ?p a :Person }}"
+    answer = shared.run_query(query, role="small")
+    assert (len(answer.rows), len(answer.row_sources), answer.truncated) == (rows, rows, truncated)
+    assert shared.diagnose_query(query, role="small").empty is False
 
 
 def test_the_engine_itself_reaches_no_server():

@@ -14,7 +14,13 @@ pytestmark = pytest.mark.slow
 
 LIMITS = {
     "seconds": 120,
-    "roles": {"brief": {"seconds": 0.5}, "few": {"rows": 5}, "plain": {"procedures": []}, "any": {"procedures": ["*"]}},
+    "roles": {
+        "small": {"answer_bytes": 250},
+        "brief": {"seconds": 0.5},
+        "few": {"rows": 5},
+        "plain": {"procedures": []},
+        "any": {"procedures": ["*"]},
+    },
 }
 ACME = "Acme Corporation"
 
@@ -99,6 +105,12 @@ def test_an_unbounded_path_is_flagged_and_stopped_by_the_limits(keep):
     assert (len(cut.rows), cut.truncated, codes(cut.warnings)) == (5, True, ["UNBOUNDED_PATH", "MISSING_LIMIT"])
     assert codes(keep.run_query("MATCH (a)-[*]-(b) RETURN count(b)", role="brief").errors) == ["TIMEOUT"]
     assert [(entry["rows"], entry["error"]) for entry in keep.query_audit()] == [(None, "TIMEOUT"), (5, None)]
+
+
+def test_the_size_of_an_answer_is_limited(keep):
+    query = "MATCH (p:Person) RETURN $v AS v"
+    found = [keep.run_query(query, parameters={"v": "x" * letters}, role="small") for letters in (70, 100, 300)]
+    assert [(len(one.rows), one.truncated) for one in found] == [(3, False), (2, True), (0, True)]
 
 
 def test_the_database_holds_the_limits_that_the_guard_does_not(keep, neo4j, monkeypatch):

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from ontokeep.model.decisions import Json
@@ -23,7 +23,16 @@ class Rows(NamedTuple):
     @property
     def say_nothing(self) -> bool:
         """There is no row, or only such as a count of 0."""
-        return not any(value for row in self.rows for value in row.values())
+        too_large = self.truncated and not self.rows
+        return not too_large and not any(value for row in self.rows for value in row.values())
+
+
+class Room(NamedTuple):
+    """How large the rows may be together, as JSON."""
+
+    most_bytes: int
+    free: Sequence[str] = ()
+    """The columns that do not count, since they are no part of the answer's rows."""
 
 
 class Plan(NamedTuple):
@@ -48,7 +57,7 @@ class Engine(ABC):
         self._deadline = None
 
     @abstractmethod
-    def fetch(self, query: str, limit: int) -> Rows: ...
+    def fetch(self, query: str, limit: int, room: Room | None = None) -> Rows: ...
 
     @abstractmethod
     def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:

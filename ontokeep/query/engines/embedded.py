@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ontokeep.converters.vocabulary import NAMESPACES
-from ontokeep.query.engines.base import Engine, Plan, Rows
+from ontokeep.query.engines.base import Engine, Plan, Room, Rows
 from ontokeep.query.engines.graph import EmbeddedGraph
 from ontokeep.query.guard import Guard
 from ontokeep.query.probes import Probe
@@ -30,8 +30,8 @@ class EmbeddedEngine(Engine):
     def _graph(self) -> EmbeddedGraph:
         return self._load()
 
-    def fetch(self, query: str, limit: int) -> Rows:
-        return Rows(*self._call("fetch", self._passed(self._filled(query)), limit))
+    def fetch(self, query: str, limit: int, room: Room | None = None) -> Rows:
+        return Rows(*self._call("fetch", self._passed(self._filled(query)), limit, *(room or ())))
 
     def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:
         query = self._filled(query)

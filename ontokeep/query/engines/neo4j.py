@@ -14,7 +14,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.projection import PUBLISHED_RUN
 from ontokeep.query.cypher import counting, growing, parse, tracing, tree
 from ontokeep.query.cypher.check_calls import is_allowed
-from ontokeep.query.engines.base import Engine, Plan, Rows
+from ontokeep.query.engines.base import Engine, Plan, Room, Rows
 from ontokeep.query.guard import Guard
 from ontokeep.query.probes import Probe
 from ontokeep.query.tally import Counts, Tally
@@ -39,11 +39,11 @@ class Neo4jEngine(Engine):
             raise InputError("Cypher runs on Neo4j, and none is named", remedy=remedy)
         return self._connect()
 
-    def fetch(self, query: str, limit: int) -> Rows:
+    def fetch(self, query: str, limit: int, room: Room | None = None) -> Rows:
         query = self._passed(query)
         if _MAY_CALL.search(query):
             self.plan(query)
-        found = self._ask(query, limit)
+        found = self._ask(query, limit, room.most_bytes if room else None)
         rows = json.loads(json.dumps(found.rows), parse_constant=str)  # JSON has no NaN and no Infinity
         return Rows(found.columns, rows, found.cut_short)
 
@@ -54,7 +54,7 @@ class Neo4jEngine(Engine):
         sources: dict[str, set[str]] = defaultdict(set)
         if traced := tracing.traced(query, self._parse(query)):
             self._deadline = time.monotonic() + min(seconds, self._seconds_left())
-            for row in self.fetch(traced, self.limits.rows).rows:
+            for row in self.fetch(traced, len(found.rows)).rows:
                 sources[key(row)].update(_texts(row[tracing.COLUMN]))
         return [sorted(sources[own]) if (own := key(row)) in sources else None for row in found.rows]
 
@@ -89,10 +89,12 @@ class Neo4jEngine(Engine):
     def _parse(self, query: str) -> tree.Statement:
         return parse(query, self.limits.most_depth)
 
-    def _ask(self, query: str, limit: int | None) -> neo4j_io.Answer:
+    def _ask(self, query: str, limit: int | None, most_bytes: int | None = None) -> neo4j_io.Answer:
         database = self._database
         try:
-            return database.ask(query, self.parameters, seconds=self._seconds_left(), limit=limit)
+            return database.ask(
+                query, self.parameters, seconds=self._seconds_left(), limit=limit, most_bytes=most_bytes
+            )
         except neo4j_io.QueryError as error:
             if error.timed_out:
                 raise self._timeout() from None

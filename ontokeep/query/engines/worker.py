@@ -11,10 +11,9 @@ import sys
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import pyoxigraph as rdf
@@ -46,7 +45,7 @@ class Graph:
         bounds = (quad.object for name in ("validFrom", "validTo") for quad in self._said(None, _OK + name))
         return min((bound.value for bound in bounds if bound.value > self._moment), default=None)
 
-    def fetch(self, query: str, limit: int) -> list[object]:
+    def fetch(self, query: str, limit: int, most_bytes: float = math.inf, free: Sequence[str] = ()) -> list[object]:
         found = self._store.query(query)
         results: Iterable[Iterable[Term]]
         if isinstance(found, rdf.QueryBoolean):
@@ -55,9 +54,16 @@ class Graph:
             columns, results = ["subject", "predicate", "object"], found
         else:
             columns, results = [variable.value for variable in found.variables], found
-        rows = [dict(zip(columns, result, strict=True)) for result in islice(results, limit + 1)]
-        self._found = rows[:limit]
-        return [columns, [{name: _plain(term) for name, term in row.items()} for row in self._found], len(rows) > limit]
+        self._found, rows = [], list[dict[str, object]]()
+        for result in results:
+            terms = dict(zip(columns, result, strict=True))
+            row = {name: _plain(term) for name, term in terms.items()}
+            most_bytes -= len(json.dumps({name: row[name] for name in columns if name not in free}))
+            if len(rows) == limit or most_bytes < 0:
+                return [columns, rows, True]
+            self._found.append(terms)
+            rows.append(row)
+        return [columns, rows, False]
 
     def trace(
         self, query: str, keys: list[str], fixed: list[str], triples: list[list[str]], seconds: float

@@ -63,11 +63,15 @@ class Runnable(CompiledIntent):
 
     probe: Probe = field(repr=False)
 
+    @property
+    def evidence(self) -> list[str]:
+        """The query's further columns, which carry sources."""
+        return self._variables[len(self._columns) :]
+
     def sources(self, results: Iterable[Mapping[str, Any]]) -> list[str]:
         """The sources behind those results, if the query was compiled to give them."""
-        extra = self._variables[len(self._columns) :]
         return sorted(
-            {source for row in results for variable in extra for source in _elements(row.get(variable) or "")}
+            {source for row in results for variable in self.evidence for source in _elements(row.get(variable) or "")}
         )
 
     def say_nothing(self, rows: list[Json]) -> bool:
