@@ -32,16 +32,20 @@ class Asking(Querying):
     ) -> "Reply":
         """An Intent's rows and sources, or why it has none: in Cypher if `neo4j.uri` is set, else in SPARQL."""
         from ontokeep.flows.asking import compiled, compiler_of, replied
+        from ontokeep.flows.querying import as_text
         from ontokeep.query.running import run
 
-        compiler = compiler_of(self.guard(role=role))
-        language = language or ("cypher" if self.settings.neo4j.uri else "sparql")
+        with self._desk.audited(
+            self._request("intent", as_text(intent), None, language, role, None), only_failure=True
+        ):
+            compiler = compiler_of(self.guard(role=role))
+            language = language or ("cypher" if self.settings.neo4j.uri else "sparql")
+            query = compiled(self._store, compiler, intent, language, sources=True)
 
         def diagnose() -> "Diagnosis":
             probe = compiled(self._store, compiler, intent, language).probe
             return self.diagnose_query(probe.query, parameters=probe.parameters, language=language, role=role)
 
-        query = compiled(self._store, compiler, intent, language, sources=True)
         request = self._request("run", query.query, query.params, language, role, None)
         found = self._desk.serve(request, lambda engine, _: run(engine, query.query, None, query.evidence))
         return replied(query, found, diagnose)

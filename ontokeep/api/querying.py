@@ -115,7 +115,7 @@ class Querying(Base):
         return self._desk.serve(self._request("refine", query, parameters, language, role, at), refine)
 
     def query_audit(self, *, limit: int | None = 50) -> list[Json]:
-        """The queries that were sent to be run, diagnosed, estimated or refined, the newest first."""
+        """What callers asked of the graph, refused requests too, the newest first."""
         with self._store.read():
             return self._store.journal.queries.latest(limit)
 

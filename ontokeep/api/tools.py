@@ -125,7 +125,7 @@ class Tools:
 
     def history(self, name: Name, known_at: KnownAt = None) -> Json:
         """An entity with its spellings and its facts of all times, each with its dates and sources."""
-        return self._shown(name, None, known_at)
+        return self._shown("history", name, None, known_at)
 
     def state(
         self,
@@ -134,12 +134,14 @@ class Tools:
         known_at: KnownAt = None,
     ) -> Json:
         """An entity with the values and the facts that held at a date."""
-        return self._shown(name, at, known_at)
+        return self._shown("state", name, at, known_at)
 
-    def _shown(self, name: str, at: str | None, known_at: str | None) -> Json:
+    def _shown(self, action: str, name: str, at: str | None, known_at: str | None) -> Json:
         """A hub can have a million facts, so the role's limits hold for each list here too."""
-        limits = self._keep.settings.query.of_role(self._role)
-        found = self._keep.show(name, at=at, known_at=known_at)
-        room = limits.answer_bytes // (len(found) * len(_LISTS))
-        cut = [entity | {key: fitting(entity[key], limits.rows, room)[0] for key in _LISTS} for entity in found]
+        keep, asked = self._keep, {"known_at": known_at} if known_at else None
+        with keep._desk.audited(keep._request(action, name, asked, None, self._role, at)) as entry:
+            limits, found = keep.settings.query.of_role(self._role), keep.show(name, at=at, known_at=known_at)
+            room = limits.answer_bytes // (len(found) * len(_LISTS))
+            cut = [entity | {key: fitting(entity[key], limits.rows, room)[0] for key in _LISTS} for entity in found]
+            entry.update(run=found[0]["run"], rows=sum(len(entity["facts"]) for entity in cut))
         return {"entities": cut, "truncated": cut != found}

@@ -4,16 +4,17 @@ import json
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ontokeep.flows.publishing import now, rdf_quads
 from ontokeep.model.claims import Fact
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.dates import instant
-from ontokeep.model.errors import InputError, OntokeepError
+from ontokeep.model.decisions import Json
+from ontokeep.model.errors import InputError, OntokeepError, RefusedError
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.settings import Settings
 from ontokeep.neo4j_io import Database, connect
@@ -28,6 +29,12 @@ from ontokeep.timeline import holds_at
 Result = TypeVar("Result", bound=Outcome)
 
 _LONGEST_VALUE = 2000
+_FAILURES = (
+    (InputError, "BAD_INPUT"),
+    (RefusedError, "INVALID_INTENT"),
+    (OntokeepError, "UNAVAILABLE"),
+    (BaseException, "INTERRUPTED"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,32 +67,38 @@ class Desk:
 
     def serve(self, request: Request, work: Callable[[Engine, str | None], Result]) -> Result:
         """`work` gets the engine and the moment. Whatever comes of it, the request is audited."""
-        with self._store.read() as view:
-            ontology = view.taxonomy.ontology
-        started, began = now(), time.monotonic()
         query = request.query[: self._settings.query.most_characters]
         language = request.language or text.detect(text.unfenced(query) or text.block_in_prose(query) or query)
-        result: Result | None = None
-        code: str | None = "INTERRUPTED"
-        try:
+        with self.audited(replace(request, language=language)) as entry, ExitStack() as stack:
             at = None if request.at is None else lookup.moment(request.at, "--at")
-            with ExitStack() as stack:
-                guard = self.guard(ontology, request.role)
-                result = work(self._engine(guard, language, request.parameters or {}, at, stack), at)
-            code = result.errors[0].code.value if result.errors else None
+            with self._store.read() as view:
+                guard = self.guard(view.taxonomy.ontology, request.role)
+            result = work(self._engine(guard, language, request.parameters or {}, at, stack), at)
+            if result.errors:
+                entry["error"] = result.errors[0].code.value
+            elif isinstance(result, Answer):
+                entry.update(run=result.run, rows=len(result.rows))
             return result
-        except OntokeepError as error:
-            code = "BAD_INPUT" if isinstance(error, InputError) else "UNAVAILABLE"
+
+    @contextmanager
+    def audited(self, request: Request, *, only_failure: bool = False) -> Iterator[Json]:
+        """The request's entry in the audit, in which the caller may set `run`, `rows` and `error`."""
+        with self._store.read():  # a store that is missing has no audit
+            began = time.monotonic()
+        entry: Json = {
+            "time": now(), "actor": request.actor, "role": request.role, "action": request.action,
+            "language": request.language, "query": request.query[: self._settings.query.most_characters],
+            "parameters": {name: _kept(value) for name, value in (request.parameters or {}).items()},
+            "at": request.at, "run": None, "rows": None, "seconds": 0, "error": None,
+        }  # fmt: skip
+        try:
+            yield entry
+        except BaseException as error:
+            entry["error"] = next(code for kind, code in _FAILURES if isinstance(error, kind))
             raise
         finally:
-            answer = result if isinstance(result, Answer) and result.ok else None
-            parameters = {name: _kept(value) for name, value in (request.parameters or {}).items()}
-            self._store.journal.queries.add({
-                "time": started, "actor": request.actor, "role": request.role, "action": request.action,
-                "language": language, "query": query, "parameters": parameters, "at": request.at,
-                "run": answer and answer.run, "rows": answer and len(answer.rows),
-                "seconds": round(time.monotonic() - began, 4), "error": code,
-            })  # fmt: skip
+            if entry["error"] or not only_failure:
+                self._store.journal.queries.add(entry | {"seconds": round(time.monotonic() - began, 4)})
 
     def counts(self) -> Counts:
         """Counting reads every entity and fact, so it is done once for each run."""
@@ -141,11 +154,11 @@ def _kept(value: object) -> object:
     with suppress(TypeError, ValueError, RecursionError):
         if len(json.dumps(value, allow_nan=False)) <= _LONGEST_VALUE:
             return value
-    return _text(value)[:_LONGEST_VALUE]
+    return as_text(value)[:_LONGEST_VALUE]
 
 
-def _text(value: object) -> str:
-    try:
-        return str(value)
-    except (ValueError, RecursionError):  # a number of too many digits, or lists too deep
-        return f"<{type(value).__name__}>"
+def as_text(value: object) -> str:
+    """Any value, for the audit."""
+    with suppress(TypeError, ValueError, RecursionError):
+        return json.dumps(value) if isinstance(value, dict) else str(value)
+    return f"<{type(value).__name__}>"

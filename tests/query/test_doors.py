@@ -122,3 +122,22 @@ def test_a_door_keeps_its_limits(tmp_path, monkeypatch):
     assert (len(shown["entities"][0]["facts"]), shown["truncated"]) == (1, True)
     answer = client.post("/api/query/run", json={"query": PREFIXES + "ASK { ?p :WORKS_AT ?c }"}).json()
     assert (answer["sources"], answer["sources_truncated"]) == (["badge", "contract"], True)
+
+
+def test_an_entity_and_a_refused_intent_are_audited_until_the_entity_is_erased(tmp_path):
+    keep = world(tmp_path)
+    client, intent = client_of(keep), {"start": {"class": "Ida Brandt", "alias": "p"}, "return": [{"alias": "p"}]}
+    (ida,) = client.post("/api/query/history", json={"name": "Ida Brandt"}).json()["entities"]
+    client.post("/api/query/state", json={"name": "Ida Brandt", "at": "2021", "known_at": "run:2"})
+    client.post("/api/query/history", json={"name": "Nobody"})
+    assert client.post("/api/query/intent", json={"intent": intent}).status_code == 422
+
+    keys = ("actor", "action", "query", "parameters", "at", "run", "rows", "error")
+    assert [[entry[key] for key in keys] for entry in reversed(keep.query_audit())] == [
+        ["agent", "history", "Ida Brandt", {}, None, 2, 4, None],
+        ["agent", "state", "Ida Brandt", {"known_at": "run:2"}, "2021", 2, 3, None],
+        ["agent", "history", "Nobody", {}, None, None, None, "BAD_INPUT"],
+        ["agent", "intent", json.dumps(intent), {}, None, None, None, "INVALID_INTENT"],
+    ]
+    keep.erase(ida["id"])
+    assert "Brandt" not in json.dumps(keep.query_audit())
