@@ -16,12 +16,13 @@ if TYPE_CHECKING:
 @click.option(
     "--allow-host", metavar="NAME", multiple=True, help="Another name that it is reached by. It needs ONTOKEEP_TOKEN."
 )
+@click.option("--role", metavar="NAME", help="For agents: serve only the query routes, under this role's limits.")
 @with_store
-def serve(keep: "Ontokeep", port: int, host: str, allow_host: tuple[str, ...]) -> None:
+def serve(keep: "Ontokeep", port: int, host: str, allow_host: tuple[str, ...], role: str | None) -> None:
     """Serve the review page, and the JSON routes that /openapi.json describes."""
     from ontokeep.web import server
 
-    server.serve(keep, host, port, allow_host, lambda url: say([f"Serving {url}  (Ctrl-C stops it)"], err=True))
+    server.serve(keep, host, port, allow_host, lambda url: say([f"Serving {url}  (Ctrl-C stops it)"], err=True), role)
 
 
 COMMANDS: list[click.Command] = [serve]

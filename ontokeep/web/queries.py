@@ -14,15 +14,16 @@ from ontokeep.model.decisions import Json
 from ontokeep.model.validation import Strict
 
 
-def router(keep: Ontokeep) -> APIRouter:
+def router(keep: Ontokeep, role: str | None = None) -> APIRouter:
     routes = APIRouter(prefix="/api/query", tags=["queries"])
     for tool in Tools(keep).all():
         name = tool.__name__
-        routes.post(f"/{name}", name=name, operation_id=f"query_{name}", description=tool.__doc__)(_route(keep, tool))
+        route = _route(keep, role, tool)
+        routes.post(f"/{name}", name=name, operation_id=f"query_{name}", description=tool.__doc__)(route)
     return routes
 
 
-def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]:
+def _route(keep: Ontokeep, role: str | None, tool: Callable[..., Json]) -> Callable[..., Response]:
     fields: dict[str, Any] = {
         own.name: (own.annotation, ... if own.default is own.empty else own.default)
         for own in inspect.signature(tool).parameters.values()
@@ -31,7 +32,7 @@ def _route(keep: Ontokeep, tool: Callable[..., Json]) -> Callable[..., Response]
     body = create_model(f"Query{tool.__name__.title()}", __base__=Strict, __cls_kwargs__=built, **fields)
 
     def route(request: Request, arguments: Strict) -> Response:
-        tools = Tools(keep.acting_as(request.state.actor))
+        tools = Tools(keep.acting_as(request.state.actor), role)
         # Escaped to ASCII, since an answer repeats its query, which may hold half of a character.
         return Response(json.dumps(getattr(tools, tool.__name__)(**dict(arguments))), media_type="application/json")
 

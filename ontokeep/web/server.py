@@ -21,7 +21,8 @@ _ABOUT = """Where the server has a token, send `Authorization: Bearer TOKEN`. `X
 names the person behind a request. Every error is `{"error": {"message", "cause", "remedy"}}`."""
 
 
-def create_app(keep: Ontokeep, host_names: Sequence[str] = ()) -> FastAPI:
+def create_app(keep: Ontokeep, host_names: Sequence[str] = (), role: str | None = None) -> FastAPI:
+    """Under a role it has only the query routes, so that nothing which reaches it can write."""
     # FastAPI's own pages of documentation load their scripts from other hosts.
     app = FastAPI(
         title="Ontokeep",
@@ -33,7 +34,10 @@ def create_app(keep: Ontokeep, host_names: Sequence[str] = ()) -> FastAPI:
     )
     app.middleware("http")(Access(_token(keep), host_names, keep.actor))
     errors.handle(app)
-    for routes in (review, store, queries):
+    app.include_router(queries.router(keep, role))
+    if role is not None:
+        return app
+    for routes in (review, store):
         app.include_router(routes.router(keep))
     app.mount("/static", StaticFiles(directory=_STATIC))
 
@@ -44,11 +48,19 @@ def create_app(keep: Ontokeep, host_names: Sequence[str] = ()) -> FastAPI:
     return app
 
 
-def serve(keep: Ontokeep, host: str, port: int, host_names: Sequence[str], ready: Callable[[str], None]) -> None:
+def serve(
+    keep: Ontokeep,
+    host: str,
+    port: int,
+    host_names: Sequence[str],
+    ready: Callable[[str], None],
+    role: str | None = None,
+) -> None:
     """Until interrupted. `ready` is given the address once it takes connections."""
     check_exposure([host, *host_names], _token(keep))
     keep.ontology()  # a missing store is an error now, and not one on every page
-    app = create_app(keep, [host, *host_names])
+    keep.settings.query.of_role(role)
+    app = create_app(keep, [host, *host_names], role)
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except socket.gaierror:

@@ -4,7 +4,9 @@ import asyncio
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from ontokeep.cli.main import ontokeep
 from tests import services
 from tests.query.world import PREFIXES, world
 
@@ -92,12 +94,12 @@ def test_an_mcp_client_goes_from_a_question_to_rows_with_sources(tmp_path, reque
     assert {(entry["actor"], entry["role"]) for entry in keep.query_audit()} == {("agent", "chat")}
 
 
-def client_of(keep):
+def client_of(keep, role=None):
     from fastapi.testclient import TestClient
 
     from ontokeep.web.server import create_app
 
-    return TestClient(create_app(keep), base_url="http://localhost", headers={"X-Ontokeep-Actor": "agent"})
+    return TestClient(create_app(keep, role=role), base_url="http://localhost", headers={"X-Ontokeep-Actor": "agent"})
 
 
 def test_the_routes_give_the_same(tmp_path):
@@ -141,3 +143,19 @@ def test_an_entity_and_a_refused_intent_are_audited_until_the_entity_is_erased(t
     ]
     keep.erase(ida["id"])
     assert "Brandt" not in json.dumps(keep.query_audit())
+
+
+def test_a_server_under_a_role_only_answers_queries(tmp_path):
+    keep = world(tmp_path, query={"seconds": 60, "roles": {"chat": {"rows": 2, "answer_bytes": 600}}})
+    client = client_of(keep, "chat")
+    paths, every = (set(one.get("/openapi.json").json()["paths"]) for one in (client, client_of(keep)))
+    assert paths == {f"/api/query/{tool}" for tool in TOOLS} < every
+    others = [*(every - paths), "/", "/static/index.html"]
+    assert {client.request(method, path).status_code for path in others for method in ("GET", "POST")} == {404}
+
+    assert len(client.post("/api/query/run", json={"query": "SELECT ?s { ?s ?p ?o }"}).json()["rows"]) == 2
+    shown = client.post("/api/query/history", json={"name": "Ida Brandt"}).json()
+    assert shown["truncated"] and len(json.dumps(shown["entities"][0]["facts"])) <= 300
+    assert {entry["role"] for entry in keep.query_audit()} == {"chat"}
+    unknown = CliRunner().invoke(ontokeep, ["serve", "--role", "caht", "--port", "0", "--store", tmp_path / "store"])
+    assert "there is no role 'caht'" in str(unknown.exception)
