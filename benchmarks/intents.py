@@ -70,7 +70,7 @@ def judge(server, compiler: Compiler, question: dict, label: dict) -> str:
     if label["intent"] is None:
         return f"not expressible: {label['needs']}"
     compiled = compiler.compile(label["intent"])
-    ours, reference = table(server, compiled.query, compiled.params), table(server, question["query"])
+    ours, reference = table(server, compiled.query, compiled.parameters), table(server, question["query"])
     if ours == reference:
         return "the same rows" if ours else "no rows from either"
     return "the same but for ties at the limit" if ties_explain(server, question["query"], ours) else "other rows"

@@ -16,30 +16,53 @@ if TYPE_CHECKING:
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import HealthReport, Run
     from ontokeep.model.settings import Settings
-    from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Refinement, Verdict
-    from ontokeep.query.intent import CompiledIntent, Reply
+    from ontokeep.query import (
+        Answer,
+        Code,
+        Diagnosis,
+        Edit,
+        Estimate,
+        Finding,
+        Guard,
+        Near,
+        PromptSchema,
+        Refinement,
+        Round,
+        Step,
+        Verdict,
+    )
+    from ontokeep.query.intent import Attempt, CompiledIntent, Reply, Usage
     from ontokeep.query.search import Context
     from ontokeep.reports.findings import Findings
 
 __all__ = [
     "Answer",
+    "Attempt",
+    "Code",
     "CompiledIntent",
     "Context",
     "Diagnosis",
+    "Edit",
     "Estimate",
+    "Finding",
     "Findings",
     "Guard",
     "HealthReport",
     "InputError",
+    "Near",
     "Ontokeep",
     "OntokeepError",
     "Ontology",
+    "PromptSchema",
     "Refinement",
     "RefusedError",
     "Reply",
+    "Round",
     "Run",
     "Settings",
+    "Step",
     "UnavailableError",
+    "Usage",
     "Verdict",
     "diff",
     "read_schema",
@@ -62,6 +85,7 @@ _HOMES = (
 def __getattr__(name: str) -> object:
     for home in _HOMES if name in __all__ else ():
         module = import_module(f"ontokeep.{home}")
-        if hasattr(module, name):
-            return getattr(module, name)
+        found = getattr(module, name, None)
+        if name in getattr(module, "__all__", ()) or getattr(found, "__module__", None) == module.__name__:
+            return found
     raise AttributeError(f"module 'ontokeep' has no attribute '{name}'")

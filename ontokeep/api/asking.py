@@ -46,7 +46,7 @@ class Asking(Querying):
             probe = compiled(self._store, compiler, intent, language).probe
             return self.diagnose_query(probe.query, parameters=probe.parameters, language=language, role=role)
 
-        request = self._request("run", query.query, query.params, language, role, None)
+        request = self._request("run", query.query, query.parameters, language, role, None)
         found = self._desk.serve(request, lambda engine, _: run(engine, query.query, None, query.evidence))
         return replied(query, found, diagnose)
 
@@ -57,7 +57,8 @@ class Asking(Querying):
         from ontokeep.flows.asking import compiled, compiler_of
 
         compiler = compiler_of(self.guard(ontology))
-        return compiler.compile(intent, language) if ontology else compiled(self._store, compiler, intent, language)
+        found = compiler.compile(intent, language) if ontology else compiled(self._store, compiler, intent, language)
+        return found.public()
 
     def intent_schema(self, question: str | None = None, *, ontology: Ontology | PathLike | None = None) -> Json:
         """The Intent's JSON Schema, listing the ontology's names. Given a question, only those that it needs."""

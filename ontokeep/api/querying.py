@@ -12,7 +12,7 @@ from ontokeep.reports import overview
 
 if TYPE_CHECKING:
     from ontokeep.flows.querying import Desk, Request
-    from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Language, PromptSchema, Refinement, Verdict
+    from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Language, PromptSchema, Refinement
     from ontokeep.query.engines import Engine
 
 Parameters = Mapping[str, Any] | None
@@ -28,12 +28,6 @@ class Querying(Base):
             return Guard(read, self.settings.query.of_role(role))
         with self._store.read() as view:
             return self._desk.guard(view.taxonomy.ontology, role)
-
-    def check_query(
-        self, query: str, *, language: "Language | None" = None, ontology: Ontology | PathLike | None = None
-    ) -> "Verdict":
-        """The verdict on one Cypher or SPARQL query. For many, keep a `guard()` and call its `check`."""
-        return self.guard(ontology).check(query, language)
 
     def prompt_schema(
         self,

@@ -33,7 +33,7 @@ def compile_intent(keep: "Ontokeep", intent: str, language: "Language", ontology
     ontokeep query compile '{"start": {"class": "Person", "alias": "p"}, "return": [{"alias": "p"}]}'
     """
     compiled = keep.compile_intent(_read(intent), language=language, ontology=ontology)
-    emit(compiled.to_json(), as_json, lambda: _query_lines(compiled.query, compiled.params))
+    emit(compiled.to_json(), as_json, lambda: _query_lines(compiled.query, compiled.parameters))
 
 
 @query.command()
@@ -80,9 +80,9 @@ def _read(given: str) -> Any:
         raise InputError("this is not JSON text", file=name) from None
 
 
-def _query_lines(text: str, params: dict[str, Any]) -> Iterator[str]:
+def _query_lines(text: str, parameters: dict[str, Any]) -> Iterator[str]:
     yield from text.split("\n")
-    yield from (f"// ${name} = {json.dumps(value, ensure_ascii=False)}" for name, value in params.items())
+    yield from (f"// ${name} = {json.dumps(value, ensure_ascii=False)}" for name, value in parameters.items())
 
 
 def _cell(value: object) -> str:
@@ -99,7 +99,7 @@ def _reply_lines(reply: "Reply") -> Iterator[str]:
     if reply.truncated:
         yield "More rows exist than the limit allows."
     if reply.diagnosis is not None:
-        yield from ("Nothing matches.", *reply.diagnosis.splitlines())
+        yield from ("Nothing matches.", *reply.diagnosis.text.splitlines())
     if reply.query is None:
         yield "No answer: the model gave no valid Intent."
         yield from (f"  {number}. {attempt.problem}" for number, attempt in enumerate(reply.attempts, 1))
@@ -107,7 +107,7 @@ def _reply_lines(reply: "Reply") -> Iterator[str]:
         yield f"\nSources  {', '.join(reply.sources) or 'none'}"
         yield f"Intent   {json.dumps(reply.intent, ensure_ascii=False)}"
         yield from (
-            f"{'' if at else 'Query':9}{line}" for at, line in enumerate(_query_lines(reply.query, reply.params))
+            f"{'' if at else 'Query':9}{line}" for at, line in enumerate(_query_lines(reply.query, reply.parameters))
         )
     usage, tried = reply.usage, ", ".join(f"{attempt.schema} {attempt.outcome}" for attempt in reply.attempts)
     yield f"Attempts {tried}"

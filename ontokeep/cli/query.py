@@ -20,6 +20,9 @@ _LANGUAGES = click.Choice(["cypher", "sparql"], case_sensitive=False)
 
 ontology_option = click.option("--ontology", metavar="FILE", help="Use this schema, with no store.")
 role_option = click.option("--role", metavar="NAME", help="Use the limits of this role of the settings.")
+_param_option = click.option(
+    "--param", "given", multiple=True, metavar="NAME=VALUE", help="A value for $NAME: JSON, or else text."
+)
 at_option = click.option("--at", metavar="WHEN", help="SPARQL only: see the facts that held then.")
 
 
@@ -28,17 +31,14 @@ def with_query(command: Command) -> Command:
 
     @click.argument("text", metavar="[QUERY]", required=False)
     @click.option("--file", type=_TEXT_FILE, metavar="FILE", help="Read the query from a file.")
-    @click.option(
-        "--param", "given", multiple=True, metavar="NAME=VALUE", help="A value for $NAME: JSON, or else text."
-    )
+    @_param_option
     @click.option("--language", type=_LANGUAGES, help="[default: detected]")
     @role_option
     @json_option
     @with_store
     @wraps(command)
     def read(keep: "Ontokeep", text: str | None, file: IO[str] | None, given: tuple[str, ...], **options: Any) -> None:
-        parameters = {name.removeprefix("$"): _value(value) for name, value in pairs(given, "--param").items()}
-        command(keep, _one_query(text, file), parameters=parameters, **options)
+        command(keep, _one_query(text, file), parameters=_parameters(given), **options)
 
     return read
 
@@ -52,7 +52,9 @@ def query() -> None:
 @click.argument("text", metavar="[QUERY]", required=False)
 @click.option("--file", type=_TEXT_FILE, metavar="FILE", help="Read the query from a file.")
 @click.option("--batch", type=_TEXT_FILE, metavar="FILE", help='Judge each {"id", "query"} line of a JSON Lines file.')
+@_param_option
 @click.option("--language", type=_LANGUAGES, help="[default: detected]")
+@role_option
 @ontology_option
 @json_option
 @with_store
@@ -61,7 +63,9 @@ def check(
     text: str | None,
     file: IO[str] | None,
     batch: IO[str] | None,
+    given: tuple[str, ...],
     language: "Language | None",
+    role: str | None,
     ontology: str | None,
     as_json: bool,
 ) -> None:
@@ -73,14 +77,14 @@ def check(
     \b
     ontokeep query check "MATCH (p:Person)<-[:WORKS_AT]-(c:Compny) RETURN p"
     """
-    if sum(given is not None for given in (text, file, batch)) > 1:
+    if sum(source is not None for source in (text, file, batch)) > 1:
         raise click.UsageError("Give only one of QUERY, --file and --batch.")
-    guard = keep.guard(ontology)
+    guard, parameters = keep.guard(ontology, role=role), _parameters(given) or None
     if batch:
         for identifier, one in _batch(batch):
-            click.echo(json.dumps({"id": identifier, **guard.check(one, language).to_json()}))
+            click.echo(json.dumps({"id": identifier, **guard.check(one, language, parameters=parameters).to_json()}))
         return
-    verdict = guard.check(_one_query(text, file), language)
+    verdict = guard.check(_one_query(text, file), language, parameters=parameters)
     emit(verdict.to_json(), as_json, lambda: query_text.verdict(verdict))
     fail_if(not verdict.ok)
 
@@ -185,6 +189,10 @@ def _one_query(text: str | None, file: IO[str] | None) -> str:
             raise click.UsageError("Give a QUERY or --file, or pipe a query in.")
         file = _TEXT_FILE("-")
     return read_whole(file) if file else text or ""
+
+
+def _parameters(given: tuple[str, ...]) -> dict[str, object]:
+    return {name.removeprefix("$"): _value(value) for name, value in pairs(given, "--param").items()}
 
 
 def _value(text: str) -> object:

@@ -1,6 +1,7 @@
 """Compiles an Intent for a store, and runs it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 from ontokeep.model.entity_names import name_key
@@ -38,13 +39,14 @@ def replied(query: Runnable, found: Answer, diagnose: Callable[[], Diagnosis]) -
         raise RefusedError(f"the Intent's query did not run: {found.errors[0].message}")
     rows, why = query.rows(found.rows), None
     if query.say_nothing(rows) and not found.truncated:
-        diagnosis = diagnose()
-        why = diagnosis.text if diagnosis.empty is not False else None if rows else _NONE_LEFT
+        why = diagnose()
+        if why.empty is False:
+            why = None if rows else replace(why, empty=True, text=_NONE_LEFT)
     return Reply(
-        intent=query.intent.to_json(),
+        intent=query.intent,
         language=query.language,
         query=query.query,
-        params=query.params,
+        parameters=query.parameters,
         columns=query.columns,
         rows=rows,
         truncated=found.truncated,

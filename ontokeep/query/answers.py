@@ -10,13 +10,15 @@ Stop = Literal["verified", "no-correction", "repeated", "rounds", "model-failed"
 
 
 @dataclass(frozen=True, slots=True)
-class _Shown:
+class Shown:
+    """Its JSON is its fields."""
+
     def to_json(self) -> Json:
         return {own.name: _json(getattr(self, own.name)) for own in fields(self)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Outcome(_Shown):
+class Outcome(Shown):
     query: str
     """The text that was judged: what was given, less a Markdown fence."""
     language: Language
@@ -28,7 +30,7 @@ class Outcome(_Shown):
         return not self.errors
 
     def to_json(self) -> Json:
-        return {"ok": self.ok, **_Shown.to_json(self)}
+        return {"ok": self.ok, **Shown.to_json(self)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +56,7 @@ class Answer(Outcome):
 
 
 @dataclass(frozen=True, slots=True)
-class Step(_Shown):
+class Step(Shown):
     """A hop or a filter, and the rows that are left after it."""
 
     text: str
@@ -64,7 +66,7 @@ class Step(_Shown):
 
 
 @dataclass(frozen=True, slots=True)
-class Near(_Shown):
+class Near(Shown):
     value: Any
     spelling: str | None = None
     """The merged spelling that is near, where `value` is the name of its entity."""
@@ -100,7 +102,7 @@ class Estimate(Outcome):
 
 
 @dataclass(frozen=True, slots=True)
-class Round(_Shown):
+class Round(Shown):
     """One version of a query, what was said of it, and who made the next."""
 
     query: str
@@ -121,6 +123,6 @@ class Refinement(Outcome):
 
 
 def _json(value: Any) -> Any:
-    if isinstance(value, _Shown | Finding):
+    if isinstance(value, Shown | Finding):
         return value.to_json()
     return [_json(one) for one in value] if isinstance(value, tuple) else value

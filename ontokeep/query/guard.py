@@ -18,13 +18,28 @@ _START = Span(0, 0)
 _BY_PLACE = attrgetter("start")
 
 
+class Views:
+    """One ontology as the checks, the engines and the compiler ask it: in its own names, and in each language's."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.catalog = Catalog(ontology)
+
+    @cached_property
+    def layout(self) -> cypher.Layout:
+        return cypher.Layout(self.catalog)
+
+    @cached_property
+    def terms(self) -> sparql.Terms:
+        return sparql.Terms(self.catalog)
+
+
 class Guard:
     """Keep one for as long as the ontology's version holds. It opens no file and no connection."""
 
     def __init__(self, ontology: Ontology, settings: QuerySettings | None = None) -> None:
         self.ontology = ontology
         self.settings = settings or QuerySettings()
-        self.catalog = Catalog(ontology)
+        self._views = Views(ontology)
 
     def check(self, query: str, language: Language | None = None, *, parameters: Given = None) -> Verdict:
         """The verdict on any text. The language is detected unless it is given.
@@ -57,7 +72,8 @@ class Guard:
     ) -> prompt.PromptSchema:
         """The ontology as text for a prompt. `counts` gives the entities of each type itself, without its subtypes."""
         _require_known(language)
-        style = prompt.CypherStyle(self.layout) if language == "cypher" else prompt.SparqlStyle(self.terms)
+        views = self._views
+        style = prompt.CypherStyle(views.layout) if language == "cypher" else prompt.SparqlStyle(views.terms)
         return prompt.describe(self._selector, style, question, budget, counts, count_tokens)
 
     def _find(self, query: str, language: Language | None, parameters: Given) -> Findings:
@@ -69,9 +85,9 @@ class Guard:
         try:
             try:
                 if (language or text.detect(query)) == "sparql":
-                    sparql.check(query, self.terms, settings, found, parameters)
+                    sparql.check(query, self._views.terms, settings, found, parameters)
                 else:
-                    cypher.check(query, self.layout, settings, found, parameters)
+                    cypher.check(query, self._views.layout, settings, found, parameters)
             except RecursionError:  # the caller's own stack was already deep
                 raise too_deep(settings.most_depth, _START) from None
         except Refusal as refusal:
@@ -92,16 +108,13 @@ class Guard:
         return None
 
     @cached_property
-    def layout(self) -> cypher.Layout:
-        return cypher.Layout(self.catalog)
-
-    @cached_property
-    def terms(self) -> sparql.Terms:
-        return sparql.Terms(self.catalog)
-
-    @cached_property
     def _selector(self) -> prompt.Selector:
-        return prompt.Selector(self.catalog)
+        return prompt.Selector(self._views.catalog)
+
+
+def views_of(guard: Guard) -> Views:
+    """A function, since a guard's attributes are public."""
+    return guard._views
 
 
 def _require_known(language: str) -> None:

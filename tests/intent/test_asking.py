@@ -115,7 +115,8 @@ def test_a_spent_budget_keeps_the_empty_answer(tmp_path, scripted):
 
 def test_a_group_that_having_drops_is_not_blamed_on_the_pattern(world):
     reply = world.run_intent(people(traverse=[WORKS], having=[where("f", "gt", 5, aggregate="count")]))
-    assert reply.diagnosis.startswith("The pattern has matches")
+    assert reply.diagnosis.empty and reply.diagnosis.text.startswith("The pattern has matches")
+    assert json.loads(json.dumps(reply.to_json()))["diagnosis"]["text"] == reply.diagnosis.text
 
 
 def test_the_sources_are_those_of_the_rows(world):

@@ -47,6 +47,17 @@ def test_a_query_comes_from_an_argument_a_file_or_a_pipe(run, tmp_path):
     assert json.loads(results[0].output)["warnings"][0]["code"] == "MISSING_LIMIT"
 
 
+def test_a_check_takes_a_role_and_parameters(run, tmp_path):
+    def errors(*arguments):
+        query = "CALL db.labels() YIELD label WHERE label = $name RETURN label"
+        return [error["code"] for error in json.loads(run("check", query, "--json", *arguments).output)["errors"]]
+
+    (tmp_path / "ontokeep.toml").write_text("[query.roles.plain]\nprocedures = []")
+    assert errors() == errors("--param", "name=Car") == []
+    assert errors("--param", "nmae=Car") == ["UNUSED_PARAMETER", "MISSING_PARAMETER"]
+    assert errors("--role", "plain") == ["WRITE_FORBIDDEN"]
+
+
 def test_a_batch_is_judged_whole(run):
     lines = '{"id": "a", "query": "MATCH (p:Persn) RETURN p"}\r\n\n{"query": "ASK {}"}\n'
     result = run("check", "--batch", "-", input=lines)
@@ -81,12 +92,12 @@ def test_a_store_is_judged_as_it_is_published(tmp_path):
         "MATCH (:Person)-[h:__HISTORY__]->(:__Former__)-[:RELATED_TO]-() RETURN h.ok_type",
         "MATCH (p:__Publication__) RETURN p.run",
     ):
-        assert keep.check_query(query).errors == ()
-    assert codes(keep.check_query("MATCH (p:Person) RETURN p.valid_from").errors) == ["UNKNOWN_PROPERTY"]
+        assert keep.guard().check(query).errors == ()
+    assert codes(keep.guard().check("MATCH (p:Person) RETURN p.valid_from").errors) == ["UNKNOWN_PROPERTY"]
     before = keep.prompt_schema()
     assert {"Person (1) {born: DATE}", "Actor (1) is a Person"} <= set(before.text.split("\n"))
     assert "(:Thing for any)" in before.text
 
     keep.rename_element("Company", "Firm")
     assert keep.prompt_schema().version == before.version + 1
-    assert keep.check_query("MATCH (c:Company) RETURN c").corrected == "MATCH (c:Firm) RETURN c"
+    assert keep.guard().check("MATCH (c:Company) RETURN c").corrected == "MATCH (c:Firm) RETURN c"

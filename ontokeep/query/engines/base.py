@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from ontokeep.model.decisions import Json
-from ontokeep.query.guard import Guard
+from ontokeep.query.guard import Guard, views_of
 from ontokeep.query.probes import Probe
 from ontokeep.query.tally import Counts
 from ontokeep.query.verdict import Code, Failure, Language, Verdict, failure
@@ -48,6 +48,7 @@ class Engine(ABC):
 
     def __init__(self, guard: Guard, parameters: Mapping[str, Any]) -> None:
         self.guard, self.limits, self.parameters = guard, guard.settings, parameters
+        self._views = views_of(guard)
         self._deadline: float | None = None
 
     def check(self, query: str) -> Verdict:

@@ -49,8 +49,8 @@ class EmbeddedEngine(Engine):
         self._passed(self._filled(query))
 
     def count(self, query: str, counts: Counts) -> Plan:
-        tally = Tally(self.guard.catalog, counts)
-        counting.count(query, Outline(query, self.limits.most_depth), self.guard.terms, self.parameters, tally)
+        tally = Tally(self._views.catalog, counts)
+        counting.count(query, Outline(query, self.limits.most_depth), self._views.terms, self.parameters, tally)
         return Plan(tally.rows, tally.cost)
 
     def probes(self, query: str) -> Iterator[list[Probe]]:

@@ -79,8 +79,8 @@ class Neo4jEngine(Engine):
         return Plan(rows[0], sum(rows))
 
     def count(self, query: str, counts: Counts) -> Plan:
-        guard = self.guard
-        tallies = list(counting.tallies(self._parse(query).query, guard.layout, lambda: Tally(guard.catalog, counts)))
+        views = self._views
+        tallies = list(counting.tallies(self._parse(query).query, views.layout, lambda: Tally(views.catalog, counts)))
         return Plan(sum(tally.rows for tally in tallies), sum(tally.cost for tally in tallies))
 
     def probes(self, query: str) -> Iterator[list[Probe]]:

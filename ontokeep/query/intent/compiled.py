@@ -1,12 +1,11 @@
 """A compiled Intent, and how its rows are read so that both languages give the same."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ontokeep.model.decisions import Json
-from ontokeep.query.intent.language import Intent
 from ontokeep.query.intent.plan import Term
 from ontokeep.query.verdict import Language
 
@@ -23,10 +22,10 @@ class Probe(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class CompiledIntent:
     query: str
-    params: Json
+    parameters: Json
     """Empty in SPARQL, whose values are escaped literals in the query."""
     language: Language
-    intent: Intent
+    intent: Json
     _columns: dict[str, Term] = field(repr=False)
     _variables: list[str] = field(repr=False)
     _published: bool = field(repr=False)
@@ -36,7 +35,8 @@ class CompiledIntent:
         return tuple(self._columns)
 
     def to_json(self) -> Json:
-        return {"query": self.query, "params": self.params}
+        """What `ontokeep query compile --json` prints."""
+        return {"query": self.query, "params": self.parameters}
 
     def rows(self, results: Iterable[Mapping[str, Any]]) -> list[Json]:
         """The query's results, given as JSON values, under the Intent's column names. A list comes sorted."""
@@ -62,6 +62,9 @@ class Runnable(CompiledIntent):
     """With what only `run_intent` needs."""
 
     probe: Probe = field(repr=False)
+
+    def public(self) -> CompiledIntent:
+        return CompiledIntent(*(getattr(self, own.name) for own in fields(CompiledIntent)))
 
     @property
     def evidence(self) -> list[str]:

@@ -6,7 +6,7 @@ from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError, RefusedError
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.validation import validated
-from ontokeep.query.guard import Guard
+from ontokeep.query.guard import Guard, views_of
 from ontokeep.query.intent.binding import Binder
 from ontokeep.query.intent.comparing import Spellings
 from ontokeep.query.intent.compiled import Runnable
@@ -33,7 +33,8 @@ def _read(data: object) -> Intent:
 class Compiler:
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
-        self._catalog = guard.catalog
+        self._views = views_of(guard)
+        self._catalog = self._views.catalog
 
     def compile(
         self, given: object, language: Language = "cypher", *, spellings: Spellings | None = None, sources: bool = False
@@ -41,12 +42,13 @@ class Compiler:
         """A query that the guard passes, or a RefusedError. With `sources`, they are a last column in SPARQL."""
         intent = _read(given)
         plan = Binder(self._catalog, intent, spellings or (lambda name: {name: True})).plan(sources=sources)
-        writer = CypherWriter(self.guard.layout, plan) if language == "cypher" else SparqlWriter(self.guard.terms, plan)
+        views = self._views
+        writer = CypherWriter(views.layout, plan) if language == "cypher" else SparqlWriter(views.terms, plan)
         if errors := self.guard.check(writer.text, language).errors:
             raise RefusedError(f"the guard refuses the Intent's query: {errors[0].message}")
-        params = writer.parameters if isinstance(writer, CypherWriter) else {}
+        parameters = writer.parameters if isinstance(writer, CypherWriter) else {}
         shape = plan.table.columns, writer.columns, self._catalog.published
-        return Runnable(writer.text, params, language, intent, *shape, writer.probe)
+        return Runnable(writer.text, parameters, language, intent.to_json(), *shape, writer.probe)
 
     def describe(self, question: str | None = None) -> PromptSchema:
         """The ontology for a model that writes Intents: the part that a question needs, or all of it."""

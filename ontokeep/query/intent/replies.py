@@ -3,15 +3,27 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-import msgspec
-
 from ontokeep.model.decisions import Json
-from ontokeep.model.language import Usage
+from ontokeep.query.answers import Diagnosis, Shown
 from ontokeep.query.verdict import Language
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class Usage(Shown):
+    """What the model was asked for one question."""
+
+    calls: int = 0
+    """Requests sent, the failed ones too."""
+    cached: int = 0
+    """Requests that the store's cache answered."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+    """In US dollars, or None where the model's price is not known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt(Shown):
     schema: Literal["subset", "full"]
     """How much of the ontology the model saw."""
     intent: Json | None
@@ -20,20 +32,20 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Reply(Shown):
     question: str | None = None
     intent: Json | None = None
     """None where no attempt gave one that ran."""
     language: Language | None = None
     query: str | None = None
-    params: Json = field(default_factory=dict)
+    parameters: Json = field(default_factory=dict)
     columns: tuple[str, ...] = ()
     rows: list[Json] = field(default_factory=list)
     truncated: bool = False
     sources: tuple[str, ...] = ()
     run: int | None = None
     """The run that the graph reflects."""
-    diagnosis: str | None = None
+    diagnosis: Diagnosis | None = None
     """Why nothing matched, where nothing did."""
     attempts: tuple[Attempt, ...] = ()
     usage: Usage = field(default_factory=Usage)
@@ -44,4 +56,4 @@ class Reply:
         return self.intent is not None
 
     def to_json(self) -> Json:
-        return {"ok": self.ok, **msgspec.json.decode(msgspec.json.encode(self))}
+        return {"ok": self.ok, **Shown.to_json(self)}
