@@ -22,7 +22,7 @@ class Asking(Querying):
 
         if not question.strip():
             raise InputError("the question is empty")
-        if language == "cypher" and not self.settings.neo4j.uri:
+        if self._language(language) == "cypher" and not self.settings.neo4j.uri:
             raise InputError("Cypher runs on Neo4j", remedy="Set neo4j.uri, or use SPARQL, which needs no server.")
         compiler, model = compiler_of(self.guard(role=role)), self._model()
         return policy.answer(question, compiler, model, lambda one: self.run_intent(one, language=language, role=role))
@@ -39,7 +39,7 @@ class Asking(Querying):
             self._request("intent", as_text(intent), None, language, role, None), only_failure=True
         ):
             compiler = compiler_of(self.guard(role=role))
-            language = language or ("cypher" if self.settings.neo4j.uri else "sparql")
+            language = self._language(language)
             query = compiled(self._store, compiler, intent, language, sources=True)
 
         def diagnose() -> "Diagnosis":
@@ -51,12 +51,16 @@ class Asking(Querying):
         return replied(query, found, diagnose)
 
     def compile_intent(
-        self, intent: Mapping[str, Any], *, language: "Language" = "cypher", ontology: Ontology | PathLike | None = None
+        self,
+        intent: Mapping[str, Any],
+        *,
+        language: "Language | None" = None,
+        ontology: Ontology | PathLike | None = None,
     ) -> "CompiledIntent":
         """The query of an Intent, or a RefusedError that says what is wrong with it. It needs no model."""
         from ontokeep.flows.asking import compiled, compiler_of
 
-        compiler = compiler_of(self.guard(ontology))
+        compiler, language = compiler_of(self.guard(ontology)), self._language(language, ontology)
         found = compiler.compile(intent, language) if ontology else compiled(self._store, compiler, intent, language)
         return found.public()
 

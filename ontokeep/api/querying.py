@@ -34,10 +34,11 @@ class Querying(Base):
         question: str | None = None,
         *,
         budget: int | None = None,
-        language: "Language" = "cypher",
+        language: "Language | None" = None,
         ontology: Ontology | PathLike | None = None,
     ) -> "PromptSchema":
         """The ontology as text for a prompt, within `budget` tokens. Given a question, only the part that it needs."""
+        language = self._language(language, ontology)
         if ontology is not None:
             return self.guard(ontology).schema(question, budget=budget, language=language)
         with self._store.read() as view:
@@ -124,6 +125,14 @@ class Querying(Base):
         from ontokeep.flows.querying import Desk
 
         return Desk(self._store, self.settings)
+
+    def _language(self, named: "Language | None" = None, ontology: Ontology | PathLike | None = None) -> "Language":
+        """The one to write a query in. Unless it is named: SPARQL for a store that has no Neo4j, else Cypher."""
+        from ontokeep.query.text import require_known
+
+        language = named or ("cypher" if self.settings.neo4j.uri or ontology is not None else "sparql")
+        require_known(language)
+        return language
 
     def _request(
         self,

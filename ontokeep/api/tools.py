@@ -28,11 +28,6 @@ class Tools:
     def __init__(self, keep: Ontokeep, role: str | None = None) -> None:
         self._keep, self._role = keep, role
 
-    @property
-    def language(self) -> Literal["cypher", "sparql"]:
-        """The one to write: Cypher needs a Neo4j."""
-        return "cypher" if self._keep.settings.neo4j.uri else "sparql"
-
     def all(self) -> list[Callable[..., Json]]:
         return [
             self.schema,
@@ -55,7 +50,7 @@ class Tools:
         language: Language = None,
     ) -> Json:
         """The graph's types, relations and properties. Call this before you write a query."""
-        return self._keep.prompt_schema(question, budget=budget, language=language or self.language).to_json()
+        return self._keep.prompt_schema(question, budget=budget, language=language).to_json()
 
     def check(self, query: Query, parameters: Parameters = None, language: Language = None) -> Json:
         """Judge a query without running it. Errors come with suggestions, and `corrected` is a sure mend."""

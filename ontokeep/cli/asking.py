@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ontokeep.cli.common import emit, fail_if, json_option, read_whole, with_store
-from ontokeep.cli.query import ontology_option, query, role_option
+from ontokeep.cli.query import language_option, ontology_option, query, role_option
+from ontokeep.cli.query_text import cell
 from ontokeep.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,16 +16,16 @@ if TYPE_CHECKING:
     from ontokeep.query import Language
     from ontokeep.query.intent import Reply
 
-_LANGUAGES = click.Choice(["cypher", "sparql"], case_sensitive=False)
-
 
 @query.command("compile")
 @click.argument("intent")
-@click.option("--language", type=_LANGUAGES, default="cypher", show_default=True)
+@language_option
 @ontology_option
 @json_option
 @with_store
-def compile_intent(keep: "Ontokeep", intent: str, language: "Language", ontology: str | None, as_json: bool) -> None:
+def compile_intent(
+    keep: "Ontokeep", intent: str, language: "Language | None", ontology: str | None, as_json: bool
+) -> None:
     """Turn an Intent into a query, with no model.
 
     INTENT is a JSON file, - for standard input, or the JSON itself. It exits 1 if the Intent is invalid.
@@ -47,7 +48,7 @@ def intent_schema(keep: "Ontokeep", question: str | None, ontology: str | None) 
 
 @click.command()
 @click.argument("question")
-@click.option("--language", type=_LANGUAGES, help="[default: cypher if neo4j.uri is set, else sparql]")
+@language_option
 @role_option
 @json_option
 @with_store
@@ -85,14 +86,8 @@ def _query_lines(text: str, parameters: dict[str, Any]) -> Iterator[str]:
     yield from (f"// ${name} = {json.dumps(value, ensure_ascii=False)}" for name, value in parameters.items())
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{value['name']} ({value['id']})"
-    return ", ".join(map(_cell, value)) if isinstance(value, list) else "" if value is None else str(value)
-
-
 def _reply_lines(reply: "Reply") -> Iterator[str]:
-    table = [list(reply.columns), *([_cell(value) for value in row.values()] for row in reply.rows)]
+    table = [list(reply.columns), *([cell(value) for value in row.values()] for row in reply.rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table if reply.rows else ():
         yield "  ".join(map(str.ljust, row, widths)).rstrip()

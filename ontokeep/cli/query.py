@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _TEXT_FILE = click.File(encoding="utf-8-sig")
 _LANGUAGES = click.Choice(["cypher", "sparql"], case_sensitive=False)
 
+language_option = click.option(
+    "--language", type=_LANGUAGES, help="[default: sparql for a store with no neo4j.uri, else cypher]"
+)
+_detected_language_option = click.option("--language", type=_LANGUAGES, help="[default: detected]")
 ontology_option = click.option("--ontology", metavar="FILE", help="Use this schema, with no store.")
 role_option = click.option("--role", metavar="NAME", help="Use the limits of this role of the settings.")
 _param_option = click.option(
@@ -32,7 +36,7 @@ def with_query(command: Command) -> Command:
     @click.argument("text", metavar="[QUERY]", required=False)
     @click.option("--file", type=_TEXT_FILE, metavar="FILE", help="Read the query from a file.")
     @_param_option
-    @click.option("--language", type=_LANGUAGES, help="[default: detected]")
+    @_detected_language_option
     @role_option
     @json_option
     @with_store
@@ -53,7 +57,7 @@ def query() -> None:
 @click.option("--file", type=_TEXT_FILE, metavar="FILE", help="Read the query from a file.")
 @click.option("--batch", type=_TEXT_FILE, metavar="FILE", help='Judge each {"id", "query"} line of a JSON Lines file.')
 @_param_option
-@click.option("--language", type=_LANGUAGES, help="[default: detected]")
+@_detected_language_option
 @role_option
 @ontology_option
 @json_option
@@ -92,7 +96,7 @@ def check(
 @query.command()
 @click.option("--question", metavar="TEXT", help="Show only the connected part that this question needs.")
 @click.option("--budget", type=click.IntRange(1), metavar="TOKENS", help="Leave out what is least needed, to fit.")
-@click.option("--language", type=_LANGUAGES, default="cypher", show_default=True)
+@language_option
 @ontology_option
 @json_option
 @with_store
@@ -100,7 +104,7 @@ def schema(
     keep: "Ontokeep",
     question: str | None,
     budget: int | None,
-    language: "Language",
+    language: "Language | None",
     ontology: str | None,
     as_json: bool,
 ) -> None:

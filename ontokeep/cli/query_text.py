@@ -34,7 +34,7 @@ def answer(found: "Answer") -> Iterator[str]:
         return
     yield from findings(found.query, (), (one for one in found.warnings if one.code in _DOUBTS), None)
     rows = zip(found.rows, found.row_sources, strict=True)
-    cells = [[*map(_cell, row.values()), _sources(sources)] for row, sources in rows]
+    cells = [[*map(cell, row.values()), _sources(sources)] for row, sources in rows]
     yield from table([[*found.columns, "(sources)"], *cells]) if cells else ()
     count = f"{len(cells):,} row{'s' * (len(cells) != 1)}" + ", cut short at the limit," * found.truncated
     run = f"run {found.run}" + " and a part of a later one" * (not found.complete)
@@ -69,7 +69,7 @@ def refinement(found: "Refinement") -> Iterator[str]:
 def audit(entries: list[Json]) -> Iterator[str]:
     keys = ("time", "actor", "role", "action", "rows", "seconds", "error", "query")
     yield from (
-        table([keys, *([_cell(entry[key]) for key in keys] for entry in entries)]) if entries else ["No queries."]
+        table([keys, *([cell(entry[key]) for key in keys] for entry in entries)]) if entries else ["No queries."]
     )
 
 
@@ -92,7 +92,11 @@ def findings(
         yield from ("Corrected:", *corrected.splitlines())
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
+    if isinstance(value, dict) and value.keys() == {"id", "name"}:
+        return f"{value['name']} ({value['id']})"
+    if isinstance(value, list) and not any(one is None or isinstance(one, list) for one in value):
+        return ", ".join(map(cell, value))
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

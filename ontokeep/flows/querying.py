@@ -126,10 +126,9 @@ class Desk:
             stack.enter_context(self._turn)
             return self._graph(at)
 
+        text.require_known(language)
         if language == "sparql":
             return EmbeddedEngine(guard, parameters, graph)
-        if language != "cypher":
-            raise InputError(f"unknown query language '{language}'", remedy="Use cypher or sparql.")
         if at is not None:
             remedy = "Write SPARQL, or filter on valid_from and valid_to."
             raise InputError("Cypher sees the current facts, and takes no point in time", remedy=remedy)

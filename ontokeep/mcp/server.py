@@ -26,7 +26,7 @@ _LANGUAGES = {"cypher": "Cypher or SPARQL", "sparql": "SPARQL"}
 def server(keep: Ontokeep, role: str | None = None) -> MCPServer:
     keep.guard(role=role)  # a missing store or role is reported now, and not to each call
     tools = Tools(keep, role)
-    instructions = _INSTRUCTIONS.format(language=_LANGUAGES[tools.language])
+    instructions = _INSTRUCTIONS.format(language=_LANGUAGES[keep._language()])
     made = MCPServer("ontokeep", instructions=instructions, version=version("ontokeep"), log_level="WARNING")
     for tool in tools.all():
         made.add_tool(_answering(tool), annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))

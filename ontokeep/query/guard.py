@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from operator import attrgetter
 
-from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import cypher, prompt, sparql, text
@@ -46,7 +45,7 @@ class Guard:
 
         Given `parameters`, even none, each `$name` must have a value and each value a `$name`.
         """
-        _require_known(language or "cypher")
+        text.require_known(language or "cypher")
         short = len(query) <= self.settings.most_characters
         bare = text.unfenced(query) if short else None
         judged = query if bare is None else bare
@@ -71,7 +70,7 @@ class Guard:
         count_tokens: Callable[[str], int] = prompt.estimate_tokens,
     ) -> prompt.PromptSchema:
         """The ontology as text for a prompt. `counts` gives the entities of each type itself, without its subtypes."""
-        _require_known(language)
+        text.require_known(language)
         views = self._views
         style = prompt.CypherStyle(views.layout) if language == "cypher" else prompt.SparqlStyle(views.terms)
         return prompt.describe(self._selector, style, question, budget, counts, count_tokens)
@@ -115,8 +114,3 @@ class Guard:
 def views_of(guard: Guard) -> Views:
     """A function, since a guard's attributes are public."""
     return guard._views
-
-
-def _require_known(language: str) -> None:
-    if language not in ("cypher", "sparql"):
-        raise InputError(f"unknown query language '{language}'", remedy="Use cypher or sparql.")

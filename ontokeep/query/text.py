@@ -1,7 +1,9 @@
 """What can be told of a query before it is parsed: its Markdown fence and its language."""
 
 import re
+from typing import get_args
 
+from ontokeep.model.errors import InputError
 from ontokeep.query.verdict import Code, Language, Refusal, Span
 
 _OPENING = re.compile(r"(```+|~~~+)(?:[ \t]*[\w+-]*[ \t]*\r?\n|(?:cypher|sparql)[ \t])?", re.IGNORECASE)
@@ -34,6 +36,11 @@ def block_in_prose(text: str) -> str | None:
 
 def detect(query: str) -> Language:
     return "sparql" if _SPARQL.match(query) else "cypher"
+
+
+def require_known(language: str) -> None:
+    if language not in get_args(Language):
+        raise InputError(f"unknown query language '{language}'", remedy="Use cypher or sparql.")
 
 
 def refuse_escaped(delimiters: str, token: str, start: int) -> None:

@@ -34,7 +34,7 @@ def in_sparql(keep, store, intent, ontology=None):
 
 
 def in_cypher(keep, server, intent, ontology=None):
-    compiled = keep.compile_intent(intent, ontology=ontology)
+    compiled = keep.compile_intent(intent, language="cypher", ontology=ontology)
     with server.driver.session() as session:
         return table(compiled, [plain(dict(row)) for row in session.run(compiled.query, compiled.parameters)], intent)
 

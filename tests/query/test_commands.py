@@ -94,10 +94,22 @@ def test_a_store_is_judged_as_it_is_published(tmp_path):
     ):
         assert keep.guard().check(query).errors == ()
     assert codes(keep.guard().check("MATCH (p:Person) RETURN p.valid_from").errors) == ["UNKNOWN_PROPERTY"]
-    before = keep.prompt_schema()
+    before = keep.prompt_schema(language="cypher")
     assert {"Person (1) {born: DATE}", "Actor (1) is a Person"} <= set(before.text.split("\n"))
     assert "(:Thing for any)" in before.text
 
     keep.rename_element("Company", "Firm")
     assert keep.prompt_schema().version == before.version + 1
     assert keep.guard().check("MATCH (c:Company) RETURN c").corrected == "MATCH (c:Firm) RETURN c"
+
+
+@pytest.mark.parametrize(
+    ("uri", "another", "language"),
+    [(None, False, "sparql"), (None, True, "cypher"), ("bolt://unused", False, "cypher")],
+)
+def test_the_default_language_is_one_that_can_run(tmp_path, uri, another, language):
+    Keep(tmp_path)
+    keep, ontology = Keep(tmp_path, ontology=None, neo4j={"uri": uri}), tmp_path / "seed.json" if another else None
+    intent = {"start": {"class": "Person", "alias": "p"}, "return": [{"alias": "p"}]}
+    assert keep.compile_intent(intent, ontology=ontology).language == language
+    assert keep.prompt_schema(ontology=ontology) == keep.prompt_schema(ontology=ontology, language=language)
