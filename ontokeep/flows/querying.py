@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, TypeVar
 
 from ontokeep.flows.publishing import now, rdf_quads
@@ -136,13 +137,16 @@ class Desk:
 
     def _graph(self, at: str | None) -> EmbeddedGraph:
         """It is made again after a run, and when the clock passes the start or the end of a fact."""
+        from ontokeep.publish.rdf import hierarchy
+
         with self._store.read() as view:
             basis, moment = (view.last_run(), view.totals(), at), instant(at or now())
             made_from, graph = self._graphs.pop(at is None, (None, None))
             if graph is None or made_from != basis or (graph.next_change and graph.next_change <= moment):
                 graph = None  # its memory is free before the next is loaded
                 with collector_paused():
-                    graph = EmbeddedGraph(rdf_quads(view, at), view.last_run(), moment)
+                    quads = chain(hierarchy(view.taxonomy), rdf_quads(view, at))
+                    graph = EmbeddedGraph(quads, view.last_run(), moment)
         self._graphs[at is None] = basis, graph
         graph.ready()
         return graph

@@ -17,6 +17,7 @@ from ontokeep.model import projection as layout
 from ontokeep.model.claims import Fact
 from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import ROOT, Property
+from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.rows import EntityRow
 from ontokeep.publish.elements import Graph, as_datetime, iso, json_text
@@ -69,6 +70,14 @@ def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = 
             ends: Said = iter([("rdf:subject", _thing(link.start)), ("rdf:object", _thing(link.end))])
             for said in (_waiting(link.properties), ends):
                 yield from _about(link.properties[layout.ID], said)
+
+
+def hierarchy(taxonomy: Taxonomy) -> Iterator[Quad]:
+    """Each type with its parents. An export leaves this to the ontology's own file."""
+    iris = Iris(taxonomy.ontology)
+    for name in sorted(taxonomy.types.keys() - {ROOT}):
+        for parent in taxonomy.parents(name) or [ROOT]:
+            yield Quad(term(iris.type(name)), term("rdfs:subClassOf"), term(iris.type(parent)))
 
 
 def _thing(key: str) -> NamedNode:

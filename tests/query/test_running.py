@@ -20,7 +20,7 @@ from tests.support import edge, node
 ROLES = {"brief": {"seconds": 0.2, "rows": 2}, "small": {"answer_bytes": 250}}
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(7)) + " }"
 PROJECT = "SELECT ?n { ?p :ASSIGNED_TO/rdfs:label ?n }"
-ACME = "Acme Corporation"
+ACME, TYPE = "Acme Corporation", "urn:ontokeep:ontology#"
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +58,12 @@ SOURCES = {
         [("Ida Brandt", "new-plan"), ("Lena Vogt", "cast")],
     ),
     "a past fact": ("SELECT ?to { ?f rdf:predicate :ADVISES ; ok:statedTo ?to }", [("2012", "minutes")]),
+    "subtypes": ("SELECT ?t { ?t rdfs:subClassOf+ :Organization }", [(f"{TYPE}Charity", ""), (f"{TYPE}Company", "")]),
+    "an entity once, however many of its types are below the one asked for": (
+        "SELECT (COUNT(*) AS ?n) { ?p a/rdfs:subClassOf* :Person }",
+        [(3, "cast staff")],
+    ),
+    "a subtype's entities": ("SELECT ?n { ?p a/rdfs:subClassOf :Person ; rdfs:label ?n }", [("Lena Vogt", "cast")]),
     "a yes": ("ASK { ?a :KNOWS ?b }", [(True, "diary")]),
     "a repeated path is not traced": ("SELECT (COUNT(*) AS ?n) { ?a :KNOWS+ ?b }", [(4, None)]),
     "nor a subquery": ("SELECT ?y { { SELECT (MIN(?f) AS ?y) { ?c :founded ?f } } }", [(1949, None)]),

@@ -140,3 +140,38 @@ def test_a_store_publishes_symmetric_facts_both_ways(ontology):
     guard = Guard(ontology.model_copy(update={"version": 1}))
     verdict = guard.check(PREFIXES + "ASK { ?p :KNOWS ?q ; :RELATED_TO ?r ; <urn:ontokeep:annotation#source> ?s }")
     assert (verdict.errors, verdict.warnings) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "anywhere", "on_a_store"),
+    [
+        ("?p :born '1990-04-02'", ["'1990-04-02'^^xsd:date"], None),
+        ("?p :born '1990-04-02'^^xsd:date", [], None),
+        ("?p :age '34'", ["'34'^^xsd:integer"], None),
+        ("?p :age 34, -1", [], None),
+        ("?p :age 34.0", [], ['"34.0"^^xsd:integer']),
+        ("?e :skills true", ['"true"'], None),
+        ("?e :skills 'rust'@en", [], ["'rust'"]),
+        ("?c :mileage '3', 3", [], None),
+        ("?p rdfs:label 7", [], ['"7"']),
+        ("?p :born ?b FILTER(?b < '1990-01-01')", ["'1990-01-01'^^xsd:date"], None),
+        (
+            "?p :born ?b FILTER('1990-01-01'^^xsd:dateTime < ?b || ?b = 1)",
+            ["'1990-01-01'^^xsd:date", '"1"^^xsd:date'],
+            None,
+        ),
+        ("?p :born ?b FILTER(STR(?b) < '1990' && YEAR(?b) = 1990)", [], None),
+        ("?p :age ?a FILTER(?a > 1.5 && ?a IN (1, '2'))", ["'2'^^xsd:integer"], None),
+        ("{ ?p :age ?v } UNION { ?p :name ?v } FILTER(?v = 'a')", [], None),
+        ("?p :born $day", ["FILTER(?value = xsd:date($day))"], None),
+    ],
+)
+def test_a_literal_of_another_datatype(ontology, guard, pattern, anywhere, on_a_store):
+    def suggested(guard):
+        given = {"day": "1990-04-02"} if "$" in pattern else {}
+        verdict = guard.check(f"{PREFIXES}ASK {{ {pattern} }}", parameters=given)
+        assert verdict.ok
+        return [one.suggestions[0] for one in verdict.warnings if one.code == "SUSPECT_VALUE"]
+
+    published = Guard(ontology.model_copy(update={"version": 1}))
+    assert (suggested(guard), suggested(published)) == (anywhere, on_a_store or anywhere)

@@ -13,6 +13,7 @@ from ontokeep.query.probes import Probe
 from ontokeep.query.sparql import counting, growing, tracing
 from ontokeep.query.sparql.lexer import tokenize
 from ontokeep.query.sparql.outline import Outline
+from ontokeep.query.sparql.writing import needless_climbs
 from ontokeep.query.tally import Counts, Tally
 from ontokeep.query.verdict import Code, Edit, brief, edited, failure
 
@@ -31,10 +32,10 @@ class EmbeddedEngine(Engine):
         return self._load()
 
     def fetch(self, query: str, limit: int, room: Room | None = None) -> Rows:
-        return Rows(*self._call("fetch", self._passed(self._filled(query)), limit, *(room or ())))
+        return Rows(*self._call("fetch", self._ready(query), limit, *(room or ())))
 
     def trace(self, query: str, found: Rows, seconds: float) -> list[list[str] | None]:
-        query = self._filled(query)
+        query = self._ready(query)
         traced = tracing.traced(query, Outline(query, self.limits.most_depth), found.columns)
         if traced is None:
             return [None] * len(found.rows)
@@ -55,6 +56,12 @@ class EmbeddedEngine(Engine):
 
     def probes(self, query: str) -> Iterator[list[Probe]]:
         yield growing.probes(query, Outline(query, self.limits.most_depth), self.parameters)
+
+    def _ready(self, query: str) -> str:
+        query = self._passed(self._filled(query))
+        if "subClassOf" not in query:
+            return query
+        return edited(query, needless_climbs(Outline(query, self.limits.most_depth)))
 
     def _filled(self, query: str) -> str:
         """SPARQL has no parameters, so each variable that is given a value becomes a literal."""

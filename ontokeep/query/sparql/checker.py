@@ -8,7 +8,8 @@ from ontokeep.converters.vocabulary import NAMESPACES, local_name
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import hops, parameters
 from ontokeep.query.catalog import Names
-from ontokeep.query.sparql.outline import RDF_TYPE, Group, Outline, Step, Triple
+from ontokeep.query.sparql import literals
+from ontokeep.query.sparql.outline import RDF_TYPE, SUBCLASS_OF, Group, Outline, Step, Triple
 from ontokeep.query.sparql.syntax import require_quick, require_valid
 from ontokeep.query.sparql.terms import PREFIXES, STANDARD, Terms, written
 from ontokeep.query.spelling import Guess, guess
@@ -18,7 +19,6 @@ from ontokeep.query.verdict import Code, Edit, Findings, brief
 Typed = Mapping[str, frozenset[str]]
 """The classes that the patterns give each node."""
 
-_SUBCLASS_OF = NAMESPACES["rdfs"] + "subClassOf"
 _PREDICATE = NAMESPACES["rdf"] + "predicate"
 _LABEL = NAMESPACES["rdfs"] + "label"
 _LITERALS = ("string", "typed", "number", "word")
@@ -32,6 +32,7 @@ def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, giv
     require_valid(text, outline.prefixes if found.errors else {})
     outline.bound |= _parameters(outline, given, found)
     _Checker(outline, terms, found).group(outline.root, {})
+    literals.check(outline, terms, given, found)
     for token in outline.functions:
         iri = outline.iri(token) or ""
         if not iri.startswith(NAMESPACES["xsd"]) and not any(
@@ -99,7 +100,7 @@ class _Checker:
     def _gives_class(self, triple: Triple) -> bool:
         iris = [self.outline.iri(step.token) for step in triple.steps]
         forward = triple.sequence and not any(step.caret for step in triple.steps)
-        return forward and iris in ([RDF_TYPE], [RDF_TYPE, _SUBCLASS_OF])
+        return forward and iris in ([RDF_TYPE], [RDF_TYPE, SUBCLASS_OF])
 
     def _class(self, token: Token) -> str | None:
         iri = self.outline.iri(token)

@@ -4,6 +4,7 @@ It refuses whatever it cannot place, so that nothing hides from the checks in te
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
 
@@ -13,6 +14,7 @@ from ontokeep.query.tokens import Cursor, Token
 from ontokeep.query.verdict import Code, Refusal, Span
 
 RDF_TYPE = NAMESPACES["rdf"] + "type"
+SUBCLASS_OF = NAMESPACES["rdfs"] + "subClassOf"
 _UPDATES = ("INSERT", "DELETE", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH")
 _FORBIDDEN = {
     **{word: f"{word} changes the graph" for word in _UPDATES},
@@ -60,6 +62,11 @@ class Group:
     """All in it but its triples, each with the keyword or the brace that starts it."""
     span: Span = field(default=Span(0, 0))
     """From one brace to the other."""
+
+    def all_triples(self) -> Iterator[Triple]:
+        yield from self.triples
+        for inner in self.groups:
+            yield from inner.all_triples()
 
 
 class Outline(Cursor):
@@ -283,7 +290,7 @@ class Outline(Cursor):
             repeat = self.take() if self.token.key in ("*", "+", "?") and not signed else None
             if token:
                 steps.append(Step(token, caret, repeat))
-            if repeat and repeat.key != "?" and not (token and (self.iri(token) or "").endswith("#subClassOf")):
+            if repeat and repeat.key != "?" and not (token and self.iri(token) == SUBCLASS_OF):
                 self.unbounded.append(repeat)
             if self.token.key not in ("/", "|"):
                 self.ascend()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from ontokeep.query.sparql.outline import AGGREGATES, Group, Outline, Triple
+from ontokeep.query.sparql.outline import AGGREGATES, SUBCLASS_OF, Group, Outline, Triple
 from ontokeep.query.sparql.writing import Writer, split
 from ontokeep.query.tokens import Token
 from ontokeep.query.verdict import Edit, Span, edited
@@ -84,8 +84,9 @@ class _Tracer(Writer):
             self.edits.append(Edit(end, end, f"\n{self._joint(end)} {again} BIND(true AS {matched}) "))
 
     def _steps(self, triple: Triple, matched: str, group: Group) -> Iterator[str]:
-        # The graph states every ancestor of an entity's type, and no `rdfs:subClassOf`.
-        steps = [step for step in triple.steps if not (self.outline.iri(step.token) or "").endswith("#subClassOf")]
+        steps = triple.steps
+        if all(self.outline.iri(step.token) == SUBCLASS_OF for step in steps):  # the ontology has no sources
+            return
         if any(step.repeat for step in steps) or not (triple.sequence or triple.steps[0].token.kind == "variable"):
             raise _Untraceable
         between = [(name, name) for _, name in zip(steps[1:], self._names, strict=False)]

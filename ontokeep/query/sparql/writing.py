@@ -1,10 +1,11 @@
 """Writes the parts of an outline as SPARQL again."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from ontokeep.query.sparql.outline import Outline, Triple
+from ontokeep.query.sparql.outline import RDF_TYPE, SUBCLASS_OF, Outline, Triple
 from ontokeep.query.tokens import Token
-from ontokeep.query.verdict import Placed
+from ontokeep.query.verdict import Edit, Placed
 
 
 class Writer:
@@ -27,6 +28,16 @@ class Writer:
 
     def within(self, place: Placed) -> list[Token]:
         return [token for token in self.outline.tokens if place.start <= token.start < place.end]
+
+
+def needless_climbs(outline: Outline) -> Iterator[Edit]:
+    """Make `a` of each `a/rdfs:subClassOf*`. An entity has its ancestors as types, and would match once for each."""
+    for triple in outline.root.all_triples():
+        for typed, climb in pairwise(triple.steps) if triple.sequence else ():
+            plain = not (typed.caret or typed.repeat or climb.caret)
+            is_climb = (outline.iri(typed.token), outline.iri(climb.token)) == (RDF_TYPE, SUBCLASS_OF)
+            if plain and is_climb and climb.repeat and climb.repeat.key in ("*", "?"):
+                yield Edit(typed.token.end, climb.repeat.end, " ")
 
 
 def split(tokens: list[Token], separator: str | None = None) -> Iterator[list[Token]]:
