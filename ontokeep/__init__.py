@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ontokeep.api import Ontokeep, diff, read_schema, write_schema
     from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
     from ontokeep.model.ontology import Ontology
-    from ontokeep.model.runs import HealthReport, Run
+    from ontokeep.model.runs import Erasure, HealthReport, Run
     from ontokeep.model.settings import Settings
     from ontokeep.query import (
         Answer,
@@ -43,6 +43,7 @@ __all__ = [
     "Context",
     "Diagnosis",
     "Edit",
+    "Erasure",
     "Estimate",
     "Finding",
     "Findings",

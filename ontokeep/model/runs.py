@@ -139,19 +139,25 @@ class Run(msgspec.Struct, kw_only=True):
         return dict(msgspec.json.decode(msgspec.json.encode(self)))
 
 
-class Erasure(msgspec.Struct, kw_only=True):
+class Erasure(msgspec.Struct, kw_only=True, frozen=True):
     """What an erasure takes. The store keeps none of this but the run."""
 
-    entities: list[str]
+    entities: tuple[str, ...]
     """Those of which no mention is left, each as its id and its name."""
     records: int
     edges: int
     """How many of the records are edges."""
-    sources: list[str]
+    blocked: int
+    """Further records, of batches that the gate blocked."""
+    sources: tuple[str, ...]
     rewritten: int
     """Records that stay, with the name or the source taken out."""
-    remaining: list[str]
-    """Other things that bear the name, and keep it."""
+    answers: int
+    """Cached answers of a model."""
+    queries: int
+    """Entries of the query audit that lose their text and their parameters."""
+    remaining: tuple[str, ...]
+    """Where the name stays: other things that bear it, and text in which it may mean something else."""
     run: Run | None = None
     """None for a dry run."""
 

@@ -140,3 +140,6 @@ cache, answer = (
     for name in ("cache", "answer")
 )
 """Keyed by a hash of what was asked: embeddings and marks on blocked files, and a language model's answers."""
+
+answer_source = sa.Table("answer_source", journal, _number("key", key=True), _number("source", key=True))
+"""The key of each document that an answer is about."""

@@ -60,6 +60,7 @@ def upgrade(part: str) -> None:
         _create("query_audit", "at:int! nonce:int! entry:text", rowid=True)
         _create("cache", "key:int! value:blob", rowid=True)
         _create("answer", "key:int! value:blob", rowid=True)
+        _create("answer_source", "key:int! source:int!", rowid=True)
         return
     for table, columns in _VERSIONED.items():
         _create(table, f"{columns} added:int! ended:int?", rowid=False)
