@@ -56,7 +56,9 @@ def log(keep: "Ontokeep", as_json: bool) -> None:
         for run in versions:
             made = f"run {run.run}  {run.at[:19]}Z  {run.kind}  {run.actor}  {run.reason}"
             yield f"v{run.ontology_version}  {made}".rstrip()
-            entries = run.decisions or [f"{change.subject} {change.change}" for change in run.ontology_changes]
+            entries = [*map(str, run.decisions)] or [
+                f"{change.subject} {change.change}" for change in run.ontology_changes
+            ]
             yield from (f"    {entry}" for entry in entries[:_CHANGES_IN_THE_LOG])
             if len(entries) > _CHANGES_IN_THE_LOG:
                 yield f"    and more: `ontokeep ontology diff {run.ontology_version - 1} {run.ontology_version}`"
