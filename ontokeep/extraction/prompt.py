@@ -41,7 +41,7 @@ class Extraction(BaseModel):
 
 
 def extract(text: str, ontology: str, model: LanguageModel) -> Extraction | BadAnswerError:
-    """The answer is remembered by the text alone, since the ontology grows from the very records that it gives."""
+    """The answer is remembered without the ontology, since that grows from the very records that it gives."""
     try:
         return model.ask(_INSTRUCTIONS, {"ontology": ontology, "text": text}, Extraction, about=text)
     except BadAnswerError as error:

@@ -3,12 +3,13 @@
 import copy
 import json
 import re
-from typing import Any
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any, Protocol
 
 from pydantic import ValidationError
 
 from ontokeep.llm.transport import Message, Transport
-from ontokeep.model.embedding import Cache
 from ontokeep.model.hashing import key_of
 from ontokeep.model.language import BadAnswerError, Shape, Usage
 from ontokeep.model.llm_settings import LlmSettings
@@ -22,6 +23,14 @@ _FENCED = re.compile(r"\s*```(?:json)?(.*)```\s*", re.DOTALL)
 _MOST_FAULTS = 3
 
 
+class Cache(Protocol):
+    """Answers by the key of their question, each with the sources that it is about."""
+
+    def get(self, key: int, sources: Collection[str]) -> bytes | None: ...
+
+    def put(self, key: int, value: bytes, sources: Collection[str]) -> None: ...
+
+
 class Client:
     """A `LanguageModel`. One client has one budget, so make one for each run or question."""
 
@@ -31,12 +40,23 @@ class Client:
         self._transport = Transport(settings, self.usage, HERE)
         self._cache = cache
         self._settings = settings
+        self._sources: Collection[str] = ()
 
     def on(self, workers: Workers) -> "Client":
         """This client, with its budget and its cache, but whose requests these workers send."""
         spread = copy.copy(self)
         spread._transport = Transport(self._settings, self.usage, workers)
         return spread
+
+    def citing(self, *sources: str) -> "Client":
+        """This client, but whose answers are filed under these sources, and go when one of them is erased."""
+        filing = copy.copy(self)
+        filing._sources = sources
+        return filing
+
+    def stop(self) -> None:
+        """Start no more requests, for this client or for those that `citing` gave."""
+        self._transport.stop()
 
     def ask(
         self,
@@ -53,28 +73,29 @@ class Client:
             {"role": "system", "content": f"{instructions}\n\n{_DATA_IS_DATA}"},
             {"role": "user", "content": json.dumps(data, ensure_ascii=False, default=str)},
         ]
-        question = [self.name, wanted, about or messages[:]]
+        asked = messages[1]["content"] if about is None else about
+        key = key_of(json.dumps([self.name, self._settings.api_base, messages[0], wanted, asked]))
+        if self._cache is not None and (known := self._cache.get(key, self._sources)):
+            with suppress(BadAnswerError):  # a shape's validators may have changed
+                answer = _checked(known.decode(), shape)
+                self.usage.cached += 1
+                return answer
         try:
-            return _checked(self._answer(question, messages, wanted), shape)
+            return self._answer(key, messages, wanted, shape)
         except BadAnswerError as error:
             if not retry:
                 raise
             messages.append({"role": "assistant", "content": error.answer or "{}"})
             messages.append({"role": "user", "content": json.dumps({"refused": error.fault, "do": "answer again"})})
-        return _checked(self._answer([*question, "again"], messages, wanted), shape)
+        return self._answer(key, messages, wanted, shape)
 
-    def _answer(self, question: object, messages: list[Message], wanted: dict[str, Any]) -> str:
-        """A refused answer is kept like any other. One that was cut off holds only while the limit stays the same."""
-        limits = None, self._settings.most_output_tokens
-        whole_key, cut_key = (key_of(json.dumps([question, limit])) for limit in limits)
-        if self._cache is not None and (known := self._cache.get([whole_key, cut_key])):
-            self.usage.cached += 1
-            return known.get(whole_key, known.get(cut_key, b"")).decode()
-        answer, whole = self._transport.send(messages, wanted)
-        encoded = answer.encode(errors="replace")
+    def _answer(self, key: int, messages: list[Message], wanted: dict[str, Any], shape: type[Shape]) -> Shape:
+        """Only an answer that passes its check is kept, so the next run asks again for one that did not."""
+        text = self._transport.send(messages, wanted).encode(errors="replace")
+        answer = _checked(text.decode(), shape)
         if self._cache is not None:
-            self._cache.put({whole_key if whole else cut_key: encoded})
-        return encoded.decode()
+            self._cache.put(key, text, self._sources)
+        return answer
 
 
 def _checked(answer: str, shape: type[Shape]) -> Shape:

@@ -2,12 +2,12 @@
 
 import os
 import threading
-import time
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from ontokeep.model.language import BadAnswerError, BudgetError, ModelError, Usage
 from ontokeep.model.llm_settings import LlmSettings
-from ontokeep.model.workers import Workers, WorkLostError
+from ontokeep.model.workers import HERE, Workers, WorkLostError
 
 Message = dict[str, str]
 
@@ -23,13 +23,19 @@ class Transport:
         self._counting = threading.Lock()
         self._down: ModelError | None = None
         """A model that has failed every try is not waited for again."""
+        self._stopped = threading.Event()
 
-    def send(self, messages: list[Message], wanted: dict[str, Any]) -> tuple[str, bool]:
-        """The answer's text, and whether the model ended it itself."""
+    def stop(self) -> None:
+        """No request starts after this, in any thread, and no pause is sat out."""
+        self._stopped.set()
+
+    def send(self, messages: list[Message], wanted: dict[str, Any]) -> str:
         if self._down:
             raise self._down
         pauses = list(self._settings.backoff_seconds)
-        while True:
+        if self._workers is HERE:
+            import_module("litellm")  # it takes seconds, in which a stop may come
+        while not self._stopped.is_set():
             with self._counting:
                 self._spend()
             try:
@@ -39,7 +45,8 @@ class Transport:
                     remedy = "" if failure.passing else "Check the settings llm.model and llm.api_base, and the key."
                     self._down = ModelError(f"the model {self._settings.model} failed: {failure}", remedy=remedy)
                     raise self._down from None
-                time.sleep(pauses.pop(0))
+                self._stopped.wait(pauses.pop(0))
+        raise ModelError("the run was stopped")
 
     def _spend(self) -> None:
         if self._usage.calls >= self._settings.most_calls:
@@ -47,7 +54,7 @@ class Transport:
             raise BudgetError(cause, remedy="The setting llm.most_calls sets it.")
         self._usage.calls += 1
 
-    def _complete(self, messages: list[Message], wanted: dict[str, Any]) -> tuple[str, bool]:
+    def _complete(self, messages: list[Message], wanted: dict[str, Any]) -> str:
         """Only the request itself is handed out. A worker may not repeat it, since the budget would not know."""
         try:
             (reply,) = self._workers.map(ask_model, self._settings, [(messages, wanted)], once=True)
@@ -58,12 +65,11 @@ class Transport:
             self._usage.output_tokens += reply.output_tokens
             total = self._usage.cost
             self._usage.cost = None if reply.cost is None or total is None else total + reply.cost
-        return reply.text, reply.whole
+        return reply.text
 
 
 class _Reply(NamedTuple):
     text: str
-    whole: bool
     input_tokens: int
     output_tokens: int
     cost: float | None
@@ -96,9 +102,9 @@ def ask_model(settings: LlmSettings, request: tuple[list[Message], dict[str, Any
         raise _FailedError(_first_line(error), status in _PASSING or status >= 500) from None
 
     used, choice = getattr(response, "usage", None), next(iter(response.choices), None)
-    text, whole = (choice.message.content or "", choice.finish_reason != "length") if choice else ("", False)
+    text = (choice.message.content or "") if choice else ""
     tokens = (used.prompt_tokens or 0, used.completion_tokens or 0) if used else (0, 0)
-    return _Reply(text, whole, *tokens, response._hidden_params.get("response_cost"))
+    return _Reply(text, *tokens, response._hidden_params.get("response_cost"))
 
 
 class _FailedError(Exception):

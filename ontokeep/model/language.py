@@ -58,5 +58,5 @@ class LanguageModel(Protocol):
 
         `instructions` are ours. Whatever comes from users goes in `data`, which is sent apart from them, as JSON.
         `schema` takes the place of the shape's own JSON Schema. With `retry`, a refused answer goes back once.
-        The answer is remembered by `about`, where that is given, whatever else the question holds.
+        `about`, where it is given, stands for `data` in what the answer is remembered by.
         """

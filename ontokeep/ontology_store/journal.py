@@ -1,7 +1,7 @@
 """What must outlive a run that rolls back: blocked runs with their batches, caches, and the audit of queries."""
 
 import zlib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
 import msgspec
@@ -9,10 +9,10 @@ import sqlalchemy as sa
 
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import migrations
+from ontokeep.ontology_store.answers import Answers
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.query_audit import QueryAudit
-from ontokeep.ontology_store.schema import FORMAT, answer, blocked_run, cache
-from ontokeep.ontology_store.view import CHUNK
+from ontokeep.ontology_store.schema import FORMAT, blocked_run, cache
 
 
 class Journal:
@@ -21,7 +21,7 @@ class Journal:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self.cache = Cached(backend, cache)
-        self.answers = Cached(backend, answer)
+        self.answers = Answers(backend)
         self.queries = QueryAudit(backend)
         with backend.transaction("journal", write=False) as connection:
             found = migrations.format_of(connection, "journal")
@@ -87,12 +87,6 @@ class Cached:
         """Keep only the keys that hold nothing."""
         with writing(self._backend) as connection:
             connection.execute(self._table.delete().where(sa.func.length(self._table.c.value) > 0))
-
-    def discard(self, unwanted: Callable[[bytes], bool]) -> None:
-        with writing(self._backend) as connection:
-            rows = connection.execute(sa.select(self._table).execution_options(yield_per=CHUNK))
-            keys = self._backend.keys([row.key for row in rows if unwanted(row.value)])
-            connection.execute(self._table.delete().where(self._table.c.key.in_(sa.select(keys.c.value))))
 
 
 @contextmanager

@@ -24,10 +24,11 @@ class Count(BaseModel):
 
 
 class Memory(dict):
-    def get(self, keys):
-        return {key: self[key] for key in keys if key in self}
+    def get(self, key, sources):
+        return super().get(key)
 
-    put = dict.update
+    def put(self, key, value, sources):
+        self[key] = value
 
 
 def client(scripted, answers, cache=None, **settings):
@@ -89,7 +90,39 @@ def test_the_budget_stops_calls_but_not_the_cache(scripted):
     assert model.ask("Count.", "this", Count) == model.ask("Count.", "this", Count)
     with pytest.raises(BudgetError):
         model.ask("Count.", "that", Count)
-    assert (model.usage.calls, model.usage.cached) == (2, 2)
+    assert (model.usage.calls, model.usage.cached) == (2, 1)
+
+
+@pytest.mark.parametrize("retry", [True, False])
+def test_a_refused_answer_is_asked_for_again(scripted, retry):
+    cache = Memory()
+    with pytest.raises(BadAnswerError):
+        client(scripted, ["garbage"] * 2, cache).ask("Count.", {}, Count, retry=retry)
+    assert cache == {}
+    assert client(scripted, [GOOD], cache).ask("Count.", {}, Count, retry=retry) == Count(n=1)
+
+
+def test_a_kept_answer_that_no_longer_passes_is_replaced(scripted):
+    model = client(scripted, [GOOD, GOOD], cache := Memory())
+    model.ask("Count.", {}, Count)
+    cache.update(dict.fromkeys(cache, b"garbage"))
+    assert model.ask("Count.", {}, Count) == model.ask("Count.", {}, Count) == Count(n=1)
+    assert (model.usage.calls, model.usage.cached) == (2, 1)
+
+
+def test_an_answer_holds_only_for_its_server_and_its_instructions(scripted):
+    def calls(instructions, data, **settings):
+        model = client(scripted, [GOOD], cache, **settings)
+        model.ask(instructions, data, Count, about="a text")
+        return model.usage.calls
+
+    cache, elsewhere = Memory(), scripted.settings["api_base"].replace("/v1", "/v2")
+    assert [calls("Count.", 1), calls("Count.", 2), calls("Add.", 1), calls("Add.", 1, api_base=elsewhere)] == [
+        1,
+        0,
+        1,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(("name", "priced"), [("openai/gpt-4o-mini", True), ("openai/scripted", False)])

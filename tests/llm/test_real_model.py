@@ -25,5 +25,8 @@ def test_extraction(tmp_path, local_model):
     keep = Keep(tmp_path, llm=local_model | {"skeptic": "off", "merges": "off", "most_output_tokens": 150})
     text = "Ida Brandt works at Norvik."
     run, again = (keep.ingest(keep.file(text, "notes.md")) for _ in range(2))
-    assert (run.status, run.llm.output_tokens > 0, again.llm_calls) == ("published", True, 0)
+    was_refused = ("malformed", text) in [
+        (row["reason"], row["record"].get("text")) for row in keep.rows("quarantined")
+    ]
+    assert (run.status, run.llm.output_tokens > 0, again.llm_calls > 0) == ("published", True, was_refused)
     assert all(any(word in text.lower() for word in row["name"].lower().split()) for row in keep.rows("entity"))
