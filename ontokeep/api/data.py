@@ -54,7 +54,7 @@ class Data(Base):
     def erase(
         self, entity: str | None = None, *, source: str | None = None, reason: str = "", dry_run: bool = False
     ) -> Erasure:
-        """Remove an entity, given by its id or its name, or a source, for good and from the history too."""
+        """Remove all that the store holds of an entity, a name or a source, for good and from the history too."""
         from ontokeep.flows import erasing
 
         if (entity is None) == (source is None):

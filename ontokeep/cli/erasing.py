@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 def erase(keep: "Ontokeep", entity: str | None, source: str | None, yes: bool, reason: str, as_json: bool) -> None:
     """Remove an entity or a source for good, from the history too. It cannot be undone.
 
+    ENTITY is an id or a name, also of something that waits, was withdrawn or was blocked.
     Without --yes it shows what would go, and asks at a terminal; elsewhere it exits 1.
     """
     if not yes:
@@ -44,8 +45,11 @@ def _lines(erasure: "Erasure") -> Iterator[str]:
     rows = [
         ("entities", text.first(erasure.entities, 10) or "none"),
         ("records", f"{text.plural(erasure.edges, 'edge')} and {nodes}, with all that rests on them"),
-        ("from", text.first(erasure.sources, 10)),
+        *[("blocked", f"{text.plural(erasure.blocked, 'record')} in blocked batches")] * bool(erasure.blocked),
+        *[("from", text.first(erasure.sources, 10))] * bool(erasure.sources),
         *[("rewritten", f"{text.plural(erasure.rewritten, 'record')} that mention it")] * bool(erasure.rewritten),
+        *[("cached", f"{text.plural(erasure.answers, 'answer')} of a model")] * bool(erasure.answers),
+        *[("audit", f"{erasure.queries:,} of its queries")] * bool(erasure.queries),
         *[("name stays in", text.first(erasure.remaining, 10))] * bool(erasure.remaining),
     ]
     yield "Erased:" if erasure.run and erasure.run.status == "published" else "To erase:"

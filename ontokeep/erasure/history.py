@@ -56,26 +56,31 @@ def purge(store: Writer, plan: Plan, taxonomy: Taxonomy) -> TombstoneRow:
 
 
 def _blank(store: Writer, plan: Plan) -> None:
-    """Takes the name out of the records that stay, and out of the values that they gave."""
+    """Takes the name out of the records that stay, and out of the values and the holds that they gave."""
     records = store.history(RecordRow, "id", plan.rewritten)
     store.revise(RecordRow, records, lambda row: replace(row, body=plan.rewritten[row.id]))
     if plan.source is not None:
         return
-    blanked = plan.vanishing.blanked
+    keys = {version.row.id: getattr(version.row.body, "properties", None) or () for version in records}
+    values: dict[tuple[int, str, str], str] = {}
 
-    def value(text: str) -> str:
-        return msgspec.json.encode(blanked(msgspec.json.decode(text))).decode() if text else text
+    def claim(row: Claim) -> Claim:
+        blanked = plan.names_in(row.record).blanked
+        value = row.value and msgspec.json.encode(blanked(msgspec.json.decode(row.value))).decode()
+        values[row.subject, row.predicate, row.value] = value
+        return replace(row, value=value, properties=blanked(row.properties, plan.is_property))
 
-    claims = store.history(Claim, "record", plan.rewritten)
-    store.revise(Claim, claims, lambda c: replace(c, value=value(c.value), properties=blanked(c.properties)))
-    facts = store.history(Fact, "subject", {version.row.subject for version in claims})
-    store.revise(Fact, facts, lambda fact: replace(fact, value=value(fact.value)))
-    misfits = (v for v in store.history(WaitingRow, "record", plan.rewritten) if v.row.hold.reason == "ill-typed")
-    store.revise(
-        WaitingRow,
-        misfits,
-        lambda w: replace(w, hold=replace(w.hold, about=(*w.hold.about[:3], *blanked(w.hold.about[3:])))),
-    )
+    def waiting(row: WaitingRow) -> WaitingRow:
+        names, hold = plan.names_in(row.record), row.hold
+        if hold.part != "property":
+            return row
+        name = names.blanked_keys(keys[row.record], plan.is_property).get(hold.name, hold.name)
+        return replace(row, hold=replace(hold, name=name, about=(*hold.about[:3], *names.blanked(hold.about[3:]))))
+
+    store.revise(Claim, store.history(Claim, "record", plan.rewritten), claim)
+    facts = store.history(Fact, "subject", {subject for subject, _, _ in values})
+    store.revise(Fact, facts, lambda f: replace(f, value=values.get((f.subject, f.predicate, f.value), f.value)))
+    store.revise(WaitingRow, store.history(WaitingRow, "record", plan.rewritten), waiting)
 
 
 def _mend_entities(store: Writer, entities: set[int], taxonomy: Taxonomy) -> set[int]:

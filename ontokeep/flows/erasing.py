@@ -1,21 +1,22 @@
 """The one run that removes anything. It withdraws the records, derives the present anew, then rewrites the past."""
 
+import msgspec
+
 from ontokeep import erasure
 from ontokeep.flows.onward import send_on
 from ontokeep.flows.run import Request, Runner, execute
 from ontokeep.flows.work import Work
 from ontokeep.model import ids
 from ontokeep.model.errors import UnavailableError
-from ontokeep.model.records import Edge
 from ontokeep.model.runs import Erasure, Run
 from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, MentionRow, RedirectRow
-from ontokeep.reports.lookup import one_entity
+from ontokeep.ontology_store.rows import EntityRow, RedirectRow
+from ontokeep.reports.lookup import entities_called, one_entity
 
 
 def preview(runner: Runner, entity: str | None, source: str | None) -> Erasure:
     with runner.store.read() as view:
-        return _summary(view, _plan(view, entity, source))
+        return _planned(runner, view, entity, source)[1]
 
 
 def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -> Erasure:
@@ -23,9 +24,8 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
     planned: list[tuple[erasure.Plan, Erasure]] = []
 
     def withdraw(work: Work) -> None:
-        plan = _plan(work.store, entity, source)
-        planned.append((plan, _summary(work.store, plan)))
-        work.withdraw(work.store.records(plan.records).values())
+        planned.append(_planned(runner, work.store, entity, source))
+        work.withdraw(work.store.records(planned[0][0].records).values())
 
     def purge(work: Work, report: Run) -> None:
         plan, _ = planned[0]
@@ -34,8 +34,6 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
         report.reason, work.warnings = plan.vanishing.blanked([reason, work.warnings])
 
     run = execute(runner, Request("erase", withdraw, invariants_only=True, finish=purge))
-    done = planned[0][1]
-    done.run = run
     if run.status == "published":
         erasure.purge_vectors(runner.store.journal)  # a search may have indexed the old state meanwhile
         try:
@@ -44,29 +42,23 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
             error.remedy = f"Run {run.run} erased it. To clear its last bytes, run `ontokeep store compact`."
             raise
     send_on(runner, run)
-    return done
+    return msgspec.structs.replace(planned[0][1], run=run)
 
 
-def _plan(view: View, entity: str | None, source: str | None) -> erasure.Plan:
-    if source is not None:
-        return erasure.plan_source(view, source)
-    assert entity is not None
-    number = ids.number(ids.ENTITY, entity) or 0
-    ended = view.history(EntityRow, "id", [number]) and not view.find(RedirectRow, "id", [number])
-    return erasure.plan_entity(view, number if ended else one_entity(view, entity).id)
+def _planned(runner: Runner, view: View, entity: str | None, source: str | None) -> tuple[erasure.Plan, Erasure]:
+    holdings, name = erasure.Holdings(view, runner.store.journal), entity or ""
+    plan = _plan_of(holdings, name) if source is None else erasure.plan_source(holdings, source)
+    told = erasure.summary(holdings, plan)
+    erasure.require_something(holdings, plan, told, name)
+    return plan, told
 
 
-def _summary(view: View, plan: erasure.Plan) -> Erasure:
-    homes = {version.row.entity for version in view.history(MentionRow, "record", plan.records)}
-    kept = {mention.entity for mention in view.find(MentionRow, "entity", homes) if mention.record not in plan.records}
-    merged = {redirect.id for redirect in view.find(RedirectRow, "id", homes)}
-    names = {v.row.id: v.row.name for v in view.history(EntityRow, "id", homes - kept - merged)}
-    edges = sum(isinstance(record, Edge) for record in plan.records.values())
-    return Erasure(
-        entities=[f"{ids.ENTITY}{number} {name}" for number, name in sorted(names.items())],
-        records=len(plan.records),
-        edges=edges,
-        sources=sorted({record.source for record in plan.records.values()}),
-        rewritten=len(plan.rewritten),
-        remaining=plan.remaining,
-    )
+def _plan_of(holdings: erasure.Holdings, entity: str) -> erasure.Plan:
+    view, number = holdings.view, ids.number(ids.ENTITY, entity)
+    if number is None and not entities_called(view, entity):
+        return erasure.plan_name(holdings, entity)
+    if number and view.history(EntityRow, "id", [number]) and not view.find(RedirectRow, "id", [number]):
+        return erasure.plan_entities(holdings, {number})
+    if moved := view.find(RedirectRow, "id", [number or 0]):
+        return erasure.plan_entities(holdings, {moved[0].entity})
+    return erasure.plan_entities(holdings, {one_entity(view, entity).id})

@@ -41,7 +41,8 @@ def lived_in(keep):
     keep.choose(NAME, "born", BORN)
     keep.retract(source="c")
     keep.run_query(f'SELECT ?x {{ ?x ?p "{NAME}", "{BORN}" }}')
-    keep._store.journal.answers.put({1: json.dumps({"name": NAME, "born": BORN}).encode(), 2: b'{"name": "Olaf"}'})
+    keep._store.journal.answers.put(1, json.dumps({"name": NAME, "born": BORN}).encode())
+    keep._store.journal.answers.put(2, b'{"name": "Olaf"}')
     strict = Keep(keep.folder, keep._store.place, None, gate={"severity": {"large-quarantine": "fail"}})
     blocked = strict.feed(node(NAME, "Person", "g", context="harpsichord"), *things("Gadget", range(4), "g"))
     assert blocked.status == "blocked"
@@ -72,13 +73,13 @@ def traces(keep, blocked):
 def test_no_byte_of_an_entity_is_left(keep):
     blocked = lived_in(keep)
     plan = keep.erase(NAME, dry_run=True)
-    assert (plan.run, plan.records, plan.edges, plan.rewritten, plan.remaining) == (None, 8, 3, 1, [])
+    assert (plan.run, plan.records, plan.edges, plan.rewritten, plan.remaining) == (None, 8, 3, 1, ())
     assert traces(keep, blocked) == list(TRACES)
 
     done = keep.erase(NAME, reason=f"{NAME} asked")
     assert (done.run.status, done.run.reason, done.entities) == ("published", "[erased] asked", plan.entities)
     assert traces(keep, blocked) == []
-    assert keep._store.journal.answers.get([1, 2]).keys() == {2}
+    assert dict(keep._store.journal.answers.every()).keys() == {2}
     assert keep.override(blocked.run, reason="the rest is fine").records.nodes == 4
 
 
@@ -108,14 +109,14 @@ def test_an_erased_id_is_never_given_again(keep):
 def test_what_was_retracted_can_still_be_erased(keep):
     keep.feed(node(NAME, "Person"))
     keep.retract(source="doc")
-    assert keep.erase("e1").entities == [f"e1 {NAME}"]
+    assert keep.erase("e1").entities == (f"e1 {NAME}",)
     assert NAME not in everything_in(keep)
 
 
 def test_other_bearers_of_the_name_stay_and_are_listed(tmp_path):
     keep = Keep(tmp_path)
     keep.feed(node("Mercury", "Planet", "a"), node("Mercury", "Element", "b"), node("Mercury Marine", "Company", "c"))
-    assert keep.erase("e1").remaining == ["e2 Mercury", "e3 Mercury Marine"]
+    assert keep.erase("e1").remaining == ("e2 Mercury", "e3 Mercury Marine")
     assert [(row["name"], row["type"]) for row in keep.rows("entity")] == [
         ("Mercury", "Element"),
         ("Mercury Marine", "Company"),
@@ -131,7 +132,7 @@ def test_a_source_goes_and_what_others_say_stays(keep):
     keep.feed(
         node("NORVIK", "Company", "b"), node("Olaf Lund", "Person", "b"), edge("Olaf Lund", "WORKS_AT", "NORVIK", "b")
     )
-    assert keep.erase(source="leak.pdf").entities == [f"e1 {NAME}"]
+    assert keep.erase(source="leak.pdf").entities == (f"e1 {NAME}",)
     assert [t for t in (*TRACES, "leak.pdf", "norvik limited") if t.encode() in stored_bytes(keep)] == []
     assert (keep.facts(), keep.entity("NORVIK")["id"]) == ([("Olaf Lund", "WORKS_AT", "NORVIK", None, None)], "e2")
     assert (list(keep.export(known_at=2)), list(keep.export(known_at=3))) == ([], list(keep.export()))
@@ -175,7 +176,8 @@ BLANKED = {
     "whole words only": ("Ida", "Ida's idea of Florida", "[erased]'s idea of Florida"),
     "part of a name that stays": ("Ida", "Ida runs the Ida Foundation", "[erased] runs the Ida Foundation"),
     "a script without spaces": ("王伟", "昨天王伟来了", "昨天[erased]来了"),
-    "inside values": ("Ida", {"ida": ["Ida", 7]}, {"ida": ["[erased]", 7]}),
+    "inside values": ("Ida", {"by": ["Ida", 7]}, {"by": ["[erased]", 7]}),
+    "inside keys": ("Ida", {"Ida": 1, "ida": 2}, {"[erased]": 1, "[erased] 2": 2}),
 }
 
 
