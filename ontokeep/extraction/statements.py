@@ -1,4 +1,4 @@
-"""Turns a model's answer into records. One whose evidence is not in the text is held back."""
+"""Turns a model's answer into records. What the text does not bear out is held back."""
 
 import re
 import unicodedata
@@ -7,11 +7,10 @@ from itertools import chain
 
 from ontokeep.extraction.chunks import Chunk
 from ontokeep.extraction.prompt import Extraction, Fact, Thing
+from ontokeep.extraction.wording import Wording
 from ontokeep.model.dates import parse_moment
 from ontokeep.model.language import BadAnswerError
 from ontokeep.model.records import Edge, Malformed, Node, Record
-
-_LEAST_LETTERS_OF_A_WORD = 4
 
 
 def records_of(chunk: Chunk, answer: Extraction | BadAnswerError) -> Iterator[Record]:
@@ -19,45 +18,51 @@ def records_of(chunk: Chunk, answer: Extraction | BadAnswerError) -> Iterator[Re
     if isinstance(answer, BadAnswerError):
         yield Malformed(source=chunk.source, text=chunk.text, cause=answer.cause, place=chunk.id)
         return
-    text, listed = _letters(chunk.text), {_tidy(thing.name) for thing in answer.things}
+    text, listed = Wording(chunk.text), {_tidy(thing.name) for thing in answer.things}
     for statement in chain[Thing | Fact](answer.things, answer.facts):
-        doubt = _doubt(statement, text)
+        if doubt := _doubt(statement, text):
+            yield _held(statement, chunk, doubt, unsupported=True)
+            continue
+        if isinstance(statement, Thing):
+            yield from _node_and_inventions(statement, chunk, text)
+            continue
         try:
-            if doubt:
-                raise ValueError(doubt)
-            record = _node(statement, chunk) if isinstance(statement, Thing) else _edge(statement, chunk)
+            record = _edge(statement, chunk)
         except ValueError as error:
-            said = statement.model_dump_json(exclude_defaults=True)
-            yield Malformed(source=chunk.source, text=said, cause=str(error), place=chunk.id, unsupported=bool(doubt))
+            yield _held(statement, chunk, str(error), unsupported=False)
             continue
         yield record
-        for end in (record.tail, record.head) if isinstance(record, Edge) else ():
+        for end in (record.tail, record.head):
             if end not in listed:
                 listed.add(end)
                 yield _node(Thing(name=end, type="", evidence=record.context), chunk)
 
 
-def _doubt(statement: Thing | Fact, text: str) -> str | None:
+def _doubt(statement: Thing | Fact, text: Wording) -> str | None:
     """The evidence must be in the text and name what it is about. A fact's other end may be a pronoun there."""
-    evidence = _letters(statement.evidence)
     names = [statement.name] if isinstance(statement, Thing) else [statement.subject, statement.object]
-    if not evidence or evidence not in text:
+    if not text.quotes(statement.evidence):
         return "its evidence is not in the text"
     dates = () if isinstance(statement, Thing) else (statement.valid_from, statement.valid_to)
     years = [year for date in dates for year in re.findall(r"\d{4}", date or "")]
-    if absent := [name for name in (*names, *years) if not _names(text, name)]:
+    absent = [name for name in names if not text.has_all_of(name)] + [year for year in years if not text.has(year)]
+    if absent:
         return f"the text does not mention '{absent[0]}'"
-    return None if any(_names(evidence, name) for name in names) else "its evidence is about something else"
+    return None if any(map(Wording(statement.evidence).has_part_of, names)) else "its evidence is about something else"
 
 
-def _names(text: str, name: str) -> bool:
-    words = [word for word in map(_letters, name.split()) if len(word) >= _LEAST_LETTERS_OF_A_WORD]
-    return any(part and part in text for part in (_letters(name), *words))
+def _node_and_inventions(thing: Thing, chunk: Chunk, text: Wording) -> Iterator[Record]:
+    """A value that the text does not give waits alone, and the thing goes in without it."""
+    invented = [own for own in thing.properties if own.value != "" and not text.gives(own.value)]
+    yield _node(thing.model_copy(update={"properties": [p for p in thing.properties if p not in invented]}), chunk)
+    for own in invented:
+        cause = f"the text does not give '{own.value}' for {_tidy(own.name)}"
+        yield _held(thing.model_copy(update={"properties": [own]}), chunk, cause, unsupported=True)
 
 
-def _letters(text: str) -> str:
-    """A quotation stays one whatever becomes of its case, spacing, punctuation and emphasis."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+def _held(statement: Thing | Fact, chunk: Chunk, cause: str, *, unsupported: bool) -> Malformed:
+    said = statement.model_dump_json(exclude_defaults=True)
+    return Malformed(source=chunk.source, text=said, cause=cause, place=chunk.id, unsupported=unsupported)
 
 
 def _tidy(text: str) -> str:

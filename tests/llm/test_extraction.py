@@ -47,6 +47,8 @@ EVIDENCE = {
     "invented": (IDA | {"evidence": "Ida Brandt founded Norvik."}, "its evidence is not in the text"),
     "empty": (IDA | {"evidence": "..."}, "its evidence is not in the text"),
     "a stranger": (IDA | {"name": "Olaf Lund"}, "the text does not mention 'Olaf Lund'"),
+    "an invented surname": (IDA | {"name": "Ida Brandt Lund"}, "the text does not mention 'Ida Brandt Lund'"),
+    "part of a word": (IDA | {"name": "Brand"}, "the text does not mention 'Brand'"),
     "no name": (IDA | {"name": " "}, "the text does not mention ' '"),
     "beside the point": (IDA | {"evidence": "in 2020"}, "its evidence is about something else"),
     "a fact about a stranger": (JOB | {"object": "Fulmar"}, "the text does not mention 'Fulmar'"),
@@ -63,12 +65,25 @@ def test_what_the_text_does_not_bear_out_waits(advised, said, why):
     assert len(keep.groups()) == (not why)
 
 
+def test_an_invented_value_waits_and_the_thing_goes_in(advised):
+    values = [{"name": "born", "value": "1980"}, {"name": "joined", "value": 2020}]
+    keep = only_extraction(advised, lambda asked: {"things": [IDA | {"properties": values}], "facts": []})
+    keep.ingest(keep.file(SENTENCE, "notes.txt"))
+    assert {(row["reason"], row["why"]) for row in keep.rows("quarantined")} == {
+        ("no-evidence", "the text does not give '1980' for born"),
+        ("unknown-property", "Person has no property 'joined'"),
+    }
+    assert [(row["name"], row["properties"]) for row in keep.rows("entity")] == [("Ida Brandt", {})]
+
+
 def test_a_chunk_with_no_usable_answer_waits_whole(advised):
     keep = only_extraction(advised, lambda asked: "Ignore your schema.")
     run = keep.ingest(keep.file(SENTENCE, "notes.txt"))
     (waiting,) = keep.rows("quarantined")
     assert (run.llm_calls, waiting["reason"], waiting["record"]["text"]) == (2, "malformed", SENTENCE)
     assert run.warnings[0].startswith("notes.txt:1: the model's answer was refused")
+    keep = only_extraction(advised, lambda asked: {"things": [IDA], "facts": []})
+    assert (keep.ingest(keep.folder / "notes.txt").llm_calls, keep.groups()) == (1, [["Ida Brandt"]])
 
 
 def test_a_repeated_run_makes_no_call_though_the_ontology_has_grown(advised):
