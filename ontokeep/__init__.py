@@ -12,37 +12,25 @@ _telemetry.switch_off()
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep, diff, read_schema, write_schema
+    from ontokeep.converters.conversion import Conversion, Written
     from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
     from ontokeep.model.ontology import Ontology
-    from ontokeep.model.runs import Erasure, HealthReport, Run
+    from ontokeep.model.runs import Erasure, HealthReport, OntologyChange, Run
     from ontokeep.model.settings import Settings
-    from ontokeep.query import (
-        Answer,
-        Code,
-        Diagnosis,
-        Edit,
-        Estimate,
-        Finding,
-        Guard,
-        Near,
-        PromptSchema,
-        Refinement,
-        Round,
-        Step,
-        Verdict,
-    )
-    from ontokeep.query.intent import Attempt, CompiledIntent, Reply, Usage
+    from ontokeep.publish.like.cleaned import LikeReport
+    from ontokeep.publish.neo4j import PublishReport
+    from ontokeep.query import Answer, Code, Diagnosis, Estimate, Finding, Guard, PromptSchema, Refinement, Verdict
+    from ontokeep.query.intent import CompiledIntent, Reply
     from ontokeep.query.search import Context
     from ontokeep.reports.findings import Findings
 
 __all__ = [
     "Answer",
-    "Attempt",
     "Code",
     "CompiledIntent",
     "Context",
+    "Conversion",
     "Diagnosis",
-    "Edit",
     "Erasure",
     "Estimate",
     "Finding",
@@ -50,21 +38,21 @@ __all__ = [
     "Guard",
     "HealthReport",
     "InputError",
-    "Near",
+    "LikeReport",
     "Ontokeep",
     "OntokeepError",
     "Ontology",
+    "OntologyChange",
     "PromptSchema",
+    "PublishReport",
     "Refinement",
     "RefusedError",
     "Reply",
-    "Round",
     "Run",
     "Settings",
-    "Step",
     "UnavailableError",
-    "Usage",
     "Verdict",
+    "Written",
     "diff",
     "read_schema",
     "write_schema",
@@ -75,12 +63,16 @@ _HOMES = (
     "model.ontology",
     "model.runs",
     "model.settings",
+    "converters.conversion",
     "reports.findings",
     "api",
     "query",
     "query.intent",
     "query.search",
+    "publish.neo4j",
+    "publish.like.cleaned",
 )
+"""The lightest first."""
 
 
 def __getattr__(name: str) -> object:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from ontokeep.api.base import Base, PathLike
+from ontokeep.api.base import Base, PathLike, check_page
 from ontokeep.api.ontology import read_schema
 from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import Ontology
@@ -111,6 +111,7 @@ class Querying(Base):
 
     def query_audit(self, *, limit: int | None = 50) -> list[Json]:
         """What callers asked of the graph, refused requests too, the newest first."""
+        check_page(limit=limit)
         with self._store.read():
             return self._store.journal.queries.latest(limit)
 

@@ -31,4 +31,4 @@ class Searching(Querying):
     def _searcher(self) -> "Searcher":
         from ontokeep.flows.searching import Searcher
 
-        return Searcher(self._store, self.settings)
+        return Searcher(self._store, self.settings, self._desk)

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ontokeep.flows.publishing import now
-from ontokeep.model.errors import InputError, OntokeepError
+from ontokeep.flows.querying import Desk, Request
+from ontokeep.model.errors import InputError
 from ontokeep.model.settings import Settings
 from ontokeep.ontology_store import Store
 from ontokeep.query.search import Context
@@ -23,8 +24,8 @@ _MOST_HOPS = 6
 class Searcher:
     """Keeps what is dear to make between searches: the ontology's words, the model and the index."""
 
-    def __init__(self, store: Store, settings: Settings) -> None:
-        self._store, self._settings = store, settings
+    def __init__(self, store: Store, settings: Settings, desk: Desk) -> None:
+        self._store, self._settings, self._desk = store, settings, desk
         self._lexicon: Lexicon | None = None
 
     @cached_property
@@ -35,35 +36,23 @@ class Searcher:
             return EntityIndex(self._store, self._settings.embeddings)
 
     def search(self, question: str, at: str | None, budget: int, hops: int, role: str | None, actor: str) -> Context:
-        with self._store.read() as view:
-            started, began = now(), time.monotonic()
-            found: Context | None = None
-            code: str | None = "INTERRUPTED"
-            try:
-                allowed = self._settings.query.of_role(role)
-                _check(question, allowed.most_characters, budget, hops)
-                moment, ontology = started if at is None else lookup.moment(at, "--at"), view.taxonomy.ontology
-                if self._lexicon is None or self._lexicon.ontology != ontology:
-                    self._lexicon = Lexicon(ontology)
+        request = Request("search", actor, question, None, None, role, at)
+        with self._desk.audited(request) as entry, self._store.read() as view:
+            began, allowed = time.monotonic(), self._settings.query.of_role(role)
+            _check(question, allowed.most_characters, budget, hops)
+            moment, ontology = now() if at is None else lookup.moment(at, "--at"), view.taxonomy.ontology
+            if self._lexicon is None or self._lexicon.ontology != ontology:
+                self._lexicon = Lexicon(ontology)
 
-                def meaning(text: str, named: bool) -> Nearest:
-                    if not self._settings.embeddings.enabled:
-                        return Nearest({}, [])
-                    return self.index.nearest(text, hurried=named, deadline=began + allowed.seconds / 2)
+            def meaning(text: str, named: bool) -> Nearest:
+                if not self._settings.embeddings.enabled:
+                    return Nearest({}, [])
+                return self.index.nearest(text, hurried=named, deadline=began + allowed.seconds / 2)
 
-                search = Search(view, Graph(view), self._lexicon, question, moment)
-                found, code = search.context(meaning, Limits(budget, hops, allowed.rows, began + allowed.seconds)), None
-                return found
-            except OntokeepError as error:
-                code = "BAD_INPUT" if isinstance(error, InputError) else "UNAVAILABLE"
-                raise
-            finally:
-                self._store.journal.queries.add({
-                    "time": started, "actor": actor, "role": role, "action": "search", "language": None,
-                    "query": question[: self._settings.query.most_characters], "parameters": {}, "at": at,
-                    "run": found and found.run, "rows": found and len(found.facts),
-                    "seconds": round(time.monotonic() - began, 4), "error": code,
-                })  # fmt: skip
+            search = Search(view, Graph(view), self._lexicon, question, moment)
+            found = search.context(meaning, Limits(budget, hops, allowed.rows, began + allowed.seconds))
+            entry.update(run=found.run, rows=len(found.facts))
+            return found
 
 
 def _check(question: str, most_characters: int, budget: int, hops: int) -> None:

@@ -2,6 +2,6 @@
 
 from ontokeep.query.intent.compiled import CompiledIntent, Runnable
 from ontokeep.query.intent.compiler import Compiler
-from ontokeep.query.intent.replies import Attempt, Reply, Usage
+from ontokeep.query.intent.replies import Reply
 
-__all__ = ["Attempt", "CompiledIntent", "Compiler", "Reply", "Runnable", "Usage"]
+__all__ = ["CompiledIntent", "Compiler", "Reply", "Runnable"]

@@ -1,7 +1,7 @@
 """How a model is asked for an Intent: once with the part of the ontology that it needs, then with all of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -10,7 +10,7 @@ from ontokeep.model.decisions import Json
 from ontokeep.model.errors import RefusedError
 from ontokeep.model.language import BadAnswerError, BudgetError, LanguageModel
 from ontokeep.query.intent.compiler import Compiler
-from ontokeep.query.intent.replies import Attempt, Reply, Usage
+from ontokeep.query.intent.replies import Attempt, Reply
 from ontokeep.query.prompt import PromptSchema
 
 MOST_FULL_ATTEMPTS = 5
@@ -86,5 +86,4 @@ def answer(question: str, compiler: Compiler, model: LanguageModel, run: Run) ->
         attempts.append(Attempt(scope, intent, "answered" if why is None else "empty", why))
         if why is None or stands_by_it:
             break
-    usage = Usage(**{own.name: getattr(model.usage, own.name) for own in fields(Usage)})
-    return replace(best, question=question, attempts=tuple(attempts), usage=usage)
+    return replace(best, question=question, attempts=tuple(attempts), usage=model.usage)

@@ -3,23 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec.structs import asdict
+
 from ontokeep.model.decisions import Json
+from ontokeep.model.language import Usage
 from ontokeep.query.answers import Diagnosis, Shown
 from ontokeep.query.verdict import Language
-
-
-@dataclass(frozen=True, slots=True)
-class Usage(Shown):
-    """What the model was asked for one question."""
-
-    calls: int = 0
-    """Requests sent, the failed ones too."""
-    cached: int = 0
-    """Requests that the store's cache answered."""
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = 0.0
-    """In US dollars, or None where the model's price is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,4 +45,4 @@ class Reply(Shown):
         return self.intent is not None
 
     def to_json(self) -> Json:
-        return {"ok": self.ok, **Shown.to_json(self)}
+        return {"ok": self.ok, **Shown.to_json(self), "usage": asdict(self.usage)}
