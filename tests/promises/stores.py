@@ -1,0 +1,77 @@
+"""Stores written by releases. `python -m tests.promises.stores` adds one of today's format, and replaces none."""
+
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from ontokeep.ontology_store.schema import FORMAT
+from tests.llm_servers import scripted_model
+from tests.support import Keep, edge, node, recurring, things
+
+KEPT = Path(__file__).with_name("released")
+NOTES = "Olaf Lund advises Norvik."
+
+
+def readings(keep):
+    """What a store gives, as JSON."""
+    runs = keep.runs()
+    rows = list(keep.export())
+    found = {
+        "runs": [run.to_json() for run in runs],
+        "exports": [list(keep.export(known_at=run.run)) for run in runs if run.status == "published"],
+        "ontology": keep.ontology().to_json(),
+        "review": keep.review_items(),
+        "explanations": [keep.explain(row["id"]) for row in rows],
+        "queries": keep.query_audit(),
+    }
+    return json.loads(json.dumps(found))
+
+
+def script(asked):
+    if asked.shape == "Extraction":
+        fact = {"subject": "Olaf Lund", "relation": "ADVISES", "object": "Norvik", "evidence": NOTES}
+        return {"things": [{"name": "Ghost", "type": "Person", "evidence": "Boo."}], "facts": [fact]}
+    return {key: {"verdict": "unsure", "reason": "it is hard to say"} for key in asked.data["items"]}
+
+
+def live_through_everything(folder):
+    """Leaves rows in every table, and a decision of each kind that holds on to records."""
+    keep = Keep(folder)
+    keep.feed(
+        node("Ida Brandt", "Person", "a", properties={"born": "1980-05", "toy": {"kind": ["drum"]}}),
+        node("Olaf Lund", "Person", "a"),
+        node("Norvik Ltd.", "Company", "a", properties={"founded": 1949}),
+        node("NORVIK", "Company", "b", properties={"founded": 1950}),
+        node("Apollo", "Project", "a"),
+        node("Zephyr", "Project", "a"),
+        node("Quillon Zabriskie", "Person", "a"),
+        edge("Ida Brandt", "ASSIGNED_TO", "Apollo", "a", valid_from="2020"),
+        edge("Ida Brandt", "ASSIGNED_TO", "Zephyr", "a", valid_from="2022-06"),
+        edge("Ida Brandt", "KNOWS", "Per Vik", "a"),
+        {"kind": "edge"},
+        *recurring("SoftwareProduct"),
+        *things("Vessel", [20, 21]),
+        *things("Area", [30, 31]),
+    )
+    keep.feed(node("Ida Brandt", "Person", "c"), node("The Analyst", "Person", "d"), snapshot="crm")
+    keep.reject(keep.item("type", "Area"), reason="too vague")
+    keep.merge("Olaf Lund", "The Analyst")
+    keep.choose("NORVIK", "founded", "1950")
+    keep.split("Ida Brandt", "c")
+    keep.erase("Quillon Zabriskie")
+    keep.run_query("ASK { ?thing a ?type }")
+    Keep(folder, None, None, gate={"severity": {"large-quarantine": "fail"}}).feed(*things("Gadget", range(40, 44)))
+    with scripted_model(script) as server:
+        Keep(folder, None, None, llm=server.settings).ingest(keep.file(NOTES, "notes.md"))
+    keep.compact()
+    return keep
+
+
+if __name__ == "__main__":
+    target = KEPT / f"format-{FORMAT}"
+    assert not target.with_suffix(".zip").exists(), "a released store is never written again"
+    with tempfile.TemporaryDirectory() as folder:
+        said = readings(live_through_everything(Path(folder)))
+        Path(folder, "store/readings.json").write_text(json.dumps(said), encoding="utf-8")
+        shutil.make_archive(str(target), "zip", Path(folder, "store"))
