@@ -16,7 +16,7 @@ Vector = NDArray[np.float32]
 
 SHARD = 1 << 16
 """How many consecutive ids share a graph. A change writes only its own shard again."""
-_LINKS, _EFFORT_TO_ADD, _EFFORT_TO_FIND = 32, 128, 512
+_LINKS, _EFFORT_TO_ADD, _EFFORT_TO_FIND = 32, 128, 1024
 _REMOVED = -1
 
 
