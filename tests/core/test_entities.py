@@ -302,3 +302,5 @@ def test_a_short_name_cannot_be_accepted_as_two_people(keep, together):
     runs = [keep.accept(*items)] if together else [keep.accept(item) for item in items]
     assert (len(items), len(keep.groups())) == (2, 2)
     assert "would now join" in runs[-1].warnings[0]
+    keep.undo(runs[0].decisions[0].id)
+    assert sorted(item["id"] for item in keep.review_items()) == sorted(items)

@@ -70,8 +70,9 @@ def merge_mentions(
             work.warnings.append(f"{one.name} and {other.name} stay apart, by {ids.DECISION}{against[0]}")
             continue
         if not overrule and (strangers := _strangers(work, item, ones, others)):
-            remedy = "If they are one, say so with `ontokeep merge`"
-            work.warnings.append(f"{ids.ITEM}{item.id} is closed, since it would now join {strangers}. {remedy}")
+            remedy = "Reject it, or if they are one, say so with `ontokeep merge`"
+            work.warnings.append(f"{ids.ITEM}{item.id} stays open, since it would now join {strangers}. {remedy}")
+            left_open.add(item.id)
             continue
         pairs = ((a, b) for left in ones for right in others for a in left.types for b in right.types)
         if clash := next((pair for pair in pairs if taxonomy.disjoint(*pair)), None):
