@@ -67,6 +67,10 @@ def test_what_the_graph_lacks_is_said(graph, question, expected):
     assert expected[1] in found.notes[0]
 
 
+def test_a_year_in_the_question_points_to_the_moment(graph):
+    assert "set `at` to 1999" in graph.search("Who was Ann Okafor's brother in 1999?").notes[-1]
+
+
 def test_a_domain_s_word_is_an_alias(tmp_path):
     keep, question = family(tmp_path), "How old is Ann Okafor's brother?"
     before = keep.search(question)

@@ -1,5 +1,6 @@
 """One search, from the question's words to its context."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from ontokeep.query.search.words import MOST_WORDS, quoted, split
 _NEAR, _CLOSE, _SURE = 0.3, 0.5, 0.7
 """The similarity that an entity needs: where the question names none; beside one that it names; in place of one."""
 _BEHIND_THE_BEST, _MOST_BY_MEANING, _MOST_HUBS_TOLD = 0.1, 5, 3
+_YEAR = re.compile(r"[12][0-9]{3}")
 
 
 class Limits(NamedTuple):
@@ -118,6 +120,8 @@ class Search:
         if self._names and (unmet := [self._words[place] for place in sorted(self._loose.keys() - met)]):
             words = _listed([f"'{text}'" for text in quoted(self._question, unmet)], "or")
             notes.append(f"No fact and no name in the ontology matches {words}, so the answer may not be here.")
+            if year := next((word.text for word in unmet if _YEAR.fullmatch(word.text)), None):
+                notes.append(f"A year in a question sets no moment. For the facts of that time, set `at` to {year}.")
         self._notes[:0] = notes
         return "none" if lacking else "partial" if notes else "found"
 
