@@ -104,8 +104,8 @@ def _reply_lines(reply: "Reply") -> Iterator[str]:
         yield from (
             f"{'' if at else 'Query':9}{line}" for at, line in enumerate(_query_lines(reply.query, reply.parameters))
         )
-    usage, tried = reply.usage, ", ".join(f"{attempt.schema} {attempt.outcome}" for attempt in reply.attempts)
-    yield f"Attempts {tried}"
+    usage, seen = reply.usage, {"subset": "part of the ontology", "full": "the whole ontology"}
+    yield "Attempts " + ", ".join(f"{attempt.outcome} on {seen[attempt.schema]}" for attempt in reply.attempts)
     tokens = f"{usage.input_tokens} in and {usage.output_tokens} out"
     yield f"Model    calls {usage.calls}, cached {usage.cached}, tokens {tokens}"
 

@@ -22,7 +22,10 @@ def serve(keep: "Ontokeep", port: int, host: str, allow_host: tuple[str, ...], r
     """Serve the review page, and the JSON routes that /openapi.json describes."""
     from ontokeep.web import server
 
-    server.serve(keep, host, port, allow_host, lambda url: say([f"Serving {url}  (Ctrl-C stops it)"], err=True), role)
+    def announce(url: str) -> None:
+        say([f"Serving {url}{'openapi.json' if role else ''}  (Ctrl-C stops it)"], err=True)
+
+    server.serve(keep, host, port, allow_host, announce, role)
 
 
 COMMANDS: list[click.Command] = [serve]

@@ -116,7 +116,7 @@ def _next_step(run: "Run") -> str:
         return ""
     steps = ["`ontokeep review list` has questions for you"] * bool(run.open_items)
     steps += ["`ontokeep quarantine` says why records wait"] * bool(run.records.quarantined)
-    return "; ".join([*steps, "`ontokeep export` writes the graph."])
+    return "; ".join([*steps, "`ontokeep health` checks the whole graph, and `ontokeep export` writes it."])
 
 
 def findings(report: "HealthReport") -> Iterator[str]:

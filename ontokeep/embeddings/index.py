@@ -83,7 +83,7 @@ class _Shard:
 
 
 class VectorIndex:
-    """Unit vectors by id, each with a digest of its text. Call `open` before each use, and from one thread at a time."""
+    """Unit vectors by id, each with a digest of its text. Call `open` before each use, from one thread at a time."""
 
     def __init__(self, cache: SwappingCache, name: str) -> None:
         self._cache, self._key = cache, key_of(f"index\0{name}")

@@ -126,6 +126,8 @@ def _check_folders(paths: Sequence[Path], files: list[InputFile], done: set[Inpu
 
 
 def _unrecognised(file: InputFile, options: ReadOptions) -> InputError:
+    if _explain(file, options) == _FOR_PROSE:
+        return file.error("it holds text, and no records in a known format", remedy=_FOR_PROSE)
     remedy = _explain(file, options) or "If it is one of them, say which with --format."
     return file.error(f"the format is not recognised ({_tried(options)})", remedy=f"{remedy} {FOR_SCHEMAS}")
 

@@ -9,7 +9,7 @@ def grounds(item: Json, examples: int = 1) -> str:
         signals = ", ".join(dict.fromkeys(signal["signal"] for signal in item["signals"]))
         return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
     edges = f", holding {counted(item['edges'], 'edge')}" if item.get("edges") else ""
-    such_as = " | ".join(example[:50] for example in item["examples"][:examples])
+    such_as = " | ".join(text if len(text) <= 50 else f"{text[:47]}..." for text in item["examples"][:examples])
     return f"{counted(item['things'], 'thing')}{edges}, such as {such_as}; {item['why']}"
 
 

@@ -88,6 +88,12 @@ def test_map_and_name_keys(load):
         load("who,what\nIda,Person\n", "a.csv")
 
 
+def test_text_without_a_model_asks_for_one(tmp_path):
+    (notes := tmp_path / "notes.md").write_text("Ida works in Oslo.\n")
+    with pytest.raises(InputError, match=r"notes\.md: it holds text.*llm\.model"):
+        read([notes], ReadOptions())
+
+
 def test_a_wrong_path_suggests_the_right_one(write):
     with pytest.raises(InputError, match=r"no such file or folder\. Did you mean 'batch\.jsonl'"):
         read([write("batch.jsonl", IDA).with_name("bach.jsonl")])
