@@ -74,7 +74,7 @@ def test_from_a_question_to_a_changed_graph_and_back(demo):
     accepted = json.loads(demo(f"review accept {item} --parent Product --reason 'we sell ships' --json")[1])
     assert "we sell ships" in demo("explain Vessel")[1]
     assert demo("export")[1] != before
-    demo(f"undo {accepted['decisions'][0].split()[0]}")
+    demo(f"undo {accepted['decisions'][0]['id']}")
     assert demo("export")[1] == before == demo("export --known-at run:2")[1]
 
 
