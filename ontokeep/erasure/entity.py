@@ -95,9 +95,9 @@ def _take_the_name_out(plan: Plan, place: Place, record: Record) -> None:
         plan.going[place] = record
         return
     if not isinstance(record, Malformed):
-        context, properties = names.blanked(record.context), names.blanked(record.properties, plan.is_property)
-        if (context, properties) != (record.context, record.properties):
-            plan.revised[place] = record = msgspec.structs.replace(record, context=context, properties=properties)
+        context, properties = names.blanked(record.prose), names.blanked(record.properties, plan.is_property)
+        if (context, properties) != (record.prose, record.properties):
+            plan.revised[place] = record = msgspec.structs.replace(record, prose=context, properties=properties)
     plan.remaining.update(_line(place, label) for label in _labels(record) if plan.vanishing.are_in(label))
     if plan.vanishing.are_in(_prose(record)):
         plan.remaining.add(f"the text of {place}")

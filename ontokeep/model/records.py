@@ -20,8 +20,8 @@ class _Record(msgspec.Struct, tag_field="kind", kw_only=True, omit_defaults=True
 
 
 class _Statement(_Record, kw_only=True):
-    context: str = ""
-    """Prose from the extractor: a description, or the sentence that the record came from."""
+    prose: str | tuple[str, ...] = msgspec.field(default="", name="context")
+    """The extractor's description or the sentence that the record came from; a tuple where it gave several."""
     properties: dict[str, Any] | None = None
     """JSON values by name, sorted by name; None when there are none."""
     confidence: float | None = None
@@ -32,6 +32,17 @@ class _Statement(_Record, kw_only=True):
     """The documents or chunks that the record rests on, where they are not simply its `source`."""
     chunks: tuple[str, ...] = ()
     """The extractor's own ids of the text units behind the record, where it has them."""
+    native_key: str = ""
+    """What the extractor's own storage calls the record. It may change every night, so it is no part of identity."""
+
+    @property
+    def descriptions(self) -> tuple[str, ...]:
+        return self.prose if isinstance(self.prose, tuple) else (self.prose,) if self.prose else ()
+
+    @property
+    def context(self) -> str:
+        """The descriptions as one text."""
+        return self.prose if isinstance(self.prose, str) else " ".join(self.prose)
 
     def sources(self) -> tuple[str, ...]:
         """What to cite for this record."""
@@ -80,7 +91,11 @@ Record = Node | Edge | Malformed
 
 def content(record: Record) -> bytes:
     """Equal for a record and its repeats."""
-    return msgspec.json.encode(msgspec.structs.replace(record, place="") if isinstance(record, Malformed) else record)
+    if isinstance(record, Malformed):
+        record = msgspec.structs.replace(record, place="")
+    elif record.native_key or isinstance(record.prose, tuple):
+        record = msgspec.structs.replace(record, prose=record.context, native_key="")
+    return msgspec.json.encode(record)
 
 
 def mark(record: Record) -> int:

@@ -146,7 +146,7 @@ class Reading:
         return {
             "source": source or scope,
             "anonymous": not source,
-            "context": " ".join(as_texts(context, "context")),
+            "prose": " ".join(as_texts(context, "context")),
             "valid_from": valid_from,
             "valid_to": valid_to,
             "confidence": confidence,

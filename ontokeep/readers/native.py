@@ -116,7 +116,7 @@ def _read_lines(file: InputFile, reading: Reading) -> None:
                 if isinstance(record, Node) and isinstance(row, _NodeLine):
                     record.bare = not row.id.strip()
             if row.context and not row.context.isspace():
-                record.context = share(row.context, row.context)
+                record.prose = share(row.context, row.context)
             if row.properties:
                 record.properties = properties_of(row.properties)
             if row.valid_from is not None:

@@ -67,11 +67,11 @@ def test_graphrag(tmp_path, parquet, prefix, title):
     scope = {"source": f"{prefix}entities.parquet", "anonymous": True}
     both, first = ({"witnesses": units, "chunks": units, **scope} for units in [("u1", "u2"), ("u1",)])
     assert batch.nodes == [
-        Node(id="IDA", name="IDA", types=("PERSON",), context="A pilot.", **both),
+        Node(id="IDA", name="IDA", types=("PERSON",), prose="A pilot.", **both),
         Node(id="OSLO", name="OSLO", **first),
     ]
     assert batch.edges == [
-        Edge(tail="IDA", head="OSLO", undirected=True, context="Born there.", properties={"weight": 2.0}, **first)
+        Edge(tail="IDA", head="OSLO", undirected=True, prose="Born there.", properties={"weight": 2.0}, **first)
     ]
     assert len(batch.warnings) == 1
 
@@ -99,7 +99,7 @@ def test_lightrag(load, paths, witnesses):
     batch = load(graphml(f'<node id="&quot;IDA&quot;">{said}</node>{link}'))
     scope = {"source": "input", "anonymous": True}
     assert batch.nodes[0] == Node(
-        id="IDA", name="IDA", types=('"PERSON"',), context="A. B.", witnesses=witnesses, chunks=("c1", "c2"), **scope
+        id="IDA", name="IDA", types=('"PERSON"',), prose="A. B.", witnesses=witnesses, chunks=("c1", "c2"), **scope
     )
     assert batch.edges == [
         Edge(tail="IDA", head="OSLO", undirected=True, properties={"keywords": "birth, home"}, **scope)
