@@ -1,13 +1,18 @@
 """Pairs the words of two names, allowing for inflection, abbreviation, spacing and typing errors."""
 
+import re
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.dictionary import is_word, lemma
 from ontokeep.resolution.words import Words
 
 _LONGEST_RUN = 6
+_BRITISH = re.compile(
+    r"(?<=..o)u(?=r)|(?<=l)l(?=ed|ing|er)|[ao](?=e[a-z]{2})|(?<=[iy])[sz](?=e|at|ing)|(?<=en)[cs](?=e)"
+)
 
 
 class Variant(NamedTuple):
@@ -81,12 +86,27 @@ def _variation(one: str, other: str, places: bool) -> str | None:
     ):
         return "adjective"
     edits = OSA.distance(short, long, score_cutoff=2)
+    if edits <= 2 and _differ_in_a_prefix(short, long):
+        return "opposite word"
+    if edits <= 2 and len(long) > 4 and not long.startswith(short) and _are_two_words(short, long):
+        return None
     if edits == 1 and len(long) > 4:
         swapped = len(short) == len(long) and sorted(short) != sorted(long)
         return "one letter changed" if swapped else "one letter slipped"
     if long.startswith(short):
         return "shortened word"
     return "two letters changed" if edits == 2 and len(short) > 5 else None
+
+
+def _differ_in_a_prefix(short: str, long: str) -> bool:
+    """As `typical` and `atypical` do, or `intranet` and `internet`."""
+    stems = (short[at:] for at in range(min(6, len(short) - 2)) if not at or short[:at] in known.PREFIXES)
+    return len(short) > 3 and any(long.endswith(stem) and long.removesuffix(stem) in known.PREFIXES for stem in stems)
+
+
+def _are_two_words(one: str, other: str) -> bool:
+    """`hypotension` is no misspelling of `hypertension`. `colour` and `color` are one word."""
+    return is_word(one) and is_word(other) and _BRITISH.sub("", lemma(one)) != _BRITISH.sub("", lemma(other))
 
 
 def spells_out(acronym: str, words: Words) -> bool:

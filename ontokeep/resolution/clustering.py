@@ -158,7 +158,7 @@ class Clustering:
         mentions = Counter[int]()
         for at in dict.fromkeys((linked, *group.units[: 8 * _WITNESSES])):
             name = self._units[at].name
-            look = name.core, name.note, name.title, name.address[-1:], self._units[at].values
+            look = name.core, name.note, name.title, name.marks, name.address[-1:], self._units[at].values
             mentions[firsts.setdefault(look, at)] += len(self._units[at].mentions)
         chosen = dict.fromkeys((linked, *dict(mentions.most_common(_WITNESSES))))
         return [(at, mentions[at] ** 0.5) for at in chosen]

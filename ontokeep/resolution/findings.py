@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from math import log
 
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.keys import COMMON
 
+COMMON = 40
+"""A block of this many names says nothing about any pair of them."""
 LEFT, RIGHT = 1, 2
 LISTING = 4
 """The column of weights for long names, such as titles of papers and catalogue entries. Other columns are kinds."""

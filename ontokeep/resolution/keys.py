@@ -7,11 +7,12 @@ from anyascii import anyascii
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.hashing import key_of
 from ontokeep.resolution.alignment import initials
+from ontokeep.resolution.findings import COMMON as COMMON
 from ontokeep.resolution.names import Kind, Name, parse
 from ontokeep.resolution.words import Words
 
-COMMON = 40
-"""A block of this many names says nothing about any pair of them."""
+KEYS_VERSION = 2
+"""Raise it whenever the keys of some record change. A store with another version files its entities anew."""
 
 _MOST_WORDS = 12
 _SOUNDS = str.maketrans("cqwzj", "kkvsy", "aeiouyh'")

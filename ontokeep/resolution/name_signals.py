@@ -10,6 +10,7 @@ from ontokeep.resolution.alignment import Alignment, align, initials, spells_out
 from ontokeep.resolution.codes import compare_numbers
 from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings, rarity
 from ontokeep.resolution.keys import COMMON
+from ontokeep.resolution.marks import compare_marks
 from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.qualifiers import compare_qualifiers, gives_its_acronym
 from ontokeep.resolution.words import Words
@@ -30,7 +31,7 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
     elif left.place and left.place == right.place:
         translated = len(left.place) == 2 and not gazetteer.one_language(left.core, right.core)
         found.add("same country in another language" if translated else "same place", *shown)
-    elif left.place and right.place and kind is Kind.PLACE:
+    elif left.place and right.place:
         found.contradict("different places", *shown)
     elif not (left.core.isascii() and right.core.isascii()) and _latin(left) == _latin(right):
         found.add("same in another script", *shown)
@@ -38,7 +39,14 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
         _words(found, left, right, kind, counts)
     if not same_key:
         compare_qualifiers(found, left, right, kind)
+        # A title on one name does not make a person of the other.
+        found.unsure |= kind is Kind.PERSON and left.kind is not right.kind and not _is_only_titled(left, right)
+    compare_marks(found, left.marks, right.marks)
     return found
+
+
+def _is_only_titled(left: Name, right: Name) -> bool:
+    return left.core == right.core and Kind.UNKNOWN in (left.kind, right.kind)
 
 
 def _latin(name: Name) -> str:
@@ -61,6 +69,7 @@ def _acronym(found: Findings, left: Name, right: Name, kind: Kind) -> bool:
     else:
         return False
     found.vague = LEFT if short is left else RIGHT
+    found.unsure = bool(short.place) and not long.note  # USA is a country, whatever else the letters fit
     return True
 
 
@@ -75,6 +84,7 @@ def _words(found: Findings, left: Name, right: Name, kind: Kind, counts: Counts)
                 only[:] = [word for word in only if word not in moved]
     for how, one, other in variants:
         found.add(how, one, other)
+        found.contradicted |= how == "opposite word"
         if how in _TYPING_ERRORS:
             found.guessed = found.column != LISTING
             found.add("length of the misspelt word", one, other, log(min(len(one), len(other), 12) / 7))
@@ -140,10 +150,18 @@ def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: 
     found.add("words are common", " ".join(short.words), strength=_commonness(short.words, counts))
     found.add("only initials added", " ".join(added), strength=all(len(word) == 1 for word in added))
     if found.column != Kind.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
-        found.unsure = found.column == Kind.PLACE or not generic
+        found.unsure = not (generic and _may_drop_generic_words(short, long))
     if contrasts := [word for word in added if word in known.CONTRASTS or word in ("jr", "sr")]:
         found.add("contrasting word added", " ".join(contrasts))
         found.unsure = True
+
+
+def _may_drop_generic_words(short: Name, long: Name) -> bool:
+    """Only the types can say that a bare name means the firm or the tool, and not the town that it is named after."""
+    if short.kind is not long.kind or short.kind in (Kind.PLACE, Kind.UNKNOWN):
+        return False
+    own = "".join(word for word in short.words if word not in known.GENERIC_WORDS)
+    return not (gazetteer.place_of(own) or own in gazetteer.states())  # Ohio University, Ohio State University
 
 
 def _some_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:

@@ -11,6 +11,7 @@ from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.affiliations import institution
+from ontokeep.resolution.marks import NO_MARKS, Marks, marks_of
 from ontokeep.resolution.words import Words, significant, split, without_legal_form
 
 _MOST_CHARACTERS = 400
@@ -21,7 +22,9 @@ _SIGNED = re.compile(r"[-<>] ?[0-9]")
 _ROMAN = {"i": "1", "v": "5", "x": "10"} | {w: n for w, n in known.NUMBER_WORDS.items() if not w.strip("ivx")}
 _DIGIT = re.compile(r"[0-9]")
 _CAPITALS_AT_THE_END = re.compile(r" - ([A-Z][A-Z/-]{4,})$")
-_MEASURE = re.compile(r"[\d.\-/x]+(?:st|nd|rd|th|[kmgt]b|[kmg]?hz|[cm]m|mp|ft|in|inch|lbs?|p|w|watts?|v|x|[a-z]{4,})?")
+_MEASURE = re.compile(
+    r"[\d.\-/x]+(?:st|nd|rd|th|[kmgt]b|[kmg]?hz|[cm]m|mp|ft|in|inch|lbs?|p|w|watts?|v|x|[a-z]{4,})?|\d{3}0s"
+)
 
 
 class Kind(IntEnum):
@@ -51,6 +54,7 @@ class Name(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     """Model numbers, without separators."""
     place: str = ""
     """The gazetteer's code."""
+    marks: Marks = NO_MARKS
 
 
 def kind_of(types: Types, taxonomy: Taxonomy) -> Kind:
@@ -69,6 +73,12 @@ def kind_of(types: Types, taxonomy: Taxonomy) -> Kind:
 def parse(spelling: str, kind: Kind) -> Name:
     """Read a spelling as a name of the kind. An unknown kind is guessed from a title or a legal form."""
     text = folded(spelling)
+    name = _without_marks(spelling, text, kind)
+    marks = marks_of(spelling, split(text))
+    return name if marks is NO_MARKS else msgspec.structs.replace(name, marks=marks)
+
+
+def _without_marks(spelling: str, text: str, kind: Kind) -> Name:
     note: Words = ()
     if len(text) > _MOST_CHARACTERS or _SIGNED.match(text):
         return _whole(spelling, kind)

@@ -6,11 +6,12 @@ from functools import lru_cache
 from math import log, sqrt
 from typing import Any
 
-from ontokeep.model.entity_names import folded, name_key
+from ontokeep.model.entity_names import folded
 from ontokeep.model.names import noun_key
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.findings import Findings
+from ontokeep.resolution.key_values import is_placeholder
 from ontokeep.resolution.words import split
 
 Values = tuple[tuple[str, str], ...]
@@ -40,7 +41,7 @@ class PropertyReader:
         for name, value in properties.items():
             items = value if isinstance(value, list) else [value]
             texts = [_text(item) for item in items if isinstance(item, str | int | float)]
-            texts = [text for text in texts if any(map(str.isalnum, text)) and name_key(text) not in known.NO_VALUES]
+            texts = [text for text in texts if not is_placeholder(text)]
             if key := self._declared[types].get(noun_key(name)):
                 keys.update((key, text) for text in texts)
             elif texts and noun_key(name) not in _PROSE and len(text := ", ".join(texts)) <= _LONGEST_VALUE:

@@ -24,6 +24,7 @@ def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> 
     elif found.equal and (notes[0] or notes[1]):
         found.add("qualifier on one side", " ".join(notes[0]), " ".join(notes[1]))
         found.vague = RIGHT if notes[0] else LEFT
+        found.unsure |= Kind.UNKNOWN in (left.kind, right.kind)  # a band and its album, with no types to part them
     if kind is Kind.ORGANISATION and left.address and right.address:
         _addresses(found, left, right)
     elif kind is Kind.ORGANISATION and found.equal and (left.address or right.address):

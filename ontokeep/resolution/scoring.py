@@ -13,6 +13,7 @@ from ontokeep.model.workers import Workers
 from ontokeep.resolution.codes import same_maker
 from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings
 from ontokeep.resolution.name_signals import compare_names
+from ontokeep.resolution.names import Kind
 from ontokeep.resolution.properties import PropertyOdds
 from ontokeep.resolution.units import Unit
 from ontokeep.resolution.weights import WEIGHTS
@@ -117,6 +118,9 @@ def compare(left: Unit, right: Unit, local: bool, background: Background) -> Fin
         )
     if not found.equal:
         _contexts(found, left, right)
+        signals = {name for name, *_ in found.signals}
+        if Kind.UNKNOWN in (left.name.kind, right.name.kind) and signals & {"acronym", "loose acronym"}:
+            found.unsure |= not signals & {"same document", "full name in the context"}  # letters fit by chance
     against = background.properties.compare(found, left.values, right.values)
     if found.equal and against:
         variety = background.variety.get(left.name.core, 0)

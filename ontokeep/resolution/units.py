@@ -13,6 +13,7 @@ from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution.candidates import NameTable, counted_words
 from ontokeep.resolution.documents import LONGEST_DOCUMENT, short_forms
+from ontokeep.resolution.key_values import void_values
 from ontokeep.resolution.keys import COMMON, spelling_key, word_key
 from ontokeep.resolution.names import Kind, Name, kind_of, parse
 from ontokeep.resolution.properties import PropertyReader, Values
@@ -38,6 +39,8 @@ class Unit(msgspec.Struct, gc=False):
     aliases: tuple[int, ...]
     spelt: tuple[str, ...]
     """The `name_key`s of its spellings."""
+    void_keys: Values = ()
+    """Values of keys that identify nothing. It is still filed under them, so that later runs see who shares them."""
 
     def has_name_of(self, other: "Unit") -> bool:
         """Whether a spelling of each is the same but for case, accents and punctuation."""
@@ -78,7 +81,11 @@ class Units:
 
     def keys_of(self, unit: Unit) -> set[int]:
         """The keys to file a unit under."""
-        return {*self.table.keys_of(unit.number), *map(key_of, unit.spelt), *map(_declared_key, unit.keys)}
+        return {
+            *self.table.keys_of(unit.number),
+            *map(key_of, unit.spelt),
+            *map(_declared_key, unit.keys + unit.void_keys),
+        }
 
     def pairs(self) -> list[tuple[int, int]]:
         """The pairs of units to compare. The first of each is of the batch."""
@@ -183,6 +190,10 @@ class Units:
         for made in self.all:
             spelt = dict.fromkeys(map(name_key, dict.fromkeys([mention.name for mention in made.mentions])))
             made.spelt = tuple([made.name.core if key == made.name.core else key for key in spelt])  # one string less
+        void = void_values((key, made.name) for made in self.all for key in made.keys)
+        for made in self.all if void else ():
+            made.void_keys = tuple(key for key in made.keys if key in void)
+            made.keys = tuple(key for key in made.keys if key not in void)
         joined = ((unit_of[short], unit_of[long]) for short, long in local)
         self.in_one_document = {(min(pair), max(pair)) for pair in joined}
 

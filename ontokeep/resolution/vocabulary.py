@@ -72,7 +72,7 @@ LEADING_LEGAL_FORMS = _words("nv ooo oao zao pt ооо оао пао зао ао
 
 USUAL_WORDS = _spellings("""
     university=univ=universitat=universitaet=universite=universita=universidad=universidade=universiteit=universitet
-    institute=inst=institut=instituto=istituto=institutes technology=tech=technol=technologies
+    institute=inst=institut=instituto=istituto=institutes technology=technol=technologies
     lab=labs=laboratory=laboratories=laboratoire=laboratorio center=centre=ctr=centro=zentrum department=dept=depart
     international=intl national=natl=nationale=nacional=nazionale association=assn=assoc saint=st=sankt mount=mt
     technical=technische=technischen polytechnic=politecnico=polytechnique=politecnica=politehnica
@@ -82,6 +82,9 @@ NUMBER_WORDS = _spellings("""
     1=first=one 2=ii=second=two 3=iii=third=three 4=iv=fourth=four 5=fifth=five 6=vi=sixth=six 7=vii=seventh=seven
     8=viii=eighth=eight 9=ix=ninth=nine 10=tenth=ten 11=xi 12=xii 13=xiii 14=xiv 15=xv 16=xvi 17=xvii 18=xviii
 """)
+ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth tenth")
+SPELT_NUMBERS = frozenset(word for word in NUMBER_WORDS if word.strip("ivx"))
+MONTHS = _words("january february march april may june july august september october november december")
 
 UNIVERSITIES = _words("university college polytechnic hochschule ecole")
 INSTITUTES = _words("institute lab center research academy hospital foundation council museum observatory")
@@ -108,6 +111,11 @@ CONTRASTS = _words("""
     non not anti pro mini max plus lite vice deputy former
 """)
 """Adding one of these to a name makes it the name of something else."""
+PREFIXES = _words("""
+    a ab ad af an anti bi de di dis ecto ef em endo ex exo hyper hypo il im in inter intra ir macro micro non pre pro
+    re tri un uni
+""")
+"""Two words that differ in one of these are not misspellings of each other."""
 
 INFLECTIONS = ("s", "es", "n", "en", "e")
 ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "i", "er", "ais", "ois", "ien", "isch", "ische", "ischen")
@@ -116,7 +124,7 @@ LASTING_PROPERTIES = _words("""
     year author authors born birth birthdate birthday birthyear dateofbirth dob isbn issn doi orcid ssn sku ean gtin
 """)
 """Properties whose value seldom differs between two records of one thing."""
-NO_VALUES = _words("na none null nil nan unknown unspecified")
+NO_VALUES = _words("na none null nil nan unknown unspecified undefined unavailable missing tba tbc tbd")
 
 
 @cache

@@ -97,6 +97,11 @@ KEYS = {
     "other keys part equal names": (("Norvik", "NO-1"), ("Norvik", "NO-2"), "apart"),
     "a list of keys": (("Norvik", ["NO-1", "SE-9"]), ("Fjordline", "SE-9"), "merge"),
     "a placeholder is no key": (("Norvik", "N/A"), ("Fjordline", "N/A"), "apart"),
+    "a phrase for no value": (("Norvik", "Not stated"), ("Fjordline", "not stated"), "apart"),
+    "a remark": (("Norvik", "withheld"), ("Fjordline", "withheld"), "apart"),
+    "a remark in another language": (("Norvik", "keine Angabe"), ("Fjordline", "keine Angabe"), "apart"),
+    "a remark parts nothing": (("Norvik", "withheld"), ("Norvik", "NO-1"), "merge"),
+    "letters that are no word": (("Norvik", "NRVKX"), ("Fjordline", "NRVKX"), "merge"),
 }
 
 
@@ -105,6 +110,30 @@ def test_declared_keys(world, one, other, verdict):
     for (name, value), spelling in zip((one, other), ("vat_number", "VAT Number"), strict=True):
         world.ingest(world.mention(name, "Company", properties={spelling: value}))
     assert world.verdict() == verdict
+
+
+SHARED_KEYS = {
+    "unlike names": ([["Norvik Bank", "Vestbo Bank", "Solvang Bank"], ["Fjordline"], ["Kvitsand"]], 5),
+    "forms of one name": ([["Norvik", "Norvik Lines", "NL"], ["Norvik Sea Lines"]], 1),
+}
+
+
+@pytest.mark.parametrize(("batches", "entities"), SHARED_KEYS.values(), ids=SHARED_KEYS)
+def test_a_key_that_many_unlike_names_share_identifies_nothing(world, batches, entities):
+    for batch in batches:
+        world.ingest(*(world.mention(name, properties={"vat_number": "123456"}) for name in batch))
+    assert len(world.groups()) == entities
+
+
+def test_a_name_without_accents_bridges_no_two_with_them(world):
+    first, second, plain = (world.mention(name, "Person") for name in ("Lê Văn Tùng", "Lê Văn Tưng", "Le Van Tung"))
+    world.ingest(first, plain, second)
+    assert not world.together(first, second)
+
+
+def test_letters_that_fit_merge_untyped_names_only_in_one_document(world):
+    world.ingest(*(world.mention(name, None, "memo") for name in ("BTEC", "Baltic Timber Export Council")))
+    assert world.verdict() == "merge"
 
 
 def test_a_record_without_a_key_does_not_bridge_two_keys(world):
