@@ -7,6 +7,7 @@ from pathlib import Path
 from ontokeep import health
 from ontokeep.api.base import Base, PathLike
 from ontokeep.api.ontology import read_schema
+from ontokeep.converters.conversion import by_reason
 from ontokeep.flows import auditing, judging
 from ontokeep.health import pins
 from ontokeep.model.errors import InputError
@@ -30,10 +31,13 @@ class Health(Base):
     def findings(self, ontology: PathLike | None = None, *, baseline: PathLike | None = None) -> Findings:
         """The verdict of `health`, with the figures, the ontology and the trends that a report shows."""
         if ontology is not None:
-            schema = read_schema(ontology).ontology
+            conversion = read_schema(ontology)
+            schema = conversion.ontology
             figures = {"types": len(schema.types), "relations": len(schema.relations)}
             health.check_settings(self.settings.gate)
-            report = health.judge(health.Subject(Taxonomy(schema), self.settings.gate), baseline=_read(baseline))
+            as_written, unread = Taxonomy(conversion.with_cycles()), by_reason(conversion.losses)
+            subject = health.Subject(as_written, self.settings.gate, unread=unread)
+            report = health.judge(subject, baseline=_read(baseline))
             return Findings("Health", Path(ontology).name, report, schema, figures)
         return judging.store_findings(self._runner, _read(baseline))
 

@@ -26,12 +26,17 @@ class Ontologies(Base):
         *paths: PathLike,
         format: str | None = None,
         mapping: Mapping[str, str] | None = None,
+        replaces: PathLike | None = None,
         dry_run: bool = False,
     ) -> Run:
-        """Merge schemas into the ontology. `mapping` says where the data of what a new version omits goes."""
-        files = as_paths(paths)
+        """Merge schemas into the ontology. A schema only adds, unless it has the IRI or path of an earlier one.
+
+        `replaces` names the import that it is a new version of, and `mapping` where the data of what it omits goes.
+        """
+        files, earlier = as_paths(paths), None if replaces is None else os.fspath(replaces)
         return self._job(
-            "import-schema", lambda r: jobs.import_schemas(r, files, format=format, mapping=mapping, dry_run=dry_run)
+            "import-schema",
+            lambda r: jobs.import_schemas(r, files, format=format, mapping=mapping, replaces=earlier, dry_run=dry_run),
         )
 
     def rename_element(self, name: str, new_name: str, *, reason: str = "") -> Run:

@@ -89,14 +89,22 @@ def diff(keep: "Ontokeep", before: str, after: str, fail_on_breaking: bool, as_j
     import msgspec
 
     from ontokeep import api
+    from ontokeep.converters.conversion import by_reason
+    from ontokeep.health.check import some
+
+    unread: list[str] = []
 
     def load(name: str) -> "Ontology":
         if Path(name).exists() or not re.fullmatch(r"current|v?[0-9]+", name):
-            return api.read_schema(name).ontology
+            conversion = api.read_schema(name)
+            unread.extend(f"  {name}: {some(places)}: {why}" for why, places in by_reason(conversion.losses).items())
+            return conversion.ontology
         return keep.ontology(None if name == "current" else int(name.removeprefix("v")))
 
     changes = api.diff(load(before), load(after))
     emit(msgspec.to_builtins(changes), as_json, lambda: text.ontology_changes(changes))
+    if unread:
+        say(["These parts were not compared, so a change in them is not counted:", *unread], err=as_json)
     fail_if(fail_on_breaking and any(change.breaking for change in changes))
 
 
@@ -105,6 +113,9 @@ def diff(keep: "Ontokeep", before: str, after: str, fail_on_breaking: bool, as_j
 @click.option("--format", help="The schemas' format, if it is not to be detected.")
 @click.option(
     "--map", "mapping", metavar="OLD=NEW", multiple=True, help="Where the data of an omitted type or relation goes."
+)
+@click.option(
+    "--replaces", metavar="EARLIER", help="The import that this is a new version of: its path, name, IRI or decision."
 )
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--yes", is_flag=True, help="At a terminal, apply the plan without asking.")
@@ -115,6 +126,7 @@ def import_schemas(
     paths: tuple[str, ...],
     format: str | None,
     mapping: tuple[str, ...],
+    replaces: str | None,
     dry_run: bool,
     yes: bool,
     as_json: bool,
@@ -122,7 +134,9 @@ def import_schemas(
     """Merge schemas into the ontology: show the plan, then apply it as a gated run."""
 
     def attempt(dry_run: bool) -> "Run":
-        return keep.import_schemas(*paths, format=format, mapping=pairs(mapping, "--map"), dry_run=dry_run)
+        return keep.import_schemas(
+            *paths, format=format, mapping=pairs(mapping, "--map"), replaces=replaces, dry_run=dry_run
+        )
 
     asks = sys.stdin.isatty() and not (yes or dry_run or as_json)
     run = attempt(dry_run or asks)

@@ -8,7 +8,7 @@ import click
 
 from ontokeep.cli.errors import run
 from ontokeep.converters import READ_FORMATS, WRITE_FORMATS, Conversion, Loss, read_schema, write_schema
-from ontokeep.converters.conversion import count_statements
+from ontokeep.converters.conversion import by_reason, count_statements
 from ontokeep.converters.reading import read_source
 from ontokeep.converters.source import MOST_BYTES, Source
 from ontokeep.converters.writing import format_for
@@ -104,10 +104,7 @@ def _size(conversion: Conversion) -> str:
 def _show(title: str, coverage: float, losses: Sequence[Loss], in_full: bool) -> None:
     percent = min(coverage, 0.999) if losses else coverage  # a loss never rounds to 100%
     lines = [f"{title} Coverage {percent:.1%}, {_counted(len(losses), 'loss', 'losses')}."]
-    by_reason: dict[str, list[str]] = {}
-    for loss in losses:
-        by_reason.setdefault(loss.reason, []).append(loss.place)
-    groups = sorted(by_reason.items(), key=lambda group: -len(group[1]))
+    groups = list(by_reason(losses).items())
     if in_full:
         lines += [f"  {loss}" for loss in losses]
     else:

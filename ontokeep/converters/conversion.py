@@ -1,5 +1,6 @@
 """What reading and writing a schema return."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ontokeep.model.ontology import ROOT, Element, Ontology, Owner
@@ -23,6 +24,16 @@ class Conversion:
     ontology: Ontology
     format: str
     losses: tuple[Loss, ...] = ()
+    cyclic_links: tuple[tuple[str, str], ...] = ()
+    """Each (child, parent) that was dropped because it would close a cycle."""
+
+    def with_cycles(self) -> Ontology:
+        """The hierarchy as the schema has it, for the gate to judge."""
+        types = tuple(
+            one.model_copy(update={"parents": (*one.parents, *(p for c, p in self.cyclic_links if c == one.name))})
+            for one in self.ontology.types
+        )
+        return self.ontology.model_copy(update={"types": types})
 
     @property
     def coverage(self) -> float:
@@ -37,6 +48,14 @@ class Written:
 
     text: str
     losses: tuple[Loss, ...] = ()
+
+
+def by_reason(losses: Iterable[Loss]) -> dict[str, list[str]]:
+    """The places of the losses of each kind, the commonest kind first."""
+    places: dict[str, list[str]] = {}
+    for loss in losses:
+        places.setdefault(loss.reason, []).append(loss.place)
+    return dict(sorted(places.items(), key=lambda group: -len(group[1])))
 
 
 def count_statements(ontology: Ontology) -> int:

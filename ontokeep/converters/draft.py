@@ -7,6 +7,7 @@ from ontokeep.converters.conversion import Conversion, Loss
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, cypher_type
 from ontokeep.converters.source import Source
 from ontokeep.model.errors import InputError
+from ontokeep.model.iris import named_for
 from ontokeep.model.ontology import ROOT, Ontology, element_json
 from ontokeep.model.validation import validated
 
@@ -35,6 +36,8 @@ class Draft:
         self.types: dict[str, Fields] = {}
         self.relations: dict[str, Fields] = {}
         self._losses: dict[Loss, None] = {}
+        self._absorbed = Ontology()
+        self._cyclic_links: list[tuple[str, str]] = []
 
     def lose(self, place: str, reason: str) -> None:
         self._losses[Loss(place, reason)] = None
@@ -97,8 +100,13 @@ class Draft:
             self.add_type(label, overlaps_with=[other for other in labels if other != label])
 
     def absorb(self, conversion: Conversion) -> None:
-        """Adds all of another conversion."""
-        ontology = conversion.ontology
+        """Adds all of another conversion. An element with another IRI than its namesake stays apart."""
+        known = self._absorbed
+        ontology = named_for(conversion.ontology, known) if _has_iris(conversion.ontology) else conversion.ontology
+        self._absorbed = known.model_copy(
+            update={"types": known.types + ontology.types, "relations": known.relations + ontology.relations}
+        )
+        self._cyclic_links += conversion.cyclic_links
         self.describe(name=ontology.name, description=ontology.description, iri=ontology.iri)
         for add, elements in ((self.add_type, ontology.types), (self.add_relation, ontology.relations)):
             for element in elements:
@@ -125,7 +133,7 @@ class Draft:
             raise NothingFoundError(f"read as {format}, it defines no type and no relation", file=self.source.name)
         data = {"types": _frozen(self.types, sort), "relations": _frozen(self.relations, sort), **self.header}
         losses = sorted(self._losses) if sort else self._losses
-        return Conversion(validated(Ontology, data, self.source.name), format, tuple(losses))
+        return Conversion(validated(Ontology, data, self.source.name), format, tuple(losses), tuple(self._cyclic_links))
 
     def _merge(self, place: str, element: Fields, fields: Fields) -> Fields:
         for key, value in fields.items():
@@ -168,11 +176,16 @@ class Draft:
                 elif (parent := path[child].pop()) in path:
                     del self.types[child]["parents"][parent]
                     self.lose(f"{child} > {parent}", "this parent would close a cycle")
+                    self._cyclic_links.append((child, parent))
                 elif parent not in done:
                     path[parent] = self._parents(parent)
 
     def _parents(self, name: str) -> list[str]:
         return sorted(self.types.get(name, {}).get("parents", ()), reverse=True)
+
+
+def _has_iris(ontology: Ontology) -> bool:
+    return any(one.iri for owner in (*ontology.types, *ontology.relations) for one in (owner, *owner.properties))
 
 
 def _frozen(elements: Mapping[str, Fields], sort: bool) -> list[Fields]:

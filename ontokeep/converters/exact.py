@@ -40,7 +40,7 @@ def restored(read: Dump, note: Dump, on_stale: Callable[[str], None]) -> Dump:
             result["properties"] = sorted(result["properties"], key=lambda own: places.get(own["name"], len(places)))
         elif change["if"] == _digest(read[field]):
             result[field] = change["is"]
-        else:
+        elif _canonical(change["is"]) != _canonical(read[field]):
             on_stale(field)
     return result
 

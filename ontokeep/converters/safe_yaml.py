@@ -10,6 +10,10 @@ from ontokeep.model.errors import InputError
 DEEPEST = 200
 MOST_ALIASED_NODES = 1_000_000
 _TAG = "tag:yaml.org,2002:"
+_LAYOUT_SPACES = re.compile(
+    r"(?:^|(?<=[-:,\[{]))[ \xa0\u2007\u202f]+|(?<![ \xa0\u2007\u202f])[ \xa0\u2007\u202f]+(?=$|[#\]}])", re.MULTILINE
+)
+"""Spaces that lay a document out. A copy from a web page has no-break spaces there, which YAML takes for letters."""
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -41,6 +45,7 @@ for _kind, _pattern, _firsts in (
 
 def load_yaml(text: str, file: str, repeated_keys: list[str]) -> Any:
     """The value of a YAML text. Keys given twice in one mapping are added to `repeated_keys`."""
+    text = _LAYOUT_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
     try:
         _check_size(text, file)
         loader = _Loader(text)

@@ -40,13 +40,15 @@ def audit(
         if pinned and runs[-1].status == "published":
             runs.append(execute(runner, Request("review", lambda work: work.decide(pinned), invariants_only=True)))
         if runs[-1].status == "published":
-            runs.append(jobs.ingest(runner, sources, format=format, mapping=mapping))
+            given = jobs.read_batch(runner, sources, format, mapping)
+            runs.append(jobs.run_input(runner, "ingest", given))
         warnings = [warning for run in runs for warning in run.warnings]
         if runs[-1].status != "published":
             return Findings(_TITLE, about, _damage(runs[-1].health), Ontology(), warnings=warnings)
 
         with runner.store.read() as view:
             subject = health.Subject(view.taxonomy, gate, view, seed=view.as_of(runs[0].run).taxonomy)
+            subject = replace(subject, unlisted_ends=given.batch.unlisted_ends if given.batch else ())
             findings = of_store(view, health.judge(subject, baseline=baseline), title=_TITLE, about=about)
             made = [row.decision for row in view.standing_decisions()]
     grown = [f"{decision.kind} {decision.subject}" for decision in made if decision.patch]

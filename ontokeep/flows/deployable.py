@@ -69,12 +69,15 @@ def import_schema(
     mapping: dict[str, str] | None = None,
     dry_run: bool = False,
     settings_file: str | None = None,
+    replaces: str | None = None,
 ) -> State[Any]:
     """Merge schemas into the store's ontology, if the result passes the gate."""
 
     return _run(
         settings_file,
-        lambda runner: state_of(jobs.import_schemas(runner, paths, format=format, mapping=mapping, dry_run=dry_run)),
+        lambda runner: state_of(
+            jobs.import_schemas(runner, paths, format=format, mapping=mapping, replaces=replaces, dry_run=dry_run)
+        ),
         then_publish=not dry_run,
     )
 

@@ -16,8 +16,8 @@ from ontokeep.flows.run import Request, Runner, directly, execute
 from ontokeep.flows.steps.intake import take_in
 from ontokeep.flows.steps.snapshots import replace_snapshot
 from ontokeep.flows.work import Work
-from ontokeep.governance.importing import Schema
 from ontokeep.governance.upper import upper_ontology
+from ontokeep.governance.versions import Schema, paths_of
 from ontokeep.model.errors import InputError
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
@@ -40,12 +40,16 @@ class Input(msgspec.Struct, omit_defaults=True):
     schemas: list[tuple[str, dict[str, Any]]] = []
     mapping: dict[str, str] = {}
     warnings: list[str] = []
+    paths: list[tuple[str, ...]] = []
+    """Those of each schema."""
+    replaces: str | None = None
 
     def act(self, work: Work) -> None:
         work.warnings += self.warnings
         if self.batch is None:
-            schemas = [Schema(file, Ontology.model_validate(com)) for file, com in self.schemas]
-            evolving.import_schemas(work, schemas, self.mapping)
+            given = zip(self.schemas, self.paths or [()] * len(self.schemas), strict=True)
+            schemas = [Schema(file, Ontology.model_validate(com), paths) for (file, com), paths in given]
+            evolving.import_schemas(work, schemas, self.mapping, self.replaces)
             return
         repeated = take_in(work, self.batch)
         if self.snapshot is not None:
@@ -72,17 +76,25 @@ def ingest(
     snapshot: str | None = None,
     dry_run: bool = False,
 ) -> Run:
-    from ontokeep import readers
-
     if snapshot is not None and not snapshot.strip():
         raise InputError("a snapshot needs a name")
-    given = Input(snapshot=snapshot)
+    given = read_batch(runner, paths, format, mapping)
+    given.snapshot = snapshot
+    return run_input(runner, "ingest", given, dry_run=dry_run)
+
+
+def read_batch(
+    runner: Runner, paths: Sequence[str | Path], format: str | None, mapping: Mapping[str, str] | None
+) -> Input:
+    from ontokeep import readers
+
+    given = Input()
 
     def read() -> None:
         given.batch = readers.read(paths, read_options(runner, format, mapping), runner.settings.neo4j, runner.workers)
 
     runner.step("read", read)
-    return run_input(runner, "ingest", given, dry_run=dry_run)
+    return given
 
 
 def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":
@@ -99,14 +111,18 @@ def import_schemas(
     *,
     format: str | None = None,
     mapping: Mapping[str, str] | None = None,
+    replaces: str | None = None,
     dry_run: bool = False,
 ) -> Run:
-    given = Input(mapping=dict(mapping or {}))
+    if replaces is not None and len(paths) > 1:
+        raise InputError("--replaces takes one schema", remedy="Import the files one by one, or their folder.")
+    given = Input(mapping=dict(mapping or {}), replaces=replaces)
 
     def read() -> None:
         for path in paths:
             schema, losses = _read_schema(runner, path, format)
             given.schemas.append((schema.file, schema.ontology.to_json()))
+            given.paths.append(schema.paths)
             given.warnings += losses
 
     runner.step("read", read)
@@ -164,4 +180,4 @@ def _read_schema(runner: Runner, path: str | Path, format: str | None) -> tuple[
     count = len(conversion.losses)
     losses = [f"{path}: the COM has no place for {count} of the schema's parts; see `schema_convert {path}`"]
     name = str(path) if is_neo4j_uri(path) else Path(path).absolute().name
-    return Schema(name, conversion.ontology), losses if count else []
+    return Schema(name, conversion.ontology, paths_of(str(path), runner.store.place)), losses if count else []

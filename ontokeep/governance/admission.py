@@ -85,6 +85,15 @@ class Admission:
     def _judge_node(self, labels: tuple[str, ...]) -> NodeVerdict:
         meanings = {label: self.vocabulary.types(label) for label in labels}
         types = self.taxonomy.leaves(found[0] for found in meanings.values() if len(found) == 1)
+        if self.taxonomy.disjoint_pair(types):
+            lineage = set().union(*map(self.taxonomy.lineage, types))
+            pair = min(
+                (t, o)
+                for t in lineage & self.taxonomy.types.keys()
+                for o in self.taxonomy.types[t].disjoint_with
+                if o in lineage
+            )
+            return NodeVerdict(None, (Hold("record", "disjoint-types", " and ".join(sorted(pair))),))
         unknown = [label for label, found in meanings.items() if len(found) != 1]
         holds = []
         for at, label in enumerate(unknown):

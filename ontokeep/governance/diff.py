@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from ontokeep.governance.edits import Kind
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Property, Relation
 from ontokeep.model.runs import OntologyChange
 from ontokeep.model.taxonomy import Taxonomy
@@ -29,6 +30,10 @@ def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
             note(
                 f"type {name}", [(f"added under {' and '.join(now.parents)}", False) if now else _gone(name, new.types)]
             )
+        if was and not now and (heir := new.types.get(now_called[name])):
+            note(f"type {name}", _breaking(_type(was, heir, new, now_called)))
+            for own, changes in _properties(was.properties, heir.properties, new.properties([heir.name]), True):
+                note(f"property {name}.{own}", _breaking(changes))
         if (now or name == ROOT) and was != now:
             inherited = new.properties([name])
             for own, changes in _properties(
@@ -42,10 +47,23 @@ def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
             note(f"relation {name}", _relation(former, relation, new, now_called))
         elif not (former and relation):
             note(f"relation {name}", [("added", False) if relation else _gone(name, new.relations)])
+        if former and not relation and (renamed := _renamed(name, new.relations.values())):
+            note(f"relation {name}", _breaking(_relation(former, renamed, new, now_called)))
+            for own, changes in _properties(former.properties, renamed.properties, {}, True):
+                note(f"property {name}.{own}", _breaking(changes))
         if relation and former != relation:
             for own, changes in _properties(former.properties if former else (), relation.properties, {}, bool(former)):
                 note(f"property {name}.{own}", changes)
     return found
+
+
+def _renamed(name: str, elements: Iterable[Kind]) -> Kind | None:
+    return next((element for element in elements if name in element.aliases), None)
+
+
+def _breaking(changes: Iterable[tuple[str, bool]]) -> Found:
+    """A new name must not hide that the element has also narrowed."""
+    return (change for change in changes if change[1])
 
 
 def _successor(name: str, elements: Mapping[str, Element]) -> str | None:
@@ -108,10 +126,11 @@ def _properties(
     for name in sorted(old.keys() | new.keys()):
         current = new.get(name) or inherited.get(name)
         if name not in old:
-            binding = new[name].required and owner_existed
+            binding = new[name].required and owner_existed and old.keys().isdisjoint(new[name].aliases)
             yield name, [("added, and required" if binding else "added", binding)]
         elif current is None:
-            yield name, [_gone(name, new)]
+            renamed = _renamed(name, new.values())
+            yield name, [_gone(name, new), *(_breaking(_property(old[name], renamed)) if renamed else ())]
         else:
             yield name, [*([("is now inherited", False)] if name not in new else []), *_property(old[name], current)]
 

@@ -1,10 +1,10 @@
 """What holds an entity's mentions together, and what falls apart when one link is cut."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ontokeep.model.records import Node
-from ontokeep.model.taxonomy import Types
+from ontokeep.model.taxonomy import Taxonomy, Types
 
 
 class Member(NamedTuple):
@@ -34,6 +34,18 @@ def thing_of(node: Node, batch: int) -> Hashable:
     return node.source, node.id, batch, node.types if node.bare else ()
 
 
+def compatible_parts(types: Mapping[int, Types], taxonomy: Taxonomy) -> list[list[int]]:
+    """Records in groups that have no two disjoint types. Each joins the first group that it can, oldest first."""
+    parts: list[tuple[set[str], list[int]]] = []
+    for record in sorted(types):
+        part = next((one for one in parts if not taxonomy.disjoint_pair(one[0].union(types[record]))), None)
+        if part is None:
+            parts.append(part := (set(), []))
+        part[0].update(types[record])
+        part[1].append(record)
+    return [records for _, records in parts]
+
+
 class Groups:
     """Union-find over records. A group is named by its lowest record."""
 
@@ -54,6 +66,19 @@ class Groups:
     def join(self, one: int, other: int) -> None:
         low, high = sorted((self.of(one), self.of(other)))
         self._parents[low] = self._parents[high] = low
+
+
+def reunited(entities: Mapping[int, Sequence[Member]], taxonomy: Taxonomy) -> dict[int, int]:
+    """For each entity that shares an id with an older one and has no type disjoint with it, that older entity."""
+    groups, first = Groups(), dict[Hashable, int]()
+    types = {entity: {name for member in own for name in member.types} for entity, own in entities.items()}
+    for entity in sorted(entities):
+        for member in entities[entity]:
+            one, other = groups.of(first.setdefault(member.thing, entity)), groups.of(entity)
+            if one != other and not taxonomy.disjoint_pair(both := types[one] | types[other]):
+                groups.join(one, other)
+                types[min(one, other)] = both
+    return {entity: groups.of(entity) for entity in entities if groups.of(entity) != entity}
 
 
 def stand_in(end: End, members: Sequence[Member]) -> int | None:

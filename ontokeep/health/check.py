@@ -1,6 +1,6 @@
 """What a health check is, and what it looks at."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
@@ -9,6 +9,7 @@ from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.gate_settings import GateSettings
 from ontokeep.model.ontology import ROOT
+from ontokeep.model.records import Edge
 from ontokeep.model.runs import Changes, RecordCounts
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import View
@@ -42,6 +43,10 @@ class Subject:
     run: RunFacts | None = None
     seed: Taxonomy | None = None
     """In an audit, the ontology before the data was read."""
+    unread: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The places in a schema file that its reader could not carry over, by reason."""
+    unlisted_ends: Sequence[tuple[str, Edge]] = ()
+    """In an audit, as the batch gave them."""
     drift: Callable[[], list[str]] | None = None
     """Compares Neo4j with the store, where the graph is published to one."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))

@@ -1,7 +1,7 @@
 """Hands tables to Great Expectations. It takes seconds to import, so nothing here does that before it must."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,12 +11,30 @@ from ontokeep.model.errors import InputError
 Table = dict[str, list[Any]]
 """Columns by name."""
 
+_ONE_COLUMN = ("column", "column_A", "column_B")
+
 
 class Expectation(NamedTuple):
     config: Json
     """As in a suite's JSON: `type` and `kwargs`."""
     title: str
     file: str | None = None
+
+    def columns(self) -> list[str]:
+        """The columns that it reads; empty where it may read any."""
+        kwargs = self.config["kwargs"]
+        named = [kwargs[key] for key in _ONE_COLUMN if key in kwargs]
+        return [] if kwargs.get("row_condition") else named
+
+    def with_columns(self, renamed: Mapping[str, str]) -> "Expectation":
+        """The same expectation, of properties that have been renamed or merged since it was written."""
+        kwargs = dict(self.config["kwargs"])
+        for key, value in kwargs.items():
+            if key in _ONE_COLUMN and isinstance(value, str):
+                kwargs[key] = renamed.get(value, value)
+            elif key in ("column_list", "column_set") and isinstance(value, list):
+                kwargs[key] = [renamed.get(str(one), one) for one in value]
+        return self._replace(config={**self.config, "kwargs": kwargs})
 
 
 class Unmet(NamedTuple):

@@ -33,10 +33,12 @@ CHECKS = {
         facts.endpoint_violations,
         facts.overlapping_windows,
         extraction.faulty_records,
+        extraction.unlisted_ends,
         expectations.implied_expectations,
         expectations.suite_expectations,
         entities.orphans,
         taxonomy.disjoint_ancestors,
+        taxonomy.disjoint_entities,
         shape.flat_tree,
         shape.deep_tree,
         shape.type_shares,
@@ -48,6 +50,7 @@ CHECKS = {
         mess.neo4j_drift,
         mess.expired_waiver,
         mess.nothing_checked,
+        mess.not_checked,
     )
 }
 
@@ -82,6 +85,7 @@ def _result(one: Check, subject: Subject, invariants_only: bool, baseline: Healt
     offenders, waived = tolerance.waive(
         [Offender(offender, (offender,)) if isinstance(offender, str) else offender for offender in found],
         (waiver for waiver in settings.waivers if waiver.check == one.code and waiver.until >= subject.now.date()),
+        subject.taxonomy,
     )
     if not offenders:
         return CheckResult(one.code, "pass", "; ".join(waived) or "nothing found", waived=waived)

@@ -12,6 +12,7 @@ from ontokeep.health.check import Offender, counted
 from ontokeep.model.errors import InputError
 from ontokeep.model.gate_settings import Waiver
 from ontokeep.model.runs import HealthReport
+from ontokeep.model.taxonomy import Taxonomy
 
 _MAKE_ONE = "Make one with `ontokeep health --report FILE.json` or `ontokeep audit PATH --report FILE.json`."
 
@@ -28,16 +29,27 @@ def read_baseline(file: Path) -> HealthReport:
     return report
 
 
-def waive(offenders: list[Offender], waivers: Iterable[Waiver]) -> tuple[list[Offender], tuple[str, ...]]:
+def waive(
+    offenders: list[Offender], waivers: Iterable[Waiver], taxonomy: Taxonomy
+) -> tuple[list[Offender], tuple[str, ...]]:
     """The offenders that no waiver covers, and a line for each waiver that covers some."""
     notes = []
     for waiver in waivers:
-        words = re.compile(rf"(?<!\w){re.escape(waiver.offender)}(?!\w)" if waiver.offender else "")
+        either = "|".join(map(re.escape, (waiver.offender, _as_named_now(waiver.offender, taxonomy))))
+        words = re.compile(rf"(?<!\w)({either})(?!\w)" if waiver.offender else "")
         left = [offender for offender in offenders if not words.search(offender.line)]
         if covered := len(offenders) - len(left):
             notes.append(f"{counted(covered, 'offender')} waived until {waiver.until}: {waiver.reason}")
         offenders = left
     return offenders, tuple(notes)
+
+
+def _as_named_now(text: str, taxonomy: Taxonomy) -> str:
+    """The text with each former name of a type, relation or property replaced by its present one."""
+    owners = (*taxonomy.types.values(), *taxonomy.relations.values())
+    elements = [one for owner in owners for one in (owner, *owner.properties)]
+    now = {alias: one.name for one in elements for alias in one.aliases} | {one.name: one.name for one in elements}
+    return now.get(text) or re.sub(r"\w+", lambda word: now.get(word[0], word[0]), text)
 
 
 def fingerprints(offenders: Iterable[Offender]) -> dict[str, float]:

@@ -125,6 +125,8 @@ class Batch:
     skipped_nodes: int = 0
     """An extractor's bookkeeping, such as chunk nodes: counted, and not among `nodes`."""
     skipped_edges: int = 0
+    unlisted_ends: list[tuple[str, Edge]] = field(default_factory=list)
+    """Each end that an output's list of nodes lacks, with its edge. A node was made for it."""
     warnings: list[str] = field(default_factory=list)
     """One line each, about a file as a whole. A malformed record is its own warning."""
     files: list[tuple[str, str]] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from itertools import combinations_with_replacement
 
 from ontokeep.model.ontology import RELATED_TO, ROOT, Ontology, Property, Relation
 
@@ -79,6 +80,11 @@ class Taxonomy:
     def disjoint(self, one: str, other: str) -> bool:
         """Whether the ontology declares that nothing has both types."""
         return self._linked(self._disjoint, one, other)
+
+    def disjoint_pair(self, names: Iterable[str]) -> tuple[str, str] | None:
+        """Two of the types that nothing has together. A type under two disjoint ones is such a pair with itself."""
+        pairs = combinations_with_replacement(sorted(set(names)), 2) if self._disjoint else ()
+        return next((pair for pair in pairs if self.disjoint(*pair)), None)
 
     def conflict(self, ones: Types, others: Types) -> bool:
         """Whether things with these two sets of types cannot be one thing. A plain Thing conflicts with nothing."""

@@ -32,7 +32,11 @@ def validated(model: type[Model], data: object, file: str | None = None) -> Mode
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        fault = error.errors()[0]
-        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
-        message = fault["msg"].removeprefix("Value error, ")
-        raise InputError(f"{path}: {message}" if path else message, file=file) from None
+        raise first_fault(error, file) from None
+
+
+def first_fault(error: ValidationError, file: str | None) -> InputError:
+    fault = error.errors()[0]
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in fault["loc"]).lstrip(".")
+    message = fault["msg"].removeprefix("Value error, ")
+    return InputError(f"{path}: {message}" if path else message, file=file)

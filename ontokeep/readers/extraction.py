@@ -77,6 +77,7 @@ class Extraction:
         sources: dict[str, set[str]] = defaultdict(set)
         for key, node in self._nodes:
             sources[key].add(node.source)
+        has_nodes = bool(self._nodes)
         wanted: dict[tuple[str, str], list[Edge]] = defaultdict(list)
         for edge in self._edges:
             for key in dict.fromkeys((edge.tail, edge.head)):
@@ -87,6 +88,8 @@ class Extraction:
             said = self._ends.get((source, key))
             if not said and not ends_are_names:
                 continue
+            if has_nodes and not sources[key]:
+                self.reading.batch.unlisted_ends += ((key, edge) for edge in edges)
             node = said[0] if said else Node(id=key, name=key, source=source, anonymous=edges[0].anonymous)
             node.types = tuple(dict.fromkeys(name for end in said or () for name in end.types))
             node.witnesses = tuple(sorted({document for edge in edges for document in edge.witnesses}))

@@ -40,7 +40,7 @@ CASES = {
         schema:Person a rdfs:Class ; rdfs:subClassOf schema:Thing .
         schema:knows a rdf:Property ; schema:domainIncludes schema:Person ;
             schema:rangeIncludes schema:Person, schema:Text .""",
-        "Person; Person -knows-> Person; Person.knows: string",
+        "Person; Person -knows-> Person; Person.knows: string[]",
         [],
     ),
     "a cycle is broken": ("owl", ":A rdfs:subClassOf :B . :B rdfs:subClassOf :A .", "A < B; B", ["B > A"]),
@@ -48,6 +48,35 @@ CASES = {
         "owl",
         ":A a owl:Class ; rdfs:subClassOf other:A . :B a owl:Class .",
         "A < other_A; other_A; B",
+        [],
+    ),
+    "a prefix that is no word, and a version in the namespace": (
+        "owl",
+        """@prefix ns1: <http://example.org/lexicon/1.6/> . :A a owl:Class ; rdfs:subClassOf ns1:A, ns1:A-3, ns1:B-2 .
+        :C a owl:Class . :C-3 a owl:Class .""",
+        "A < B-2, example_A, lexicon_A; lexicon_A; example_A; B-2; C; C-3",
+        [],
+    ),
+    "a data property has many values unless it is limited": (
+        "owl",
+        """:A a owl:Class ; rdfs:subClassOf [ owl:onProperty :r ; owl:maxCardinality 1 ] .
+        :B rdfs:subClassOf :A, [ owl:onProperty :r ; owl:minCardinality 1 ] .
+        :p a owl:DatatypeProperty ; rdfs:domain :A . :r a owl:DatatypeProperty ; rdfs:domain :A .
+        :q a owl:DatatypeProperty, owl:FunctionalProperty ; rdfs:domain :A .""",
+        "A; B < A; A.p: any[]; A.q: any; A.r: any; B.r: any required",
+        [],
+    ),
+    "two domains are read as either, and schema.org's mean that": (
+        "owl",
+        """:r a owl:ObjectProperty ; rdfs:domain :A, :B ; rdfs:range :A .
+        :s a owl:ObjectProperty ; schema:domainIncludes :A, :B ; rdfs:range :A .""",
+        "A; B; A -r-> A; B -r-> A; A -s-> A; B -s-> A",
+        ["r"],
+    ),
+    "two paths with one local name": (
+        "shacl",
+        ":S sh:targetClass :A ; sh:property [ sh:path :r ; sh:class :A ], [ sh:path other:r ; sh:class :B ] .",
+        "A; B; A -r-> A; A -other_r-> B",
         [],
     ),
     "individuals and annotations": ("owl", ':A a owl:Class ; :note "x" . :a a :A .', "A", ["A", "a"]),

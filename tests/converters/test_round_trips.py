@@ -104,7 +104,7 @@ def test_the_owl_says_it_in_owl(firms, outline):
         if triple[1].startswith("urn:ontokeep:annotation#"):
             graph.remove(triple)
     plain = read_schema_text(graph.serialize(format="xml")).ontology
-    assert outline(firms) - outline(plain) == {"OWNS.share: float", "Firm.tags: string[]"}
+    assert outline(firms) - outline(plain) == {"OWNS.share: float"}
     assert "Firm -LOCATED_IN-> Country one" not in outline(plain)
 
 

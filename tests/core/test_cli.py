@@ -11,6 +11,7 @@ import pytest
 
 import ontokeep
 from ontokeep.cli import main
+from ontokeep.flows.config import as_environment
 from tests.services import BIN
 
 
@@ -126,6 +127,8 @@ def test_bad_input_is_one_line_and_a_status(demo):
         ),
         ("[gate]\nmost_facts_lost = 30", None, "gate.most_facts_lost: Input should be less than or equal to 1"),
         ("store = ", None, "line 1"),
+        ("", "ONTOKEEP_GATE__SEVERITY", "ONTOKEEP_GATE__SEVERITY is not JSON"),
+        ("", "ONTOKEEP_GATE__MOST_NAMES", "the environment: gate.most_names: Input should be a valid integer"),
         ("", "ONTOKEEP_STOR", "Did you mean 'ONTOKEEP_STORE'?"),
     ],
 )
@@ -144,6 +147,16 @@ def test_the_environment_outranks_the_file(tmp_path, monkeypatch):
     monkeypatch.setenv("ONTOKEEP_GOVERNANCE__PROMOTE_THINGS", "9")
     governance = ontokeep.Ontokeep(settings=tmp_path / "own.toml").settings.governance
     assert (governance.promote_things, governance.promote_sources) == (9, 1)
+
+
+def test_settings_pass_through_the_environment_unchanged(tmp_path, monkeypatch):
+    settings = ontokeep.Settings(
+        store="[1]", input={"name_keys": ["Title"]}, gate={"suites": {"Firm": "A.json"}}, llm={"model": "123"}
+    )
+    monkeypatch.chdir(tmp_path)
+    for name, text in as_environment(settings).items():
+        monkeypatch.setenv(name, text)
+    assert (ontokeep.Ontokeep().settings, ontokeep.Settings().store) == (settings, ".ontokeep")
 
 
 def test_escape_sequences_in_names_do_not_reach_the_terminal(run, tmp_path):

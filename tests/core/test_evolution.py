@@ -21,6 +21,14 @@ CHANGES = {
     "a type is added": ({"types": ["A"]}, {"types": ["A", "B"]}, [False]),
     "a type is removed": ({"types": ["A", "B"]}, {"types": ["A"]}, [True]),
     "a type is renamed": ({"types": ["A"]}, {"types": [{"name": "B", "aliases": ["A"]}]}, [False, False]),
+    "a renamed type narrows": (
+        owned(),
+        {"types": [{"name": "B", "aliases": ["A"], "properties": [{"name": "p", "required": True}]}]},
+        [False, True, False, False],
+    ),
+    "a required property is renamed": (owned(required=True), owned(name="q", aliases="p", required=True), [False] * 2),
+    "a renamed property narrows": (owned(), owned(name="q", aliases="p", datatype="date"), [False, True, False]),
+    "a renamed relation narrows": (related(), related(name="S", aliases="R", single_valued=True), [False, True, False]),
     "a type loses an ancestor": (related(), {**related(), "types": ["A", "B"]}, [True]),
     "a type gains an ancestor": ({**related(), "types": ["A", "B"]}, related(), [False]),
     "types become disjoint": ({"types": ["A", "B"]}, {"types": ["A", {"name": "B", "disjoint_with": ["A"]}]}, [True]),
@@ -167,10 +175,10 @@ def revised(**changes):
 def test_an_import_never_drops_what_the_store_has_earned(keep):
     keep.feed(*recurring("Gadget", properties={"colour": "red"}))
     keep.alias_element("Company", "Firm")
-    run = keep.import_schemas(keep.file(ONTOLOGY))
+    run = keep.import_schemas(keep.file(ONTOLOGY, "seed.json"))
     assert (run.status, run.ontology_changes, run.decisions) == ("published", [], [])
     keep.import_schemas(
-        keep.file(revised(Company={"name": "Company", "parents": ["Organization"], "description": "new"}))
+        keep.file(revised(Company={"name": "Company", "parents": ["Organization"], "description": "new"}), "seed.json")
     )
     assert ("Gadget" in keep.types(), keep.types()["Company"].aliases, keep.types()["Company"].description) == (
         True,
@@ -204,7 +212,7 @@ def test_a_declared_element_adopts_its_promoted_twin(keep):
 
 
 def test_omitting_a_type_that_has_instances_is_refused_until_it_is_mapped(filled):
-    new_version = filled.file(revised(Charity=None, Planet=None))
+    new_version = filled.file(revised(Charity=None, Planet=None), "seed.json")
     with pytest.raises(RefusedError, match=r"breaking change.*omits Charity, which.*--map Charity="):
         filled.import_schemas(new_version)
     filled.import_schemas(new_version, mapping={"Charity": "Organization"})
@@ -235,7 +243,7 @@ def test_a_relation_wrongly_made_single_valued_is_stopped_by_the_gate(tmp_path):
     firms = [made_up(n) for n in range(200)]
     edges = [edge("Ida", "ADVISES", firm, valid_from=str(1800 + at)) for at, firm in enumerate(firms)]
     keep.feed(node("Ida", "Person"), *(node(firm, "Company") for firm in firms), *edges)
-    run = keep.import_schemas(keep.file(revised(ADVISES={"name": "ADVISES", "single_valued": True})))
+    run = keep.import_schemas(keep.file(revised(ADVISES={"name": "ADVISES", "single_valued": True}), "seed.json"))
     assert (run.status, keep.relations()["ADVISES"].single_valued) == ("blocked", False)
     assert keep.override(run.run, reason="it is so").changes.facts_lost == 199
 
@@ -243,7 +251,7 @@ def test_a_relation_wrongly_made_single_valued_is_stopped_by_the_gate(tmp_path):
 def test_another_teams_schema_takes_nothing_away(tmp_path):
     keep = Keep(tmp_path, ontology={"types": ["Person", "Company", "Deal"]})
     keep.import_schemas(keep.file({"types": ["Person", "Company", "Payslip"]}, "hr-v1.json"))
-    run = keep.import_schemas(keep.file({"types": ["Person"]}, "hr-v2.json"))
+    run = keep.import_schemas(keep.file({"types": ["Person"]}, "hr-v2.json"), replaces="hr-v1.json")
     assert (set(keep.types()), run.warnings) == (
         {"Person", "Company", "Deal"},
         ["hr-v2.json is read as a new version of hr-v1.json, and omits Payslip"],
@@ -264,7 +272,7 @@ def test_rulings_and_upstream_changes_follow_a_rename(keep):
     keep.rename_element("Organization.founded", "since")
     keep.feed(*recurring("Firm", 10, properties={"mood": "fine"}))
     keep.import_schemas(
-        keep.file(revised(Company={"name": "Company", "parents": ["Organization"], "properties": ["vat"]}))
+        keep.file(revised(Company={"name": "Company", "parents": ["Organization"], "properties": ["vat"]}), "seed.json")
     )
     assert ([own.name for own in keep.types()["Firm"].properties], keep.entity("Norvik")["properties"]) == (
         ["vat"],
@@ -278,6 +286,8 @@ def test_rulings_and_upstream_changes_follow_a_rename(keep):
 def test_a_key_that_is_declared_later_finds_the_entities_already_stored(tmp_path):
     keep = Keep(tmp_path, ontology={"types": [{"name": "Firm", "properties": ["vat"]}]})
     keep.feed(node("Norvik", "Firm", "a", properties={"vat": "NO123456"}))
-    keep.import_schemas(keep.file({"types": [{"name": "Firm", "properties": [{"name": "vat", "key": True}]}]}))
+    keep.import_schemas(
+        keep.file({"types": [{"name": "Firm", "properties": [{"name": "vat", "key": True}]}]}, "seed.json")
+    )
     keep.feed(node("Zedco", "Firm", "b", properties={"vat": "NO123456"}))
     assert keep.groups() == [["Norvik", "Zedco"]]

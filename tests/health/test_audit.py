@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 
 import pytest
+from pyarrow import parquet, table
 
 from ontokeep import InputError
 from tests.services import BIN
@@ -57,6 +58,22 @@ def test_what_an_audit_finds(auditor, found, tmp_path, monkeypatch):
         ("unknown-type", "Organisation", 1),
     ]
     assert sorted(tmp_path.iterdir()) == [batch, schema]
+
+
+@pytest.mark.parametrize(
+    ("entities", "expected"),
+    [(["IDA", "OMAR"], []), (["IDA"], ["IDA --> OMAR, in entities.parquet: no entity is OMAR"])],
+)
+def test_edges_whose_ends_are_not_among_the_entities(auditor, found, tmp_path, entities, expected):
+    (folder := tmp_path / "output").mkdir()
+    parquet.write_table(table({"title": entities, "type": ["PERSON"] * len(entities)}), folder / "entities.parquet")
+    parquet.write_table(table({"source": ["IDA"], "target": ["OMAR"]}), folder / "relationships.parquet")
+    assert found(auditor.audit(folder).health, "unlisted-ends") == expected
+
+
+def test_triples_have_no_list_of_entities_to_miss(auditor, found):
+    triples = auditor.file("subject,predicate,object\nIda,knows,Omar\n", "triples.csv")
+    assert found(auditor.audit(triples).health, "unlisted-ends") == []
 
 
 def test_a_clean_graph_passes(auditor):

@@ -42,7 +42,9 @@ def test_a_required_value_holds_for_subtypes_and_only_warns(keep, tmp_path, foun
 
 def test_severity_makes_it_block_even_a_large_run(tmp_path, found):
     gate = {"most_expected_in_run": 0}
-    assert found(Keep(tmp_path, ontology=PARTS, gate=gate).feed(part("Lug")).health, "implied-expectations") is None
+    report = Keep(tmp_path, ontology=PARTS, gate=gate).feed(part("Lug")).health
+    assert found(report, "implied-expectations") is None
+    assert found(report, "not-checked") == ["implied-expectations, since the run judged over 0 records"]
     strict = Keep(tmp_path, ontology=None, gate={**gate, "severity": {"implied-expectations": "fail"}})
     assert strict.feed(part("Cam")).status == "blocked"
 
@@ -68,11 +70,12 @@ def test_a_users_suite_judges_rows_in_a_run_and_the_whole_in_health(tmp_path, fo
     keep = Keep(tmp_path, ontology=PARTS, gate={"suites": {"Part": file, "Prat": [file]}})
     run = keep.feed(part("Axle", weight=30), part("Lug", "Bolt", weight=10))
     heavy = f"Axle (Part, e1): {LIGHT_TITLE}; found 30"
-    assert found(run.health, "suite-expectations") == [heavy]
+    unknown = "gate.suites names Prat, which is not one type of the ontology"
+    assert found(run.health, "suite-expectations") == [heavy, unknown]
     assert found(keep.health(), "suite-expectations") == [
-        "there is no entity of the type Prat for its suites to judge",
         heavy,
         "the entities of Part: expect_table_row_count_to_be_between(min_value=5); found 2",
+        unknown,
     ]
 
 
@@ -92,6 +95,43 @@ def test_an_expectation_that_cannot_be_judged_is_no_pass(tmp_path, found):
     assert "does not exist" in line
 
 
+EDITS = {
+    "its type is renamed": lambda keep: keep.rename_element("Part", "Piece"),
+    "its type is merged": lambda keep: keep.merge_element("Part", "Person"),
+    "its column is renamed": lambda keep: keep.rename_element("Part.weight", "mass"),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+def test_a_suite_still_blocks_after_an_edit(tmp_path, edit):
+    gate = {"suites": {"Part": suite(tmp_path, LIGHT)}, "severity": {"suite-expectations": "fail"}}
+    keep = Keep(tmp_path, ontology=PARTS, gate=gate)
+    edit(keep)
+    assert [keep.feed(part("Axle", weight=weight)).status for weight in (30, 3)] == ["blocked", "published"]
+
+
+def test_a_waiver_follows_a_rename(tmp_path, found):
+    waiver = {"check": "implied-expectations", "offender": "Part.weight", "reason": "later", "until": "2999-01-01"}
+    keep = Keep(tmp_path, ontology=PARTS, gate={"waivers": [waiver]})
+    keep.rename_element("Part", "Piece")
+    keep.rename_element("Piece.weight", "mass")
+    assert found(keep.feed(part("Lug")).health, "implied-expectations") == []
+
+
+def test_a_suite_judges_each_member_of_a_list(tmp_path, found):
+    file = suite(tmp_path, ("expect_column_values_to_be_in_set", {"column": "tags", "value_set": ["a"]}))
+    keep = Keep(tmp_path, ontology=PARTS, gate={"suites": {"Part": file}})
+    run = keep.feed(part("Axle", tags=["a", "b"]), part("Lug", tags="a"), part("Cam"))
+    assert [(line[:4], line[-9:]) for line in found(run.health, "suite-expectations")] == [("Axle", "found 'b'")]
+
+
+def test_a_newly_required_value_is_asked_of_the_stored_entities(tmp_path, found):
+    keep = Keep(tmp_path, ontology={"types": [{"name": "Part", "properties": ["weight"]}]})
+    keep.feed(part("Lug"), part("Axle", weight=3))
+    run = keep.import_schemas(keep.file(PARTS, "seed.json"))
+    assert found(run.health, "implied-expectations") == ["Lug (Part, e1): Part.weight is required"]
+
+
 BAD_SUITES = {
     "no JSON": ("{", "not JSON"),
     "no expectations": ({"name": "x", "expectations": []}, "no list of `expectations`"),
@@ -109,13 +149,13 @@ def test_a_bad_suite_is_refused_by_name(tmp_path, content, message):
         keep.feed(part("Axle", weight=3))
 
 
-def test_a_sound_ingestion_does_not_load_the_library(tmp_path):
+def test_only_a_suite_loads_the_library(tmp_path):
     keep = Keep(tmp_path, ontology=PARTS)
-    batch = keep.batch([part("Axle", code="A1", weight=3, colour="red"), part("Lug", code="B2", weight=1)])
+    batch = keep.batch([part("Axle", code="A1", weight=3, colour="red"), part("Lug", code="B2")])
     script = (
         "import sys, ontokeep\n"
         "keep = ontokeep.Ontokeep(sys.argv[1], ontokeep.Settings(embeddings={'enabled': False}))\n"
-        "print(keep.ingest(sys.argv[2]).health.status, 'great_expectations' in sys.modules)"
+        "print(keep.ingest(sys.argv[2]).health.status, keep.health().status, 'great_expectations' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "store", batch], capture_output=True, text=True)
-    assert done.stdout == "pass False\n", done.stderr
+    assert done.stdout == "warn warn False\n", done.stderr

@@ -14,7 +14,7 @@ from ontokeep.model.ontology import Scalar
 
 _SHARED = (
     "type", "title", "description", "deprecated", "$ref", "allOf", "$schema", "$id", "id", "$anchor", "$defs",
-    "definitions", "nullable",
+    "definitions", "nullable", "x-nullable",
 )  # fmt: skip
 _OF_OBJECTS = (*_SHARED, "properties", "required", "additionalProperties")
 _OF_VALUES = (*_SHARED, "oneOf", "anyOf", "enum", "const", "items", "format")
@@ -144,9 +144,28 @@ class _Reader:
         for part in parts:
             self._add_object(owner, part, required, optional=optional)
         for key, inner in (keywords.get("properties") or {}).items():
-            self._add_field(owner, key, schema.inner(inner), key in required)
+            value = schema.inner(inner)
+            self._add_field(owner, key, value, key in required and not self._may_be_null(value, set()))
         for branch in schema.branches("oneOf", "anyOf"):
             self._add_object(owner, branch, set(), optional=True)
+
+    def _may_be_null(self, schema: Schema, seen: set[int]) -> bool:
+        """`required` asks only for the key, so a field that may be null need not have a value."""
+        keywords = schema.keywords
+        if id(keywords) in seen:
+            return False
+        if keywords.get("nullable") is True or keywords.get("x-nullable") is True:
+            return True
+        if "enum" in keywords or "const" in keywords:
+            return None in (keywords.get("enum") or [keywords.get("const")])
+        if "type" in keywords:
+            return any(kind in ("null", None) for kind in listed(keywords["type"]) or [None])
+        seen = seen | {id(keywords)}
+        target = self.references.follow(schema) if isinstance(keywords.get("$ref"), str) else None
+        parts = [*schema.branches("allOf"), *filter(None, [target])]
+        if parts and all(self._may_be_null(part, seen) for part in parts):
+            return True
+        return any(self._may_be_null(branch, seen) for branch in schema.branches("oneOf", "anyOf"))
 
     def _add_field(self, owner: Fields, name: str, schema: Schema, required: bool) -> None:
         place, values = f"{owner['name']}.{name}", _Values()

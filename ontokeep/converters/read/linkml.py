@@ -129,8 +129,10 @@ class _Reader:
         if options and (wider := slot.get("range")) in self.classes and not self._is_any(wider):
             ends.append(wider)
         literals = [each for each in ranges if each not in ends]
-        is_key = bool(slot.get("identifier") or slot.get("key"))
-        many, required = bool(slot.get("multivalued")), is_key or bool(slot.get("required"))
+        is_key = bool(slot.get("identifier"))
+        many, required = bool(slot.get("multivalued")), is_key or bool(slot.get("key") or slot.get("required"))
+        if slot.get("key") and not is_key:
+            draft.lose(place, "a `key` is unique only within its container, so it is read as a required value")
         fields = self._described(slot, "slot_uri")
         if ends:
             fields |= {

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from ontokeep.flows.acts.regrouping import merge_mentions
 from ontokeep.flows.work import Work
-from ontokeep.governance import edits, importing
+from ontokeep.governance import importing
 from ontokeep.governance.admission import Admission
-from ontokeep.governance.draft import Draft, patch_between
-from ontokeep.governance.importing import Schema
+from ontokeep.governance.draft import Draft
+from ontokeep.governance.versions import Schema
 from ontokeep.model.claims import Claim
 from ontokeep.model.decisions import Decision, Patch
 from ontokeep.model.errors import InputError, RefusedError
@@ -45,35 +45,30 @@ def _merge_what_types_kept_apart(work: Work, edit_id: int) -> None:
     merge_mentions(work, [item for item in items if item.one], "only their types kept them apart", because=edit_id)
 
 
-def import_schemas(work: Work, schemas: Sequence[Schema], mapping: Mapping[str, str]) -> None:
+def import_schemas(work: Work, schemas: Sequence[Schema], mapping: Mapping[str, str], replaces: str | None) -> None:
     """`mapping` says where the data of each type or relation that a new version omits must go."""
-    draft = work.draft
-    imports = {number: d for number, d in work.standing.items() if d.kind == "import" and d.evidence}
-    replaced = {(decision.evidence or {}).get("replaces") for decision in imports.values()}
-    earlier = {
-        number: Schema(d.subject, Ontology.model_validate(d.evidence["schema"]))
-        for number, d in imports.items()
-        if d.evidence and number not in replaced
-    }
-    unused = dict(mapping)
+    unused = set(mapping)
     for schema in schemas:
-        last = importing.predecessor(schema, earlier)
-        old, before = earlier[last].ontology if last else Ontology(), draft.taxonomy.ontology
-        others = [other.ontology for number, other in earlier.items() if number != last]
-        declared = {element.name for other in others for element in (*other.types, *other.relations)}
-        omitted = [e for e in importing.omitted(old, schema.ontology, draft) if e.name not in declared]
-        _refuse_to_strand(work, schema, [element for element in omitted if element.name not in mapping])
-        mapped = [element.name for element in omitted if element.name in mapping]
-        if last and omitted:
-            names = ", ".join(element.name for element in omitted)
-            work.warnings.append(f"{schema.file} is read as a new version of {earlier[last].file}, and omits {names}")
-        work.warnings += importing.merge_in(draft, schema, old, kept=declared.union(mapped))
-        for name in mapped:
-            edits.merge(draft, name, unused.pop(name, mapping[name]))
-        patch = patch_between(before, draft.taxonomy.ontology)
-        if patch.types or patch.relations or patch_between(old, schema.ontology) != Patch():
-            work.decide([_import_decision(work, schema, patch, last)])
-    work.warnings += [f"--map {name} was not used, since no schema omits {name}" for name in unused]
+        plan = importing.plan(work.draft, schema, _latest_imports(work), replaces)
+        _refuse_to_strand(work, schema, [element for element in plan.omitted if element.name not in mapping])
+        patch, warnings = importing.apply(work.draft, plan, mapping)
+        unused -= {element.name for element in plan.omitted}
+        work.warnings += warnings
+        if patch is not None:
+            work.decide([_import_decision(work, plan.schema, patch, plan.replaces)])
+    work.warnings += [f"--map {name} was not used, since no schema omits {name}" for name in sorted(unused)]
+
+
+def _latest_imports(work: Work) -> dict[int, Schema]:
+    imports = {
+        number: (d.subject, d.evidence) for number, d in work.standing.items() if d.kind == "import" and d.evidence
+    }
+    replaced = {old for _, said in imports.values() for old in (said.get("replaces"), *said.get("also_replaces", ()))}
+    return {
+        number: Schema(file, Ontology.model_validate(said["schema"]), tuple(said.get("paths", ())))
+        for number, (file, said) in imports.items()
+        if number not in replaced
+    }
 
 
 def _refuse_to_strand(work: Work, schema: Schema, omitted: Sequence[EntityType | Relation]) -> None:
@@ -95,6 +90,12 @@ def _refuse_to_strand(work: Work, schema: Schema, omitted: Sequence[EntityType |
         )
 
 
-def _import_decision(work: Work, schema: Schema, patch: Patch | None, replaces: int | None = None) -> Decision:
-    evidence = {"schema": schema.ontology.to_json(), "replaces": replaces}
+def _import_decision(work: Work, schema: Schema, patch: Patch | None, replaces: Sequence[int] = ()) -> Decision:
+    first, others = next(iter(replaces), None), list(replaces[1:])
+    evidence = {
+        "schema": schema.ontology.to_json(),
+        "paths": list(schema.paths),
+        "replaces": first,
+        "also_replaces": others,
+    }
     return Decision("import", schema.file, "declared by this schema", actor=work.actor, evidence=evidence, patch=patch)

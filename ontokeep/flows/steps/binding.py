@@ -36,6 +36,9 @@ def bind(work: Work, edges: Mapping[int, Edge]) -> dict[int, Binding]:
             first = near.setdefault((node.source, node.id), record)
             if first != record and work.entity_of.get(first) != work.entity_of[record]:
                 near[node.source, node.id] = 0
+    for row in work.repeats.values():  # a repeated node may share its id with a new one of a disjoint type
+        if isinstance(row.body, Node):
+            near.pop((row.body.source, row.body.id), None)
     far = {}
     for record, edge in edges.items():
         if record not in bound:

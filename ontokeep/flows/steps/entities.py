@@ -10,7 +10,7 @@ from ontokeep.flows.steps.growth import follow
 from ontokeep.flows.steps.rulings import uphold, with_lapsed_splits
 from ontokeep.flows.work import Work
 from ontokeep.governance import overlaps
-from ontokeep.governance.identity import Groups, components, thing_of
+from ontokeep.governance.identity import Groups, compatible_parts, components, reunited, thing_of
 from ontokeep.model.decisions import Decision
 from ontokeep.model.matching import Cluster, Mention
 from ontokeep.model.profiles import Spelling, combined
@@ -39,10 +39,23 @@ def resolve_entities(work: Work) -> None:
         work.warnings += resolution.warnings
         _keep(work, resolution.clusters, pending, work.former_ids | heirs)
         queue.ask_about_merges(work, resolution.doubts)
+    _rejoin(work)
     if work.draft.taxonomy.types != work.store.taxonomy.types and any(
         own.key for t in work.draft.types.values() for own in t.properties
     ):
         membership.file_anew(work, membership.members_of(work, work.shaken))  # a property may have become a key
+
+
+def _rejoin(work: Work) -> None:
+    """An id that disjoint types made two entities is one again once they are no longer disjoint."""
+    before, now = work.store.taxonomy, work.draft.taxonomy
+    if before.ontology.types == now.ontology.types or not any(one.disjoint_with for one in before.types.values()):
+        return
+    kin = work.store.find(RecordRow, "slot", {row.slot for row in work.older.values() if isinstance(row.body, Node)})
+    members = membership.members_of(work, set(work.store.entity_of([row.id for row in kin]).values()))
+    survivors = reunited(members, now)
+    membership.absorb(work, survivors)
+    work.entity_of = {record: survivors.get(entity, entity) for record, entity in work.entity_of.items()}
 
 
 def _mend(work: Work) -> tuple[set[int], dict[int, int]]:
@@ -77,6 +90,11 @@ def _mend(work: Work) -> tuple[set[int], dict[int, int]]:
     for entity in lost_a_name:
         members[entity], *rest = components(members[entity], links[entity].values())
         loose += [member.record for part in rest for member in part]
+    for entity, own in members.items():  # an id that was one thing is two once its types are disjoint
+        _, *others = compatible_parts({member.record: member.types for member in own}, work.draft.taxonomy) or [[]]
+        parted = {record for part in others for record in part}
+        members[entity] = [member for member in own if member.record not in parted]
+        loose += sorted(parted)
     store.end(MentionRow, "record", loose)
     work.pull(loose)
     membership.rebuild(work, members)
@@ -93,6 +111,7 @@ def _tie(work: Work, pending: dict[int, Mention]) -> None:
     """Bind the mentions that are one thing by their ids, or by a person's word, to each other and to their entity."""
     groups = Groups()
     first: dict[Hashable, int] = {}
+    shared: dict[Hashable, list[int]] = {}
     slots = {row.slot for row in work.repeats.values()} | {work.older[r].slot for r in pending if r in work.older}
     kin = [row for row in work.store.find(RecordRow, "slot", slots) if row.id not in pending] if pending else []
     things = [
@@ -102,7 +121,13 @@ def _tie(work: Work, pending: dict[int, Mention]) -> None:
     ]
     for record, thing in (*things, *((r, thing_of(work.nodes[r], work.batch_of(r))) for r in pending)):
         if first.setdefault(thing, record) != record:
-            groups.join(first[thing], record)
+            shared.setdefault(thing, [first[thing]]).append(record)
+    labels = {row.id: row.body.types for row in kin if isinstance(row.body, Node)}
+    for records in shared.values():
+        types = {r: pending[r].types if r in pending else work.judged_by.node(labels[r]).types or () for r in records}
+        for part in compatible_parts(types, work.draft.taxonomy):
+            for record in part[1:]:
+                groups.join(part[0], record)
     outside = {row.id for row in kin}
     for sides in work.anchored("merge").values():
         outside.update(sides)

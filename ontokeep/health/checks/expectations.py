@@ -1,28 +1,21 @@
 """The data expectations: those that the ontology implies, and the user's own suites."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
 
-from ontokeep.health.check import Offender, Subject, check, identities
+from ontokeep.governance.vocabulary import Vocabulary
+from ontokeep.health.check import Offender, Subject, check, counted, identities
 from ontokeep.health.expecting import Expectation, Table, read_suite, unmet
-from ontokeep.model.claims import Claim, Fact
-from ontokeep.model.ontology import ROOT, EntityType
+from ontokeep.health.values import Entity, cell, entities_of, members
+from ontokeep.model.ontology import Property
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow
-from ontokeep.timeline import shown_value
+from ontokeep.ontology_store.inspection import Inspection
 
-_REQUIRED, _UNIQUE = "expect_column_values_to_not_be_null", "expect_column_values_to_be_unique"
-_PYTHON_TYPES = {"integer": ["int"], "float": ["float", "int"], "boolean": ["bool"]}
+_PYTHON_TYPES: dict[str, tuple[type, ...]] = {"integer": (int,), "float": (float, int), "boolean": (bool,)}
 _ELSEWHERE = ("id", "description", "source", "type")
 """Readers take these out of a node's properties, so that a graph may lack them all and be sound."""
-
-
-class _Entities(NamedTuple):
-    rows: list[EntityRow]
-    table: Table
 
 
 @check(
@@ -32,122 +25,145 @@ class _Entities(NamedTuple):
     remedy="Correct the value at its source, merge the entities that share a key, or relax the ontology.",
 )
 def implied_expectations(subject: Subject) -> list[Offender] | None:
+    taxonomy, rules = subject.taxonomy, _rules(subject.taxonomy)
     # Admission has just held each value to its datatype and value set, in a run and in an audit alike.
-    admitted_now = bool(subject.run or subject.seed)
-    implied = {
-        name: expectations
-        for name, entity_type in sorted(subject.taxonomy.types.items())
-        if (expectations := list(_implied(entity_type, subject.taxonomy, admitted_now)))
-    }
-    if not (tables := _tables(subject, implied, "implied-expectations")):
+    owners = set(rules) if subject.run or subject.seed else {t.name for t in taxonomy.types.values() if t.properties}
+    if not owners or subject.store is None or _too_large(subject, "implied-expectations"):
         return None
-    found: list[Offender] = []
-    for name, entities in tables.items():
-        open_ones = [one for one in implied[name] if _is_open(one, entities.table, in_run=bool(subject.run))]
-        found += _offenders(subject, name, entities, open_ones) if open_ones else ()
-    return found
+    seen = Inspection(subject.store) if subject.run and _has_new_rules(subject) else subject.changed
+    if seen is None or not (entities := entities_of(seen, owners, taxonomy)):
+        return None
+    found = [one for name in rules.keys() & entities.keys() for one in _broken(subject, rules[name], name, entities)]
+    if not (subject.run or subject.seed):
+        found += _misfits(subject, list({one.row.id: one for own in entities.values() for one in own}.values()))
+    return sorted(found)
 
 
 @check(
     "suite-expectations",
     "mess",
-    problem="Entities do not meet an expectation of one of the suites in `gate.suites`.",
+    problem="Entities do not meet an expectation of one of the suites in `gate.suites`, or a suite can judge nothing.",
     remedy="Correct the data at its source, or the suite.",
 )
 def suite_expectations(subject: Subject) -> list[Offender] | None:
-    suites = subject.settings.suites
-    unknown = [name for name in sorted(suites) if name not in subject.taxonomy]
-    tables = _tables(subject, sorted(suites.keys() - set(unknown)), "suite-expectations")
-    if not tables and not (suites and subject.whole):
+    suites, seen = subject.settings.suites, subject.changed
+    if not suites or seen is None or _too_large(subject, "suite-expectations"):
         return None
+    vocabulary = Vocabulary(subject.taxonomy)
+    types = {name: meant[0] for name in suites if len(meant := vocabulary.types(name)) == 1}
+    entities = entities_of(seen, set(types.values()), subject.taxonomy)
     # A suite that has judged nothing must not look like one that passed.
-    idle = [name for name in sorted(suites) if name not in tables] if subject.whole else []
-    found = [Offender(f"there is no entity of the type {name} for its suites to judge", (name,)) for name in idle]
-    for name, entities in tables.items():
-        found += _offenders(subject, name, entities, [one for file in suites[name] for one in read_suite(file)])
-    return found
-
-
-def _implied(owner: EntityType, taxonomy: Taxonomy, admitted_now: bool) -> Iterator[Expectation]:
-    below = (taxonomy.types[name] for name in taxonomy.subtree(owner.name) if name != owner.name)
-    redefined = {own.name for entity_type in below for own in entity_type.properties} if owner.properties else set()
-    for own in owner.properties:
-        rules: list[tuple[str, dict[str, Any], str]] = []
-        if own.required:
-            rules.append((_REQUIRED, {}, "is required"))
-        if own.key:
-            rules.append((_UNIQUE, {}, "is a key"))
-        if not (admitted_now or own.many or own.name in redefined):
-            if own.datatype not in ("any", "point"):
-                kinds = {"type_list": _PYTHON_TYPES.get(own.datatype, ["str"])}
-                rules.append(("expect_column_values_to_be_in_type_list", kinds, f"has the datatype {own.datatype}"))
-            if own.values:
-                rules.append(("expect_column_values_to_be_in_set", {"value_set": list(own.values)}, "has a value set"))
-        for kind, more, says in rules:
-            yield Expectation({"type": kind, "kwargs": {"column": own.name, **more}}, f"{owner.name}.{own.name} {says}")
-
-
-def _is_open(expectation: Expectation, table: Table, *, in_run: bool) -> bool:
-    """Whether there is anything to judge. A run does not pay for the import where a glance shows no fault."""
-    kind, column = expectation.config["type"], expectation.config["kwargs"]["column"]
-    values = [value for value in table[column] if value is not None]
-    if kind == _REQUIRED:
-        return bool(values or column not in _ELSEWHERE) and not (in_run and len(values) == len(table[column]))
-    return len(set(values)) < len(values) if in_run else bool(values)
-
-
-def _offenders(subject: Subject, name: str, entities: _Entities, expected: Sequence[Expectation]) -> list[Offender]:
     found = []
-    for expectation, row, value in unmet(entities.table, expected, rows_only=bool(subject.run)):
-        who = f"the entities of {name}" if row is None else subject.named(entities.rows[row])
-        keys = (name,) if row is None else identities(entities.rows[row])
-        seen = "" if value is None else f"; found {value!r}"
-        found.append(Offender(f"{who}: {expectation.title}{seen}", tuple(f"{k} {expectation.title}" for k in keys)))
-    return sorted(found)
+    for name in sorted(suites):
+        if name not in types:
+            found.append(Offender(f"gate.suites names {name}, which is not one type of the ontology", (name,)))
+        elif types[name] in entities:
+            expected = [one for file in suites[name] for one in read_suite(file)]
+            found += sorted(_unmet(subject, types[name], entities[types[name]], expected))
+        elif subject.whole:
+            found.append(Offender(f"there is no entity of the type {name} for its suites to judge", (name,)))
+    return found if found or entities else None
 
 
-def _tables(subject: Subject, types: Collection[str], code: str) -> dict[str, _Entities]:
-    """For each type that has entities in sight, a row for each: its name, and a column for every property."""
-    if not types or (changed := subject.changed) is None:
-        return {}
-    if subject.run and subject.settings.severity.get(code) != "fail":
-        admitted = subject.run.counts.admitted if subject.run.counts else 0
-        if admitted + subject.run.changes.records_rejudged > subject.settings.most_expected_in_run:
-            return {}
-    taxonomy, wanted = subject.taxonomy, set(types)
-    members: dict[str, list[EntityRow]] = defaultdict(list)
-    for entity in changed.touched_entities():
-        for name in wanted & {ROOT}.union(*map(taxonomy.lineage, entity.types)):
-            members[name].append(entity)
-    values = _shown_values(changed, {entity.id for own in members.values() for entity in own})
-    tables = {}
-    for name, rows in sorted(members.items()):
-        columns = taxonomy.properties(taxonomy.subtree(name))
-        table: Table = {column: [values.get((row.id, column)) for row in rows] for column in columns}
-        table["name"] = [values.get((row.id, "name"), row.name) for row in rows]
-        tables[name] = _Entities(rows, table)
-    return tables
+def left_out(subject: Subject) -> Iterator[str]:
+    """What a large run leaves to `ontokeep health`."""
+    for code, any_rules in (
+        ("implied-expectations", _rules(subject.taxonomy)),
+        ("suite-expectations", subject.settings.suites),
+    ):
+        if any_rules and _too_large(subject, code):
+            yield f"{code}, since the run judged over {counted(subject.settings.most_expected_in_run, 'record')}"
 
 
-def _shown_values(store: View, entities: Collection[int]) -> dict[tuple[int, str], Any]:
-    """One value for each entity's property: a person's choice, else the latest, else the one most often given."""
-    pairs = [(entity, 0) for entity in entities]
-    rivals: dict[tuple[int, str], list[Fact]] = defaultdict(list)
-    for fact in store.find_pairs(Fact, pairs):
-        rivals[fact.subject, fact.predicate].append(fact)
-    contested = {(entity, 0) for (entity, _), facts in rivals.items() if len(facts) > 1}
-    said = Counter((claim.subject, claim.predicate, claim.value) for claim in store.find_pairs(Claim, contested))
-    choices = {row.id: row.decision for row in store.standing_decisions() if row.decision.kind == "choose"}
-    chosen = {
-        (entity, evidence["property"]): evidence["value"]
-        for number, (own, _) in store.sides(choices).items()
-        for entity in own
-        if (evidence := choices[number].evidence)
-    }
-    values = {}
-    for key, facts in rivals.items():
-        weights = {fact.id: (said[(*key, fact.value)], 0.0) for fact in facts}
-        text = shown_value(facts, weights, [fact.id for fact in facts if fact.value == chosen.get(key)]).value
-        # A list or an object stays JSON, since a cell must be comparable with others.
-        values[key] = text if text[0] in "[{" else json.loads(text)
-    return values
+def _too_large(subject: Subject, code: str) -> bool:
+    if subject.run is None or subject.settings.severity.get(code, "warn") != "warn":
+        return False
+    admitted = subject.run.counts.admitted if subject.run.counts else 0
+    return admitted + subject.run.changes.records_rejudged > subject.settings.most_expected_in_run
+
+
+def _rules(taxonomy: Taxonomy) -> dict[str, list[Property]]:
+    """By type, its own properties that are required or keys."""
+    found = ((t.name, [own for own in t.properties if own.required or own.key]) for t in taxonomy.types.values())
+    return {name: rules for name, rules in found if rules}
+
+
+def _has_new_rules(subject: Subject) -> bool:
+    """Whether the run has put a type under a further rule, which its unchanged entities must meet too."""
+
+    def bound(taxonomy: Taxonomy) -> set[tuple[str, str, bool, bool]]:
+        return {
+            (name, own.name, own.required, own.key)
+            for owner, rules in _rules(taxonomy).items()
+            for name in taxonomy.subtree(owner)
+            if name in before
+            for own in rules
+        }
+
+    assert subject.store
+    before = subject.store.taxonomy
+    return not bound(subject.taxonomy) <= bound(before)
+
+
+def _broken(
+    subject: Subject, rules: list[Property], name: str, entities: dict[str, list[Entity]]
+) -> Iterator[Offender]:
+    for own in rules:
+        lacking = [one for one in entities[name] if not members(one.value(own.name), own.many)]
+        if own.required and (own.name not in _ELSEWHERE or len(lacking) < len(entities[name])):
+            yield from (_offender(subject, one, f"{name}.{own.name} is required") for one in lacking)
+        holders: dict[Any, dict[int, Entity]] = defaultdict(dict)
+        for one in entities[name] if own.key else ():
+            for value in members(one.value(own.name), own.many):
+                holders[cell(value)][one.row.id] = one
+        for value, sharing in holders.items():
+            if len(sharing) > 1:
+                yield from (_offender(subject, one, f"{name}.{own.name} is a key", value) for one in sharing.values())
+
+
+def _misfits(subject: Subject, entities: Sequence[Entity]) -> Iterator[Offender]:
+    taxonomy = subject.taxonomy
+    definitions = cache(taxonomy.properties)
+    owners = {id(own): owner.name for owner in taxonomy.types.values() for own in owner.properties}
+    for entity in entities:
+        for name, shown in entity.values.items():
+            if (own := definitions(entity.row.types).get(name)) is None:
+                continue
+            for value in members(shown, own.many):
+                title = f"{owners[id(own)]}.{name}"
+                if own.datatype not in ("any", "point") and type(value) not in _PYTHON_TYPES.get(own.datatype, (str,)):
+                    yield _offender(subject, entity, f"{title} has the datatype {own.datatype}", value)
+                if own.values and value not in own.values:
+                    yield _offender(subject, entity, f"{title} has a value set", value)
+
+
+def _unmet(subject: Subject, name: str, entities: list[Entity], expected: list[Expectation]) -> Iterator[Offender]:
+    """An expectation of one column of lists judges each member. All the others share one table."""
+    properties = subject.taxonomy.properties(subject.taxonomy.subtree(name))
+    renamed = {old: own.name for own in properties.values() for old in own.aliases if old not in properties}
+    groups: dict[str | None, list[Expectation]] = defaultdict(list)
+    for one in (one.with_columns(renamed) for one in expected):
+        own = properties.get(str(one.config["kwargs"].get("column")))
+        groups[own.name if own and own.many else None].append(one)
+    for lists, group in groups.items():
+        named = [one.columns() for one in group]
+        columns = [c for c in (*properties, "name") if not all(named) or any(c in own for own in named)]
+        rows = [(e, value) for e in entities for value in (members(e.value(lists), True) if lists else []) or [None]]
+        table: Table = {
+            c: [cell(value if c == lists else e.value(c)) for e, value in rows] for c in columns or ["name"]
+        }
+        for expectation, row, value in unmet(table, group, rows_only=bool(subject.run)):
+            if row is None:
+                line = f"the entities of {name}: {expectation.title}{_found(value)}"
+                yield Offender(line, (f"{name} {expectation.title}",))
+            else:
+                yield _offender(subject, rows[row][0], expectation.title, value)
+
+
+def _offender(subject: Subject, entity: Entity, rule: str, value: Any = None) -> Offender:
+    known_as = tuple(f"{key} {rule}" for key in identities(entity.row))
+    return Offender(f"{subject.named(entity.row)}: {rule}{_found(value)}", known_as)
+
+
+def _found(value: Any) -> str:
+    return "" if value is None else f"; found {value!r}"

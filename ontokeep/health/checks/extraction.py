@@ -132,13 +132,22 @@ def reversed_edges(subject: Subject) -> list[Offender] | None:
 @check(
     "faulty-records",
     "mess",
-    problem="Records cannot be read, lack an end, end before they start, or have a value that does not fit.",
+    problem="Records cannot be read, lack an end, end before they start, or have types or a value that do not fit.",
     remedy="Correct them at their source. Until then they wait in quarantine.",
 )
 def faulty_records(subject: Subject) -> list[Offender] | None:
     if subject.seed is None or (store := subject.whole) is None:
         return None
-    faults = ("malformed", "no-evidence", "missing-end", "ambiguous-end", "ambiguous-type", "bad-window", "ill-typed")
+    faults = (
+        "malformed",
+        "no-evidence",
+        "missing-end",
+        "ambiguous-end",
+        "ambiguous-type",
+        "disjoint-types",
+        "bad-window",
+        "ill-typed",
+    )
     rows = [row for row in store.every(WaitingRow) if row.hold.reason in faults]
     records = store.records({row.record for row in rows})
     found = []
@@ -153,6 +162,27 @@ def faulty_records(subject: Subject) -> list[Offender] | None:
         line = f"{clipped(what)}, in {record.source}: {row.hold.explanation}"
         found.append(Offender(line, (f"{row.hold.reason} {row.hold.cause} {what}",)))
     return sorted(found)
+
+
+@check(
+    "unlisted-ends",
+    "mess",
+    problem="Edges name ends that are not among the entities, so a query that joins the two misses them.",
+    remedy="`ontokeep ingest` makes an entity of each such end.",
+)
+def unlisted_ends(subject: Subject) -> list[Offender] | None:
+    if subject.seed is None:
+        return None
+    ends: dict[tuple[str, str, str, str], dict[str, None]] = defaultdict(dict)
+    for end, edge in subject.unlisted_ends:
+        ends[edge.tail, edge.type, edge.head, edge.source][end] = None
+    return sorted(
+        Offender(
+            f"{clipped(f'{tail} -{relation}-> {head}')}, in {source}: no entity is {clipped(' or '.join(missing))}",
+            (f"{name_key(tail)} {relation} {name_key(head)}",),
+        )
+        for (tail, relation, head, source), missing in ends.items()
+    )
 
 
 def _labels(store: View, kind: type[Node | Edge]) -> Counter[str]:

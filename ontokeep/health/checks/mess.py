@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ontokeep.health.check import Offender, Subject, check, counted
+from ontokeep.health.check import Offender, Subject, check, counted, some
+from ontokeep.health.checks import expectations
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.inspection import Inspection
 from ontokeep.ontology_store.rows import WaitingRow
@@ -90,6 +91,17 @@ def nothing_checked(subject: Subject) -> Iterator[str]:
         yield from [] if subject.taxonomy.types else ["the ontology has no types"]
     elif not subject.store.totals().get("record"):
         yield "the store holds no records"
+
+
+@check(
+    "not-checked",
+    "mess",
+    problem="The verdict does not cover these parts.",
+    remedy="`schema_convert FILE --all-losses` lists what was not read of a schema. `ontokeep health` judges all data.",
+)
+def not_checked(subject: Subject) -> list[Offender | str] | None:
+    unread = [Offender(f"{some(places)}: {why}", (why,), len(places)) for why, places in subject.unread.items()]
+    return [*unread, *expectations.left_out(subject)] or None
 
 
 @check(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from ontokeep.health.check import Subject, check
+from ontokeep.health.check import Offender, Subject, check, counted
 from ontokeep.model import ids
 from ontokeep.model.taxonomy import Taxonomy
 
@@ -114,3 +114,20 @@ def disjoint_ancestors(subject: Subject) -> Iterator[str]:
     taxonomy = subject.taxonomy
     if any(entity_type.disjoint_with for entity_type in taxonomy.types.values()):
         yield from (f"{name} lies under disjoint types" for name in taxonomy.types if taxonomy.disjoint(name, name))
+
+
+@check(
+    "disjoint-entities",
+    "mess",
+    problem="Entities have two types that are declared disjoint.",
+    remedy="Retract their source and ingest it again, or drop the disjointness.",
+)
+def disjoint_entities(subject: Subject) -> list[Offender] | None:
+    taxonomy = subject.taxonomy
+    if not any(one.disjoint_with for one in taxonomy.types.values()) or (seen := subject.changed) is None:
+        return None
+    return [
+        Offender(f"{counted(count, 'entity', 'entities')} of both {pair[0]} and {pair[1]}", (" ".join(types),), count)
+        for types, count in seen.type_counts().items()
+        if (pair := taxonomy.disjoint_pair(types))
+    ]

@@ -1,5 +1,7 @@
 """OWL, RDFS, schema.org, SKOS and SHACL, in Turtle, N-Triples, RDF/XML and JSON-LD."""
 
+from dataclasses import replace
+
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.draft import Draft
 from ontokeep.converters.read.rdf import owl, shacl, skos
@@ -30,7 +32,7 @@ def read(source: Source, format: str | None = None, *, exact: bool = True) -> Co
     shacl.add(terms, shapes)
     terms.report_unread()
     found = draft.finish(tried, sort=True, may_be_empty=bool(graph.subjects("ok:exact")))
-    conversion = Conversion(found.ontology, format, found.losses)
+    conversion = replace(found, format=format)
     return apply_notes(conversion, terms) if exact else conversion
 
 

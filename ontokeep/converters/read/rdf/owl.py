@@ -46,6 +46,9 @@ class _Reader:
         properties = terms.by_precedence(term for term in declared if not is_blank(term))
         for term in properties:
             self._add_relation_or_attribute(term)
+            for side in ("rdfs:domain", "rdfs:range"):
+                if len(graph.peek(term, side)) > 1:
+                    self.draft.lose(terms.places[term], f"several {side} statements mean all, and are read as any one")
         for term in self.relations:
             self._add_inverse(term)
         for term in terms.classes:
@@ -60,7 +63,18 @@ class _Reader:
             for name in owners or ([] if graph.has(term, "ok:qualifies") else [ROOT]):
                 self.narrowed.setdefault((name, term), {})
         for (name, term), fields in self.narrowed.items():
-            self.draft.add_property(self.draft.add_type(name), **self.attributes[term] | fields)
+            self.draft.add_property(
+                self.draft.add_type(name), **self.attributes[term] | self._limit(name, term) | fields
+            )
+
+    def _limit(self, name: str, term: str) -> Fields:
+        """A type's limit of one value holds for its subtypes."""
+        lineage = [name]
+        for each in lineage:
+            if self.narrowed.get((each, term), {}).get("many") is False:
+                return {"many": False}
+            lineage += [parent for parent in self.draft.types.get(each, {}).get("parents", ()) if parent not in lineage]
+        return {}
 
     def _add_relation_or_attribute(self, term: str) -> None:
         graph, terms = self.graph, self.terms
@@ -87,6 +101,7 @@ class _Reader:
             name = terms.free_name(term, self._taken)
             self.attributes[term] = {
                 "name": name,
+                "many": not graph.is_a(term, "owl:FunctionalProperty"),
                 "key": graph.is_a(term, "owl:InverseFunctionalProperty"),
                 **terms.described(term, name),
                 **self._data_range(name, ranges if is_data else datatypes),
@@ -201,7 +216,7 @@ class _Reader:
         fillers = [member for filler in fillers for member in self._alternatives(filler)]
         if term not in self.attributes and not is_blank(term) and any(map(self.terms.datatype, fillers)):
             own = self.terms.free_name(term, self._taken)
-            self.attributes[term] = {"name": own, **self.terms.described(term, own)}
+            self.attributes[term] = {"name": own, "many": True, **self.terms.described(term, own)}
         if term in self.attributes and not graph.has(restriction, "owl:hasValue"):
             least = graph.number(restriction, "owl:minCardinality", "owl:minQualifiedCardinality", *_EXACTLY) or 0
             most = graph.number(restriction, "owl:maxCardinality", "owl:maxQualifiedCardinality", *_EXACTLY)
@@ -209,8 +224,9 @@ class _Reader:
             narrower = self._data_range(place, fillers)
             fields.update({key: value for key, value in narrower.items() if value not in ("any", [])})
             fields["required"] = fields.get("required") or least > 0 or graph.has(restriction, "owl:someValuesFrom")
+            if most in (0, 1):
+                fields["many"] = False
             if least > 1 or most not in (None, 1):
-                fields["many"] = most != 0
                 self.draft.lose(place, "an exact number of values has no place in the COM")
         elif not (term in self.relations and self._narrow_ends(self.relations[term], name, fillers, only)):
             self.draft.lose(place, "an owl:Restriction on a relation or to one value has no place in the COM")

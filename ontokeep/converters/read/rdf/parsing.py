@@ -1,4 +1,4 @@
-"""Parses one RDF file with rdflib, which is given no chance to open a URL or expand an entity without bound."""
+"""Parses one RDF file with a parser that is given no chance to open a URL or expand an entity without bound."""
 
 import logging
 import re
@@ -7,10 +7,10 @@ from typing import Any
 from xml.parsers import expat
 from xml.sax import SAXParseException
 
+import pyoxigraph
 import rdflib
 from rdflib.exceptions import ParserError
 from rdflib.plugins.parsers.jsonld import to_rdf
-from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.store import Store
 
 from ontokeep.converters.detection import XML
@@ -44,10 +44,12 @@ class _Sink(Store):
     def bind(self, prefix: str, namespace: rdflib.URIRef, override: bool = True) -> None:
         self.found.prefixes.setdefault(str(namespace), prefix)
 
+    def blank(self, label: str) -> str:
+        """A parser's ids for blank nodes are random, and these are the same on every run."""
+        return self._blanks.setdefault(label, f"_:{self._file}#{len(self._blanks):09}")
+
     def _resource(self, term: Any) -> str:
-        if type(term) is rdflib.BNode:  # rdflib's ids are random, and these are the same on every run
-            return self._blanks.setdefault(str(term), f"_:{self._file}#{len(self._blanks):09}")
-        return compact(str(term))
+        return self.blank(str(term)) if type(term) is rdflib.BNode else compact(str(term))
 
     def _node(self, term: Any) -> Node:
         if type(term) is rdflib.Literal:
@@ -65,33 +67,38 @@ def parse(source: Source, draft: Draft) -> Triples:
         elif XML.match(source.text):
             _parse_xml(source, graph, base)
         else:
-            _parse_turtle(source, graph, base)
+            _parse_turtle(source, sink, base)
     return sink.found
 
 
-def _parse_turtle(source: Source, graph: rdflib.Graph, base: str) -> None:
-    """N-Triples is Turtle too."""
-    try:
-        graph.parse(data=source.text + "\n", format="turtle", publicID=base)
-    except RecursionError:
-        raise
-    except BadSyntax as error:
-        # rdflib's own count of lines runs ahead whenever its parser backtracks.
-        line = source.text.count("\n", 0, error._i if error._i >= 0 else len(source.text.rstrip())) + 1
-        raise InputError(f"broken Turtle: {error._why}", file=source.name, line=line) from None
-    except Exception as error:  # rdflib has no one error for a text that breaks off, and gives no place
-        raise InputError("broken Turtle", file=source.name, line=_line_of_fault(source.text, base)) from error
+def _parse_turtle(source: Source, sink: _Sink, base: str) -> None:
+    """N-Triples is Turtle too. rdflib cannot say on which line a text is broken, so Oxigraph reads it."""
 
-
-def _line_of_fault(text: str, base: str) -> int | None:
-    import pyoxigraph
+    def node(term: Any) -> Any:
+        if isinstance(term, pyoxigraph.Literal):
+            datatype = compact(term.datatype.value)
+            return Text(
+                term.value,
+                _usual_case(term.language or ""),
+                "" if term.language or datatype == "xsd:string" else datatype,
+            )
+        return compact(term.value) if isinstance(term, pyoxigraph.NamedNode) else sink.blank(str(term))
 
     try:
-        for _ in pyoxigraph.parse(text, pyoxigraph.RdfFormat.TURTLE, base_iri=base, lenient=True):
-            pass
+        triples = pyoxigraph.parse(source.text, pyoxigraph.RdfFormat.TURTLE, base_iri=base, lenient=True)
+        for triple in triples:
+            sink.found.add(node(triple.subject), node(triple.predicate), node(triple.object))
     except SyntaxError as error:
-        return error.lineno
-    return None
+        cause = error.msg.partition(": ")[2] or error.msg
+        raise InputError(f"broken Turtle: {cause}", file=source.name, line=error.lineno) from None
+    sink.found.prefixes = {namespace: prefix for prefix, namespace in sorted(triples.prefixes.items())}
+
+
+def _usual_case(language: str) -> str:
+    """Oxigraph gives a tag in lower case, and people write `en-GB` and `zh-Hans`."""
+    return re.sub(
+        r"-(\w\w|[a-z]{4})\b", lambda part: part[0].upper() if len(part[1]) == 2 else part[0].title(), language
+    )
 
 
 def _parse_xml(source: Source, graph: rdflib.Graph, base: str) -> None:

@@ -87,7 +87,7 @@ def _add_relation(terms: Terms, shape: str) -> None:
     graph.take(shape, "sh:class", "sh:node", "sh:or", "sh:nodeKind")
     is_single = any(graph.number(each, "sh:maxCount") == 1 for each in graph.nodes(shape, "sh:property"))
     for path in graph.nodes(shape, "sh:targetSubjectsOf"):
-        name = terms.relation_names.setdefault(path, terms.own_name(path))
+        name = terms.relation_name(path)
         terms.draft.add_relation(name, **terms.described(path, name))["single_valued"] = is_single
 
 
@@ -133,7 +133,7 @@ def _add_shape(terms: Terms, shape: str, name: str) -> None:
         inverse = next((each for each in graph.nodes(path, "sh:inversePath") if not is_blank(each)), None)
         starts = _classes(terms, list(_options(graph, by_path[path]))) if inverse else []
         if inverse and starts:
-            draft.add_relation(terms.own_name(inverse), *((start, name) for start in starts))
+            draft.add_relation(terms.relation_name(inverse), *((start, name) for start in starts))
         draft.lose(name, "the constraints on an inverse, alternative or sequence path have no place in the COM")
 
 
@@ -182,7 +182,7 @@ def _add_path(terms: Terms, owner: str, path: str, shapes: list[str], taken: set
     is_literal = bool(named) or "sh:Literal" in kinds
     is_link = bool(ends) or (bool(kinds & _RESOURCE_KINDS) and not is_literal and not members)
     if is_link:
-        name = terms.relation_names.setdefault(path, terms.own_name(path))
+        name = terms.relation_name(path)
         draft.add_relation(name, *((owner, end) for end in ends or [ROOT]), single_valued=most == 1, **fields)
         if least:
             draft.lose(place, REQUIRED_RELATION)

@@ -1,5 +1,6 @@
 """What the RDF languages share: which terms are classes and datatypes, their names, and their texts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -7,6 +8,7 @@ from ontokeep.converters.datatypes import datatype_named
 from ontokeep.converters.draft import Draft, Fields
 from ontokeep.converters.read.rdf.graph import Node, Triples, is_blank
 from ontokeep.converters.vocabulary import MINTED, RESERVED, SCHEMA_ORG_DATATYPES, Text, expand, local_name, split
+from ontokeep.model.iris import qualified
 from ontokeep.model.ontology import ROOT, Datatype, Scalar
 
 _LABELS = ("skos:prefLabel", "rdfs:label", "sh:name", "dct:title", "dc:title")
@@ -65,14 +67,12 @@ class Terms:
 
     def free_name(self, term: str, taken: set[str]) -> str:
         """The term's local name, with its namespace's prefix in front where another term has that name."""
-        name = own = self.own_name(term)
+        name = self.own_name(term)
+        if term not in self.graph.statements and (word := re.sub(r"-[0-9]+$", "", name)) in taken:
+            name = word  # a class that is only cited, with a number for its sense, such as WordNet's `Agent-3`
         if name in taken:
-            namespace = split(expand(term))[0]
-            name = qualified = f"{self.graph.prefixes.get(namespace) or local_name(namespace)}_{own}"
-            count = 1
-            while name in taken:
-                count += 1
-                name = f"{qualified}_{count}"
+            iri = expand(term)
+            name = qualified(name, iri, taken, self.graph.prefixes.get(split(iri)[0], ""))
         taken.add(name)
         return name
 
