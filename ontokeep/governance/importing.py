@@ -107,7 +107,7 @@ def _kept(new: Sequence[Kind], old: Sequence[Kind], others: Sequence[Kind]) -> t
         more = tuple(own for own in former.properties if own.name not in has and (owner.name, own.name) in properties)
         fields: dict[str, object] = {"properties": owner.properties + more}
         if isinstance(owner, Relation) and isinstance(former, Relation) and owner.endpoints:
-            pairs = (pair for pair in former.endpoints if (owner.name, pair) in endpoints)
+            pairs: list[tuple[str, str]] = [pair for pair in former.endpoints if (owner.name, pair) in endpoints]
             fields["endpoints"] = tuple(dict.fromkeys((*owner.endpoints, *pairs)))
         return owner.model_copy(update=fields)
 

@@ -17,7 +17,7 @@ def qualified(name: str, iri: str, taken: Container[str], prefix: str = "") -> s
     namespace = re.sub(r"[^#/:]*[#/]*$", "", iri)
     host, *path = re.split(r"[/:#]+", re.sub(r"^\w+:/*", "", namespace))
     parts = [prefix, *(part.partition(".")[0] for part in reversed(path)), *reversed(host.split(".")[:-1] or [host])]
-    words = [re.sub(r"\W+", "_", part) for part in parts if part[:1].isalpha() and not _NOT_A_NAME.fullmatch(part)]
+    words = [re.sub(r"[^\w-]+", "_", part) for part in parts if part[:1].isalpha() and not _NOT_A_NAME.fullmatch(part)]
     names = [f"{word}_{name}" for word in words or ["other"]]
     return next(one for one in chain(names, (f"{names[0]}_{n}" for n in count(2))) if one not in taken)
 

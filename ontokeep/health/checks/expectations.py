@@ -42,7 +42,7 @@ def implied_expectations(subject: Subject) -> list[Offender] | None:
 @check(
     "suite-expectations",
     "mess",
-    problem="Entities do not meet an expectation of one of the suites in `gate.suites`, or a suite can judge nothing.",
+    problem="Entities do not meet an expectation of one of the suites in `gate.suites`.",
     remedy="Correct the data at its source, or the suite.",
 )
 def suite_expectations(subject: Subject) -> list[Offender] | None:
