@@ -1,4 +1,5 @@
 # Put POSTGRES_PASSWORD and NEO4J_PASSWORD in .env, extractions in data/inbox, and any settings in data/ontokeep.toml.
+# A language model's key, such as ANTHROPIC_API_KEY, goes in .env too.
 # Then: docker compose up --detach
 name: ontokeep
 
@@ -61,6 +62,7 @@ services:
         prefect work-pool create ontokeep --type process --overwrite
         && prefect --no-prompt deploy --all --prefect-file /deploy/prefect.yaml
         && exec prefect worker start --pool ontokeep --limit 1
+    env_file: .env
     environment:
       PREFECT_API_URL: http://prefect:4200/api
       ONTOKEEP_STORE: postgresql://ontokeep@postgres/ontokeep

@@ -33,8 +33,8 @@ class Status:
 class Scripted(ThreadingHTTPServer):
     """Speaks the chat completions protocol. `script` turns an `Asked` into text, a JSON value or a `Status`."""
 
-    def __init__(self, script=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, script=None, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or Handler)
         self.script = script
         self.asked = []
         address = f"http://127.0.0.1:{self.server_port}/v1"
@@ -45,7 +45,7 @@ class Scripted(ThreadingHTTPServer):
         super().handle_error(request, client_address)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         messages, wanted = request["messages"], request["response_format"]["json_schema"]
@@ -61,12 +61,14 @@ class _Handler(BaseHTTPRequestHandler):
         body = {"id": "1", "object": "chat.completion", "created": 0, "model": request["model"], "choices": [choice]}
         return self._send(200, {**body, "usage": {**used, "total_tokens": sum(used.values())}})
 
-    def _send(self, code, body):
+    def _send(self, code, body, headers=()):
         content = json.dumps(body).encode()
         with contextlib.suppress(ConnectionError):  # the client has timed out
             self.send_response(code)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(content)))
+            for name, value in headers:
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
 
@@ -75,8 +77,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def scripted_model(script=None):
-    with Scripted(script) as server:
+def scripted_model(script=None, handler=None):
+    with Scripted(script, handler) as server:
         threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
         try:
             yield server

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from ontokeep.governance.answers import Short, answer_each
 from ontokeep.governance.outline import Outline
@@ -35,6 +35,9 @@ _MOST_RELATIONS = 400
 
 
 class Verdict(BaseModel):
+    # Providers limit the optional fields of a schema, and a call has many verdicts. A missing target is still read.
+    model_config = ConfigDict(json_schema_extra={"required": ["verdict", "target", "reason"]})
+
     verdict: Literal["accept", "reject", "alias", "unsure"]
     target: Short = ""
     reason: Short

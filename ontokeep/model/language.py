@@ -40,6 +40,14 @@ class BadAnswerError(ModelError):
         self.answer = answer
 
 
+class UnfinishedError(BadAnswerError):
+    """The model refused, its answer was cut off, or the prompt was too long. Asking the same again is no use."""
+
+    def __init__(self, fault: str, answer: str = "") -> None:
+        super().__init__(fault, answer)
+        self.cause = fault
+
+
 class LanguageModel(Protocol):
     name: str
     usage: Usage

@@ -2,9 +2,12 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue, field_validator
 
+from ontokeep.model.errors import InputError
 from ontokeep.model.validation import Strict
+
+_NOT_PARAMETERS = ("model", "api_base", "api_key", "messages", "response_format", "stream")
 
 
 class LlmSettings(Strict):
@@ -14,6 +17,8 @@ class LlmSettings(Strict):
     """As litellm names it, such as `anthropic/claude-haiku-4-5` or `ollama_chat/llama3.2`."""
     api_base: str | None = None
     """The address of a server of your own."""
+    parameters: dict[str, JsonValue] = Field(default_factory=dict)
+    """More arguments of `litellm.completion`, such as `api_version` or `reasoning_effort`. They outrank ours."""
     timeout_seconds: float = Field(default=120, gt=0)
     backoff_seconds: tuple[float, ...] = (2, 10, 30)
     """The pause before each new try after a rate limit, a time-out or a server's error."""
@@ -31,3 +36,12 @@ class LlmSettings(Strict):
     """The most text that one call extracts from."""
     concurrency: int = Field(default=4, ge=1, le=64)
     """How many chunks are extracted at once."""
+
+    @field_validator("parameters")
+    @classmethod
+    def _free_parameters(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        # An InputError passes through pydantic, whose own errors quote the value.
+        if taken := [name for name in _NOT_PARAMETERS if name in parameters]:
+            remedy = "The model and its address have settings of their own, and the key comes from the environment."
+            raise InputError(f"llm.parameters may not set {taken[0]}", remedy=remedy)
+        return parameters

@@ -24,6 +24,11 @@ def test_a_file_fits_its_published_schema(pytestconfig, file, schema):
     assert done.returncode == 0, done.stdout
 
 
+def test_the_worker_gets_the_key_of_any_provider(pytestconfig):
+    services = yaml.safe_load((pytestconfig.rootpath / "deploy/compose.yaml").read_text(encoding="utf-8"))["services"]
+    assert {name: one["env_file"] for name, one in services.items() if "env_file" in one} == {"worker": ".env"}
+
+
 @pytest.mark.slow
 def test_the_workflows_commands_gate_a_change(tmp_path, pytestconfig):
     text = (pytestconfig.rootpath / "deploy/github-gate.yaml").read_text(encoding="utf-8")

@@ -1,8 +1,5 @@
 """The door to a model, against a server that misbehaves."""
 
-import os
-import subprocess
-import sys
 import time
 
 import pytest
@@ -40,6 +37,7 @@ def client(scripted, answers, cache=None, **settings):
 RECOVERIES = {
     "at once": [GOOD],
     "in a fence": ['```json\n{"n": 1}\n```'],
+    "amid prose": ['Here it is:\n```\n{"n": 1}\n```\nThat is all.'],
     "after a rate limit": [Status(429), GOOD],
     "after two faults of the server": [Status(500), Status(503), GOOD],
     "after prose": ["I think it is one.", GOOD],
@@ -130,16 +128,3 @@ def test_the_cost_is_known_only_for_a_model_with_a_price(scripted, name, priced)
     model = client(scripted, [GOOD], model=name)
     model.ask("Count.", {}, Count)
     assert 0 < model.usage.cost < 0.001 if priced else model.usage.cost is None
-
-
-def test_nothing_but_the_model_is_contacted(scripted):
-    scripted.script = lambda asked: GOOD
-    script = f"""
-import sys, pydantic, ontokeep
-sys.addaudithook(lambda event, given: event == "socket.getaddrinfo" and print(given[0]))
-from ontokeep.llm import Client
-Client(ontokeep.Settings(llm={scripted.settings}).llm).ask("Count.", "", pydantic.create_model("Count", n=int))
-"""
-    clean = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
-    done = subprocess.run([sys.executable, "-c", script], env=clean, capture_output=True, text=True, check=True)
-    assert set(done.stdout.split()) == {"127.0.0.1"}

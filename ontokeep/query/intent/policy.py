@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ontokeep.model.decisions import Json
 from ontokeep.model.errors import RefusedError
-from ontokeep.model.language import BadAnswerError, BudgetError, LanguageModel
+from ontokeep.model.language import BadAnswerError, BudgetError, LanguageModel, UnfinishedError
 from ontokeep.query.intent.compiler import Compiler
 from ontokeep.query.intent.replies import Attempt, Reply
 from ontokeep.query.prompt import PromptSchema
@@ -65,6 +65,8 @@ def answer(question: str, compiler: Compiler, model: LanguageModel, run: Run) ->
             intent = model.ask(INSTRUCTIONS, data, Proposal, schema=asked.schema, retry=False).intent
         except BadAnswerError as error:
             attempts.append(Attempt(scope, None, "refused", error.fault))
+            if isinstance(error, UnfinishedError):
+                break
             continue
         except BudgetError:
             if not attempts:
