@@ -3,8 +3,10 @@
 import errno
 import io
 import sys
+import zlib
 
 import click
+import msgspec
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 
@@ -31,6 +33,9 @@ def run(command: click.Command) -> None:
     except OntokeepError as error:
         click.echo(f"error: {error}", err=True)
         sys.exit(error.exit_status)
+    except (msgspec.DecodeError, zlib.error):  # input is checked where it is read, so this was kept in the journal
+        click.echo("error: the store is damaged (a stored value cannot be read). Restore a backup.", err=True)
+        sys.exit(InputError.exit_status)
     except OSError as error:
         click.echo(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.", err=True)
         sys.exit((UnavailableError if error.errno in _NO_ROOM else InputError).exit_status)

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ontokeep.model.errors import InputError
 from ontokeep.model.hashing import key_of
 
 Vector = NDArray[np.float32]
@@ -49,7 +50,10 @@ class _Shard:
     @classmethod
     def decoded(cls, stored: bytes) -> "_Shard":
         graph, numbers, digests = msgspec.msgpack.decode(stored, type=tuple[memoryview, list[int], list[int]])
-        return cls(faiss.deserialize_index(np.frombuffer(graph, np.uint8)), numbers, digests)
+        try:
+            return cls(faiss.deserialize_index(np.frombuffer(graph, np.uint8)), numbers, digests)
+        except RuntimeError:
+            raise InputError("the store is damaged (its index cannot be read)", remedy="Restore a backup.") from None
 
     def encoded(self) -> bytes:
         return msgspec.msgpack.encode((faiss.serialize_index(self._graph).data, self._numbers, self._digests))

@@ -1,35 +1,48 @@
 """Copies a store, whole, to a place that has none."""
 
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import Any
+
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import migrations, schema
-from ontokeep.ontology_store.backends import Backend
+from ontokeep.ontology_store.backends import Backend, Part
 from ontokeep.ontology_store.view import CHUNK
 
 
 def copy_store(source: Backend, target: Backend) -> dict[str, int]:
     """The copy is one snapshot, so runs may go on meanwhile. Returns the rows of each table."""
     migrations.upgrade(target, create=True)
-    with target.transaction("graph", write=True) as graph, source.transaction("graph", write=False) as snapshot:
+    with target.transaction("graph", write=True) as graph:
         if graph.scalar(sa.select(sa.func.count()).select_from(schema.run)):
             raise InputError("there is a store here already, and it was left as it is", file=target.name)
-        counts = _copy(schema.graph, snapshot, graph, target)
+        counts = _copy(schema.graph, "graph", source, target, graph)
         # The graph commits last, so a copy that is cut off leaves no store, and can be made again.
-        with target.transaction("journal", write=True) as journal, source.transaction("journal", write=False) as kept:
+        with target.transaction("journal", write=True) as journal:
             for table in schema.journal.sorted_tables:
                 journal.execute(table.delete())
-            counts |= _copy(schema.journal, kept, journal, target)
+            counts |= _copy(schema.journal, "journal", source, target, journal)
             journal.commit()
         graph.commit()
     return counts
 
 
-def _copy(tables: sa.MetaData, source: sa.Connection, target: sa.Connection, backend: Backend) -> dict[str, int]:
+def _copy(tables: sa.MetaData, part: Part, source: Backend, target: Backend, into: sa.Connection) -> dict[str, int]:
     counts = dict.fromkeys(tables.tables, 0)
-    for table in tables.sorted_tables:
-        query = sa.select(table).order_by(*table.primary_key).execution_options(yield_per=CHUNK)
-        for chunk in source.execute(query).partitions():
-            backend.load(target, table, table.c.keys(), [tuple(row) for row in chunk])
-            counts[table.name] += len(chunk)
+    with closing(_chunks(tables, part, source)) as chunks:
+        for table, rows in chunks:
+            target.load(into, table, table.c.keys(), rows)
+            counts[table.name] += len(rows)
     return counts
+
+
+def _chunks(tables: sa.MetaData, part: Part, source: Backend) -> Generator[tuple[sa.Table, list[Sequence[Any]]]]:
+    """A generator, so that the target's errors do not pass through the source's transaction and take its name."""
+    with source.transaction(part, write=False) as snapshot:
+        for table in tables.sorted_tables:
+            query = sa.select(table).order_by(*table.primary_key).execution_options(yield_per=CHUNK)
+            with snapshot.execute(query) as result:
+                for chunk in result.partitions():
+                    yield table, [tuple(row) for row in chunk]

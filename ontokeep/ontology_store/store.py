@@ -5,11 +5,15 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import migrations, schema
-from ontokeep.ontology_store.backends import backend_for
+from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.copying import copy_store
 from ontokeep.ontology_store.journal import Journal
+from ontokeep.ontology_store.postgres import Postgres
+from ontokeep.ontology_store.sqlite import Sqlite
 from ontokeep.ontology_store.view import View
 from ontokeep.ontology_store.writer import Writer
 
@@ -18,7 +22,7 @@ class Store:
     """A folder or a database URL. Nothing is touched until it is read or written, and no connection is kept."""
 
     def __init__(self, place: str, busy_seconds: float = 5) -> None:
-        self._backend = backend_for(place, busy_seconds)
+        self._backend = _backend_for(place, busy_seconds)
         self.name = self._backend.name
         self.place = place if "://" in place else str(Path(place).expanduser().absolute())
         """Unlike `name`, it may hold a password."""
@@ -64,3 +68,16 @@ class Store:
         if not self.exists():
             remedy = "Make one with `ontokeep ingest PATH` or `ontokeep init`, or name another with --store."
             raise InputError("there is no store here", file=self.name, remedy=remedy)
+
+
+def _backend_for(place: str, busy_seconds: float) -> Backend:
+    if "://" not in place:
+        return Sqlite(Path(place).expanduser(), busy_seconds)
+    if place.partition("://")[0].partition("+")[0] not in ("postgresql", "postgres"):
+        cause = f"a store cannot be a {place.partition('://')[0]}:// URL"
+        raise InputError(cause, remedy="Give a folder, for SQLite, or a postgresql:// URL.")
+    try:
+        return Postgres(sa.make_url(place), busy_seconds)
+    except (sa.exc.ArgumentError, ValueError):
+        remedy = "It should look like postgresql://user@host:5432/database."
+        raise InputError("the store's URL cannot be read", remedy=remedy) from None

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store.backends import Backend, Part
-from ontokeep.ontology_store.schema import FORMAT
+from ontokeep.ontology_store.schema import FORMAT, graph, journal
 
 
 def format_of(connection: sa.Connection, part: Part) -> int:
@@ -28,6 +28,7 @@ def upgrade(backend: Backend, create: bool) -> bool:
     if found < FORMAT:
         # The graph commits last, so a migration that is cut off starts again.
         with backend.transaction("graph", write=True) as connection:
+            _check_if_new(backend, connection, "graph")
             upgrade_journal(backend)
             _migrate(connection, "graph")
     return True
@@ -35,7 +36,13 @@ def upgrade(backend: Backend, create: bool) -> bool:
 
 def upgrade_journal(backend: Backend) -> None:
     with backend.transaction("journal", write=True) as connection:
+        _check_if_new(backend, connection, "journal")
         _migrate(connection, "journal")
+
+
+def _check_if_new(backend: Backend, connection: sa.Connection, part: Part) -> None:
+    if format_of(connection, part) == 0:
+        backend.check_new(connection, (graph if part == "graph" else journal).tables)
 
 
 def _migrate(connection: sa.Connection, part: Part) -> None:
