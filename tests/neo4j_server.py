@@ -97,13 +97,13 @@ def _jars():
 
 
 @contextlib.contextmanager
-def started(home=None, heap="768m"):
+def started(home=None, heap="768m", settings=""):
     """A new server. It serves the databases under `home`, if one is given."""
     from neo4j import GraphDatabase
 
     with tempfile.TemporaryDirectory(prefix="ontokeep-neo4j-") as folder:
         home, port, password = Path(home or folder), services.free_port(), secrets.token_hex(12)
-        Path(folder, "neo4j.conf").write_text(_SETTINGS.format(port=port))
+        Path(folder, "neo4j.conf").write_text(_SETTINGS.format(port=port) + settings)
         places = (f"--home-dir={home}", f"--config-dir={folder}")
         command = java("org.neo4j.server.CommunityEntryPoint", *places, heap=heap)
 

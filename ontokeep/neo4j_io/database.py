@@ -46,6 +46,10 @@ class QueryError(OntokeepError):
         return self.code.endswith((".AccessMode", ".Forbidden"))
 
 
+class TooLargeError(UnavailableError):
+    """A transaction needed more memory than the server gives it. A smaller one may go through."""
+
+
 @dataclass(frozen=True)
 class Answer:
     columns: list[str]
@@ -103,7 +107,11 @@ class Database:
 
         @neo4j.unit_of_work(timeout=self._seconds)
         def attempt(transaction: neo4j.ManagedTransaction) -> None:
-            work(lambda query, parameters: transaction.run(query, dict(parameters or {})).data())
+            try:
+                work(lambda query, parameters: transaction.run(query, dict(parameters or {})).data())
+            except neo4j.exceptions.Neo4jError as error:
+                _refuse_if_too_large(error, self.name)  # or the driver would send the same again
+                raise
 
         with _reporting(self.name), self._session(neo4j.WRITE_ACCESS, _PAGE) as session:
             session.execute_write(attempt)
@@ -164,6 +172,12 @@ def connect(settings: Neo4jSettings | None = None, uri: str | None = None) -> It
         yield opened
 
 
+def _refuse_if_too_large(error: "neo4j.exceptions.Neo4jError", name: str) -> None:
+    if (error.code or "").endswith(("OutOfMemoryError", "TransactionMemoryLimit")):
+        cause = "Neo4j ran out of memory: " + (error.message or "").strip().partition("\n")[0]
+        raise TooLargeError(cause, file=name, remedy="Give its transactions more.") from None
+
+
 @contextmanager
 def _reporting(name: str) -> Iterator[None]:
     from neo4j import exceptions
@@ -171,6 +185,7 @@ def _reporting(name: str) -> Iterator[None]:
     try:
         yield
     except exceptions.Neo4jError as error:
+        _refuse_if_too_large(error, name)
         code, message = error.code or "", (error.message or "").strip().partition("\n")[0]
         if code.endswith((".Unauthorized", ".AuthenticationRateLimit", ".CredentialsExpired", ".TokenExpired")):
             remedy = "Check the variables NEO4J_USERNAME and NEO4J_PASSWORD."

@@ -11,6 +11,7 @@ from ontokeep.model.errors import InputError, RefusedError
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.projection import MARKER
 from ontokeep.neo4j_io import Database
+from ontokeep.neo4j_io.database import TooLargeError
 from ontokeep.ontology_store import View
 from ontokeep.ontology_store.changes import Changes, Pair
 from ontokeep.ontology_store.rows import TombstoneRow
@@ -70,17 +71,17 @@ class Publisher:
         previous, resumed = state.run, state.next_run is not None
         # An erasure rewrites the past, from which a delta is worked out.
         erased = found and any(tombstone.id > state.run for tombstone in self._view.every(TombstoneRow))
-        rebuild = rebuild or bool(state.rebuilding or erased)
+        rebuild = rebuild or bool(state.rebuilding or erased or (resumed and state.written is None))
 
         with sending(database, token, settings.batch_size) as sender:
-            if rebuild:
-                self._rebuild(sender, replace(self._begun(state), rebuilding=True))
-            else:
-                if resumed:
-                    state = self._advance(sender, state)
-                    sender.wait()
-                if self._is_behind(state):
-                    self._advance(sender, self._begun(state))
+            while True:
+                try:
+                    self._catch_up(sender, sender.arrived or state, rebuild)
+                    break
+                except TooLargeError:
+                    if sender.batch_size == 1:
+                        raise
+                    sender.halve()
         counts = sender.counts
         return PublishReport(
             target=database.name,
@@ -118,6 +119,17 @@ class Publisher:
         # What a publish changed meanwhile would look like drift.
         return lines if read_state(self._database)[1] == token else ["a publish ran during the comparison"]
 
+    def _catch_up(self, sender: Sender, state: State, rebuild: bool) -> None:
+        if rebuild:
+            self._rebuild(sender, replace(self._begun(state), rebuilding=True))
+        else:
+            if state.next_run is not None:
+                state = self._advance(sender, state)
+                sender.wait()
+            if self._is_behind(state):
+                self._advance(sender, self._begun(state))
+        sender.wait()
+
     def _projection(self, run: int, now: str, since: int = 0) -> Projection:
         return Projection(self._view if run == self._head else self._view.as_of(run), self._graph_of, now, since)
 
@@ -149,8 +161,7 @@ class Publisher:
             next_run=self._head,
             next_run_at=self._view.time_of(self._head),
             next_as_of=max(self._now, state.as_of),  # a clock that is behind must not bring old facts back
-            batch_size=self._settings.batch_size,
-            steps_done=0,
+            written=0,
         )
 
     def _finished(self, state: State, next_change: str) -> State:
@@ -165,16 +176,18 @@ class Publisher:
         )
 
     def _advance(self, sender: Sender, state: State) -> State:
-        """Write the steps that the state has not counted. They follow from the state and the store alone."""
+        """Write what the state has not counted. That follows from the state and the store alone."""
         projection = self._projection(state.next_run or 0, state.next_as_of or "", since=state.run)
         changes = delta(projection.view, state.as_of or projection.now, projection.now, state.next_change)
-        size, is_first = state.batch_size or 1, not state.run
-        steps: list[tuple[Sequence[int], Sequence[Pair]]] = [(some, ()) for some in chunks(changes.entities, size)]
-        steps += [((), some) for some in chunks(changes.pairs, size)]
-        for number, (entities, pairs) in list(enumerate(steps, 1))[state.steps_done :]:
+        size, is_first, written = sender.batch_size, not state.run, state.written or 0
+        entities_left, pairs_left = changes.entities[written:], changes.pairs[max(0, written - len(changes.entities)) :]
+        steps: list[tuple[Sequence[int], Sequence[Pair]]] = [(some, ()) for some in chunks(entities_left, size)]
+        steps += [((), some) for some in chunks(pairs_left, size)]
+        for entities, pairs in steps:
             writes = _facts(projection, pairs) if pairs else Writes()
             (writes.new_vertices if is_first else writes.vertices).extend(projection.vertices(entities))
-            state = replace(state, steps_done=number)
+            written += len(entities) + len(pairs)
+            state = replace(state, written=written)
             sender.add(writes, state)
 
         before, after = self._view.as_of(state.run).taxonomy.ontology, projection.view.taxonomy.ontology
@@ -189,7 +202,7 @@ class Publisher:
     def _rebuild(self, sender: Sender, state: State) -> None:
         projection = self._projection(self._head, state.next_as_of or "")
         for part in comparing.everywhere(self._database, projection, self._settings.quarantined):
-            for writes in part.repair.split(self._settings.batch_size):
+            for writes in part.repair.split(sender.batch_size):
                 sender.add(writes, state)
         sender.flush(self._finished(state, delta(projection.view, projection.now, projection.now, "").next_change))
 

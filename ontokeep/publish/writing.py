@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -33,11 +33,11 @@ class State(msgspec.Struct, frozen=True):
     quarantined: bool = False
     beside_foreign: bool = False
     next_run: int | None = None
-    """The run that is being written. The next five say how, and are set only with it."""
+    """The run that is being written. The next four say how, and are set only with it."""
     next_run_at: str | None = None
     next_as_of: str | None = None
-    batch_size: int | None = None
-    steps_done: int | None = None
+    written: int | None = None
+    """How many of the delta's entities and pairs of entities have arrived."""
     rebuilding: bool | None = None
     token: str = ""
     """New with each transaction, which goes through only if it finds the one before."""
@@ -88,7 +88,9 @@ class Sender:
     """Gathers changes into transactions, and sends one while the caller prepares the next."""
 
     def __init__(self, database: Database, pool: ThreadPoolExecutor, token: Any, batch_size: int) -> None:
-        self._database, self._pool, self._token, self._batch_size = database, pool, token, batch_size
+        self._database, self._pool, self._token, self.batch_size = database, pool, token, batch_size
+        self.arrived: State | None = None
+        """The state that the last transaction left."""
         self._gathered: list[tuple[str, list[Any]]] = []
         self._in_flight: Future[None] | None = None
         self.counts: Counter[str] = Counter()
@@ -96,7 +98,7 @@ class Sender:
     def add(self, writes: Writes, state: State) -> None:
         """`state` is what holds once these and all earlier changes are made."""
         self._gathered += writes.parts()
-        if sum(len(rows) for _, rows in self._gathered) >= self._batch_size:
+        if sum(len(rows) for _, rows in self._gathered) >= self.batch_size:
             self.flush(state)
 
     def flush(self, state: State) -> None:
@@ -107,6 +109,12 @@ class Sender:
     def wait(self) -> None:
         if self._in_flight:
             self._in_flight.result()
+
+    def halve(self) -> None:
+        """Forget what has not arrived, and make smaller transactions from now on."""
+        pending, self._in_flight, self._gathered = self._in_flight, None, []
+        wait([pending] if pending else [])
+        self.batch_size //= 2
 
     def _send(self, parts: list[tuple[str, list[Any]]], state: State) -> None:
         token, counts = secrets.token_hex(8), Counter[str]()
@@ -126,7 +134,7 @@ class Sender:
                     raise RefusedError(cause, file=self._database.name, remedy=REPAIR)
 
         self._database.write(work)
-        self._token = token
+        self._token, self.arrived = token, state
         self.counts += counts + Counter(transactions=1)
 
 
