@@ -11,6 +11,7 @@ from ontokeep.api.base import Base, PathLike
 from ontokeep.flows import publishing
 from ontokeep.model.dates import instant
 from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.model.files import replacing
 from ontokeep.publish.neo4j import PublishReport
 from ontokeep.publish.projection import Projection
 from ontokeep.reports import lookup
@@ -62,7 +63,7 @@ class Publishing(Base):
                 if moment:
                     raise InputError("neo4j-csv holds every moment, as a publish does", remedy="Leave out --at.")
                 return files.write_admin_csv(projection, path, quarantined)
-            with files.replacing(target) if isinstance(target, Path) else nullcontext(target) as stream:
+            with replacing(target) if isinstance(target, Path) else nullcontext(target) as stream:
                 if format == "jsonl":
                     stream.writelines(msgspec.json.encode(row) + b"\n" for row in export(view))
                 elif format == "rdf":

@@ -8,6 +8,7 @@ import click
 
 from ontokeep.cli import text
 from ontokeep.cli.common import open_store, say
+from ontokeep.model.files import write_whole
 
 
 @click.command()
@@ -17,7 +18,7 @@ def demo(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("ontology.yaml", "extraction.jsonl"):
         if not (folder / name).exists():
-            (folder / name).write_bytes((files("ontokeep") / "sample" / name).read_bytes())
+            write_whole(folder / name, (files("ontokeep") / "sample" / name).read_bytes())
     store = folder / ".ontokeep"
     keep = open_store(str(store), None)
     if not store.exists():

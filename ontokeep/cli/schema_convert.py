@@ -13,6 +13,7 @@ from ontokeep.converters.reading import read_source
 from ontokeep.converters.source import MOST_BYTES, Source
 from ontokeep.converters.writing import format_for
 from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.files import write_whole
 from ontokeep.model.ontology import Ontology
 
 _MOST_REASONS, _MOST_PLACES = 12, 3
@@ -84,7 +85,7 @@ def _emit(text: str, output: Path | None) -> None:
     if output is None or str(output) == "-":
         click.echo(text, nl=False, color=True)  # or click would strip escape codes from the schema's own text
     else:
-        output.write_text(text, encoding="utf-8", newline="\n")
+        write_whole(output, text.encode())
 
 
 def _counted(count: int, one: str, many: str) -> str:
@@ -129,7 +130,7 @@ def _write_report(path: Path, stages: dict[str, Sequence[Loss]]) -> None:
     rows = [
         f"{stage}\t{cell(loss.place)}\t{cell(loss.reason)}\n" for stage, losses in stages.items() for loss in losses
     ]
-    path.write_text("stage\tplace\treason\n" + "".join(rows), encoding="utf-8")
+    write_whole(path, "".join(["stage\tplace\treason\n", *rows]).encode())
 
 
 def main() -> None:

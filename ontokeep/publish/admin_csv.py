@@ -13,6 +13,7 @@ from typing import IO, Any
 import msgspec
 
 from ontokeep.model.errors import InputError
+from ontokeep.model.files import replacing_in
 from ontokeep.publish.elements import Link, Vertex, as_text
 
 ARGUMENTS = "import.args"
@@ -49,13 +50,13 @@ def write(vertices: Iterable[Vertex], links: Iterable[Link], folder: Path) -> li
             ("nodes", (":ID", ":LABEL"), _tables(nodes, stack)),
             ("relationships", (":START_ID", ":END_ID", ":TYPE"), _tables(edges, stack)),
         ]
-        folder.mkdir(parents=True, exist_ok=True)
+        draft = stack.enter_context(replacing_in(folder))
         for kind, fixed, tables in parts:
             for number, table in enumerate(tables, 1):
                 files.append(folder / (f"{kind}-{number}.csv" if number > 1 else f"{kind}.csv"))
-                table.save(files[-1], fixed)
+                table.save(draft / files[-1].name, fixed)
                 arguments.append(f"--{kind}={files[-1].name}")
-    files[0].write_text("\n".join(arguments) + "\n", encoding="utf-8")
+        (draft / ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
     return files
 
 

@@ -1,8 +1,6 @@
 """Exports a snapshot as RDF, GraphML or neo4j-admin CSV."""
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -22,31 +20,18 @@ if TYPE_CHECKING:
     from pyoxigraph import Quad
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """The file is replaced only once it is whole, so a full disk or Ctrl-C leaves the last export as it was."""
-    is_a_device = path.exists() and not path.is_file()
-    draft = path if is_a_device else path.resolve().with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as stream:
-            yield stream
-        if not is_a_device:
-            draft.replace(path.resolve())
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
-    finally:
-        if not is_a_device:
-            draft.unlink(missing_ok=True)
-
-
 def write_rdf(quads: Iterable["Quad"], stream: IO[bytes], suffix: str) -> None:
     """In the syntax that a file's suffix names, or else in Turtle."""
     from pyoxigraph import RdfFormat, serialize
 
+    from ontokeep.publish import rdf_xml
     from ontokeep.publish.rdf import PREFIXES
 
     syntax = RdfFormat.from_extension(suffix.lower().removeprefix(".")) or RdfFormat.TURTLE
-    serialize(quads, stream, syntax, prefixes=PREFIXES)
+    if syntax == RdfFormat.RDF_XML:
+        rdf_xml.write(quads, stream)
+    else:
+        serialize(quads, stream, syntax, prefixes=PREFIXES)
 
 
 def write_graphml(projection: Projection, stream: IO[bytes], quarantined: bool) -> None:

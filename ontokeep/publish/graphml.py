@@ -5,17 +5,12 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import IO, Any, Literal, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
 
 from ontokeep.model.projection import ID, MARKER
+from ontokeep.publish import xml_text
 from ontokeep.publish.elements import Link, Vertex, as_text
 
 _TYPES = {bool: "boolean", int: "long", float: "double"}
-# XML 1.0 cannot hold these even as references, so they become their pictures, such as ␀.
-_UNWRITABLE = {code: 0x2400 + code for code in range(0x20) if code not in (9, 10, 13)} | {
-    0xFFFE: 0xFFFD,
-    0xFFFF: 0xFFFD,
-}
 
 
 class Element(NamedTuple):
@@ -29,16 +24,18 @@ def write(elements: Iterable[Element], stream: IO[bytes], *, directed: bool) -> 
     # Keys are declared before the graph and known only after it, so the graph waits in a file.
     with tempfile.TemporaryFile() as body:
         for tag, attributes, data in elements:
-            lines = [f"    <{tag}{''.join(f' {name}={_attribute(value)}' for name, value in attributes.items())}>"]
+            lines = [
+                f"    <{tag}{''.join(f' {name}={xml_text.attribute(value)}' for name, value in attributes.items())}>"
+            ]
             for name, value in data.items():
                 key = keys.setdefault((tag, name, _TYPES.get(type(value), "string")), f"d{len(keys)}")
-                lines.append(f'      <data key="{key}">{_text(value)}</data>')
+                lines.append(f'      <data key="{key}">{xml_text.content(as_text(value))}</data>')
             body.write("\n".join((*lines, f"    </{tag}>\n")).encode())
         head = [
             '<?xml version="1.0" encoding="utf-8"?>',
             '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
             *(
-                f'  <key id="{key}" for="{tag}" attr.name={_attribute(name)} attr.type="{kind}"/>'
+                f'  <key id="{key}" for="{tag}" attr.name={xml_text.attribute(name)} attr.type="{kind}"/>'
                 for (tag, name, kind), key in keys.items()
             ),
             f'  <graph edgedefault="{"directed" if directed else "undirected"}">\n',
@@ -65,11 +62,3 @@ def elements_of(vertices: Iterable[Vertex], links: Iterable[Link]) -> Iterator[E
 
 def _beside(own: str, value: str, properties: Mapping[str, Any]) -> dict[str, Any]:
     return {own: value} | {f"{name}_" if name.rstrip("_") == own else name: one for name, one in properties.items()}
-
-
-def _attribute(text: str) -> str:
-    return quoteattr(text.translate(_UNWRITABLE))
-
-
-def _text(value: Any) -> str:
-    return escape(as_text(value).translate(_UNWRITABLE), {"\r": "&#13;"})

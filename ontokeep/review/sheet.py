@@ -1,6 +1,7 @@
 """The queue as a table for a spreadsheet, and the answers that come back in it."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from ontokeep.model import ids
 from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.files import write_whole
 from ontokeep.model.validation import validated
 from ontokeep.readers import forms
 from ontokeep.review import wording
@@ -35,13 +37,11 @@ def write_sheet(path: Path, groups: Iterable[Json]) -> int:
         for group in groups
         for item in group["items"]
     ]
-    try:
-        with path.open("x", encoding="utf-8-sig", newline="") as stream:  # Excel needs the BOM
-            csv.writer(stream).writerows(map(_as_text, row) for row in (_COLUMNS, *rows))
-    except FileExistsError:
-        raise InputError("the file exists, and may hold answers", file=path, remedy="Name a new one.") from None
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", file=path) from None
+    if path.exists():
+        raise InputError("the file exists, and may hold answers", file=path, remedy="Name a new one.")
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in (_COLUMNS, *rows))
+    write_whole(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM
     return len(rows)
 
 

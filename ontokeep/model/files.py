@@ -1,0 +1,54 @@
+"""Writes files whole or not at all, so that a full disk or Ctrl-C leaves what was there before."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream that takes the file's place, and its permissions, once the block has ended well."""
+    with _blaming(path):
+        if path.exists() and not path.is_file():  # a device or a pipe
+            with path.open("wb") as stream:
+                yield stream
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            with draft.open("wb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+@contextmanager
+def replacing_in(folder: Path) -> Iterator[Path]:
+    """An empty folder for files that belong together. They move into `folder` once the block has ended well."""
+    with _blaming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
+            yield Path(draft)
+            for file in list(Path(draft).iterdir()):
+                file.replace(folder / file.name)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """An error names the place that the user gave, and not the draft."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
