@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 _FIGURES = re.compile(r"\d+(?:[.,'’ ]\d+)*")
+_MINUS = re.compile(r"(?<![\w%)-])(?<![\d%] )[-−][$€£¥]?$|(?:−|\bminus )$")
+"""Not the hyphen of `F-16` or of `10-20`."""
 _GROUPED = [
     re.compile(rf"(\d+|\d{{1,3}}(?:{between}\d{{2,3}})*{between}\d{{3}})(?:{point}(\d+))?")
     for between, point in ((",", r"\."), (r"\.", ","), ("['’ ]", "[.,]"))
@@ -24,9 +26,9 @@ _SPELT = re.compile(rf"\b(?:(?:{'|'.join(_TENS)})[ -](?:{'|'.join(_ONES)})|{'|'.
 
 
 def numbers_in(text: str) -> Iterator[Decimal]:
-    """Without their signs. One with a scale, such as `2 million`, counts with it and without."""
+    """One with a scale, such as `2 million`, counts with it and without."""
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    found = [(match.end(), _run_of_figures(match[0])) for match in _FIGURES.finditer(text)]
+    found = [(match.end(), _signed(match)) for match in _FIGURES.finditer(text)]
     found += [(m.end(), [Decimal(sum(_WORTH[w] for w in re.split("[ -]", m[0])))]) for m in _SPELT.finditer(text)]
     for end, numbers in found:
         yield from numbers
@@ -38,6 +40,14 @@ def readings(figures: str) -> list[Decimal]:
     """`1,200` is 1200 in English and 1.2 in German. Text that is no number has none."""
     matches = filter(None, (form.fullmatch(figures) for form in _GROUPED))
     return [Decimal("".join(filter(str.isdecimal, found[1])) + f".{found[2] or 0}") for found in matches]
+
+
+def _signed(figures: re.Match[str]) -> list[Decimal]:
+    numbers, start = _run_of_figures(figures[0]), figures.start()
+    if not _MINUS.search(figures.string, max(0, start - len("minus ")), start):
+        return numbers
+    first = {*readings(figures[0]), *_run_of_figures(figures[0].split()[0])}
+    return [-number if number in first else number for number in numbers]
 
 
 def _run_of_figures(run: str) -> list[Decimal]:

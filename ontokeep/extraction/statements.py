@@ -27,7 +27,7 @@ def records_of(chunk: Chunk, answer: Extraction | BadAnswerError) -> Iterator[Re
             yield from _node_and_inventions(statement, chunk, text)
             continue
         try:
-            record = _edge(statement, chunk)
+            record = _edge(statement, chunk, text)
         except ValueError as error:
             yield _held(statement, chunk, str(error), unsupported=False)
             continue
@@ -83,13 +83,13 @@ def _node(thing: Thing, chunk: Chunk) -> Node:
     )
 
 
-def _edge(fact: Fact, chunk: Chunk) -> Edge:
+def _edge(fact: Fact, chunk: Chunk, text: Wording) -> Edge:
     return Edge(
         tail=_tidy(fact.subject),
         head=_tidy(fact.object),
         type=_tidy(fact.relation),
-        valid_from=parse_moment(fact.valid_from) if fact.valid_from else None,
-        valid_to=parse_moment(fact.valid_to) if fact.valid_to else None,
+        valid_from=text.stated_part(parse_moment(fact.valid_from)) if fact.valid_from else None,
+        valid_to=text.stated_part(parse_moment(fact.valid_to)) if fact.valid_to else None,
         prose=_tidy(fact.evidence),
         source=chunk.source,
         witnesses=chunk.witnesses,

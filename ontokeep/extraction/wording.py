@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate
 
+from ontokeep.extraction.months import months_in
 from ontokeep.extraction.numbers import numbers_in, readings
 from ontokeep.model.prose import words_of
 
@@ -18,7 +20,7 @@ _FILLERS = frozenset(
 """A model may add these to a name, and it is still the same name."""
 _INITIAL = re.compile(r"[^\W\d]\.")
 _POSSESSIVE = re.compile(r"['’]s?\W*$")
-_DATE = re.compile(r"(\d{4})-\d\d(?:-(\d\d)(?:[T ]\d\d:\S*)?)?")
+_DATE = re.compile(r"(\d{4}-\d\d(?:-\d\d)?)(?:[T ]\d\d:\S*)?")
 _LEAST_LETTERS_BEFORE_AN_S = 3
 
 
@@ -28,7 +30,9 @@ class Wording:
         self._letters = _letters(text)
         self._joined = "".join(words)
         self._bounds = set(accumulate(map(len, words), initial=0))
-        self._numbers = set(numbers_in(text))
+        self._text = text
+        self._signed = set(numbers_in(text))
+        self._numbers = {number.copy_abs() for number in self._signed}
 
     def quotes(self, quotation: str) -> bool:
         """A quotation stays one whatever becomes of its case, spacing, punctuation and emphasis."""
@@ -53,12 +57,28 @@ class Wording:
         return any(map(self._has_word, _significant(name))) or self.has(name)
 
     def gives(self, value: str | float) -> bool:
-        """No word stands for true or false, so those pass."""
+        """No word stands for true or false, so those pass. Words may make a number negative, as in `a loss of 5`."""
         if not isinstance(value, str):
-            return isinstance(value, bool) or Decimal(str(value)).copy_abs() in self._numbers
+            known = self._numbers if value < 0 else self._signed
+            return isinstance(value, bool) or Decimal(str(value)).copy_abs() in known
         if date := _DATE.fullmatch(value.strip()):
-            return self.has(date[1]) and (not date[2] or Decimal(date[2]) in self._numbers)
+            return self.has(date[1][:4]) and self.stated_part(date[1]) == date[1]
+        if numbers := readings(value.strip()):
+            return not self._signed.isdisjoint(numbers)
         return self.has_all_of(value)
+
+    def stated_part(self, moment: str) -> str:
+        """The moment without a month or a day that the text does not give: `in 2025` is not the first of January."""
+        if not (date := _DATE.fullmatch(moment)):
+            return moment
+        year, month, *day = date[1].split("-")
+        if int(month) not in self._months:
+            return year
+        return f"{year}-{month}" if day and Decimal(day[0]) not in self._numbers else moment
+
+    @cached_property
+    def _months(self) -> set[int]:
+        return set(months_in(self._text))
 
     def _has_word(self, word: str) -> bool:
         if numbers := readings(word.strip("+-$€£¥%().,;:")):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
+from ontokeep.model.claims import Fact
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import RefusedError
 from ontokeep.ontology_store import Store
@@ -31,7 +32,10 @@ def compiled(
             }
             return {spelling: alias for spelling, alias in sorted(known) if name_key(spelling) == name_key(name)}
 
-        return compiler.compile(intent, language, spellings=spellings, sources=sources)
+        def values_of(name: str) -> list[Fact]:
+            return view.every(Fact, predicate=name, object=0)
+
+        return compiler.compile(intent, language, spellings=spellings, values_of=values_of, sources=sources)
 
 
 def replied(query: Runnable, found: Answer, diagnose: Callable[[], Diagnosis]) -> Reply:

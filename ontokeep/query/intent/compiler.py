@@ -12,6 +12,7 @@ from ontokeep.query.intent.comparing import Spellings
 from ontokeep.query.intent.compiled import Runnable
 from ontokeep.query.intent.cypher import CypherWriter
 from ontokeep.query.intent.language import Intent
+from ontokeep.query.intent.past_values import ValuesOf, refuse_past_values
 from ontokeep.query.intent.schema import json_schema
 from ontokeep.query.intent.sparql import SparqlWriter
 from ontokeep.query.intent.terms import BUILT_IN
@@ -37,11 +38,18 @@ class Compiler:
         self._catalog = self._views.catalog
 
     def compile(
-        self, given: object, language: Language = "cypher", *, spellings: Spellings | None = None, sources: bool = False
+        self,
+        given: object,
+        language: Language = "cypher",
+        *,
+        spellings: Spellings | None = None,
+        values_of: ValuesOf = lambda name: (),
+        sources: bool = False,
     ) -> Runnable:
         """A query that the guard passes, or a RefusedError. With `sources`, they are a last column in SPARQL."""
         intent = _read(given)
         plan = Binder(self._catalog, intent, spellings or (lambda name: {name: True})).plan(sources=sources)
+        refuse_past_values(plan, values_of)
         views = self._views
         writer = CypherWriter(views.layout, plan) if language == "cypher" else SparqlWriter(views.terms, plan)
         if errors := self.guard.check(writer.text, language).errors:
