@@ -38,11 +38,16 @@ def write_whole(path: Path, content: bytes) -> None:
 def replacing_in(folder: Path) -> Iterator[Path]:
     """An empty folder for files that belong together. They move into `folder` once the block has ended well."""
     with _blaming(folder):
+        is_new = not folder.exists()
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
-            yield Path(draft)
-            for file in list(Path(draft).iterdir()):
-                file.replace(folder / file.name)
+        try:
+            with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
+                yield Path(draft)
+                for file in list(Path(draft).iterdir()):
+                    file.replace(folder / file.name)
+        finally:
+            if is_new and not any(folder.iterdir()):
+                folder.rmdir()
 
 
 @contextmanager

@@ -45,12 +45,11 @@ def write(vertices: Iterable[Vertex], links: Iterable[Link], folder: Path) -> li
     nodes = (((vertex.id, _joined(vertex.labels)), vertex.properties) for vertex in vertices)
     edges = (((link.start, link.end, link.type), link.properties) for link in links)
     arguments, files = list(_OPTIONS), [folder / ARGUMENTS]
-    with ExitStack() as stack:
+    with replacing_in(folder) as draft, ExitStack() as stack:
         parts = [
-            ("nodes", (":ID", ":LABEL"), _tables(nodes, stack)),
-            ("relationships", (":START_ID", ":END_ID", ":TYPE"), _tables(edges, stack)),
+            ("nodes", (":ID", ":LABEL"), _tables(nodes, draft, stack)),
+            ("relationships", (":START_ID", ":END_ID", ":TYPE"), _tables(edges, draft, stack)),
         ]
-        draft = stack.enter_context(replacing_in(folder))
         for kind, fixed, tables in parts:
             for number, table in enumerate(tables, 1):
                 files.append(folder / (f"{kind}-{number}.csv" if number > 1 else f"{kind}.csv"))
@@ -60,14 +59,14 @@ def write(vertices: Iterable[Vertex], links: Iterable[Link], folder: Path) -> li
     return files
 
 
-def _tables(rows: Iterable[tuple[Sequence[str], Mapping[str, Any]]], stack: ExitStack) -> list[_Table]:
+def _tables(rows: Iterable[tuple[Sequence[str], Mapping[str, Any]]], draft: Path, stack: ExitStack) -> list[_Table]:
     """A column has one type, so a row whose property has another goes to a further file."""
     tables: list[_Table] = []
     for fixed, properties in rows:
         types = {name: _type_of(value) for name, value in properties.items()}
         table = next((t for t in tables if all(t.columns.get(n, own) == own for n, own in types.items())), None)
         if table is None:
-            tables.append(table := _Table(stack.enter_context(tempfile.TemporaryFile())))  # noqa: SIM115
+            tables.append(table := _Table(stack.enter_context(tempfile.TemporaryFile(dir=draft))))  # noqa: SIM115
         for name in types:
             if name not in table.columns and _HEADER_SYNTAX.search(name):
                 remedy = "Rename the property, or use `ontokeep publish`."
