@@ -10,9 +10,9 @@ from ontokeep.model.errors import InputError
 DEEPEST = 200
 MOST_ALIASED_NODES = 1_000_000
 _TAG = "tag:yaml.org,2002:"
-_LAYOUT_SPACES = re.compile(
-    r"(?:^|(?<=[-:,\[{]))[ \xa0\u2007\u202f]+|(?<![ \xa0\u2007\u202f])[ \xa0\u2007\u202f]+(?=$|[#\]}])", re.MULTILINE
-)
+NO_BREAK_SPACES = "\xa0\u2007\u202f"
+_SPACE = f"[ {NO_BREAK_SPACES}]"
+_LAYOUT_SPACES = re.compile(rf"(?:^|(?<=[-:,\[{{])){_SPACE}+|(?<!{_SPACE}){_SPACE}+(?=$|[#\]}}])", re.MULTILINE)
 """Spaces that lay a document out. A copy from a web page has no-break spaces there, which YAML takes for letters."""
 _Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from ontokeep.converters import read_schema, read_schema_text
+from ontokeep.converters import read_schema, read_schema_text, write_schema
+from ontokeep.model.ontology import Ontology
 
 FIELDS = {
     "a string": ({"type": "string"}, True),
@@ -35,6 +36,11 @@ def test_no_break_spaces_lay_out_yaml_as_spaces_do(space):
     text = "types:\n  - name: Person \n    label: Dr_X # a note\n  - { name: Firm, parents: [ Person ] }\n"
     person, firm = read_schema_text(text.replace(" ", space).replace("_", space)).ontology.types
     assert (person.name, person.label, firm.name, firm.parents) == ("Person", f"Dr{space}X", "Firm", ("Person",))
+
+
+def test_a_written_no_break_space_comes_back():
+    ontology = Ontology(description="\xa0Ratio:\u202f1,\xa02\xa0", types=["A"])
+    assert read_schema_text(write_schema(ontology, "com-yaml").text).ontology == ontology
 
 
 def test_a_language_tag_keeps_its_usual_case():

@@ -21,14 +21,18 @@ def write_json(ontology: Ontology) -> Written:
 def write_yaml(ontology: Ontology) -> Written:
     import yaml
 
+    from ontokeep.converters.safe_yaml import NO_BREAK_SPACES
+
     class Dumper(yaml.SafeDumper):
         def represent_str(self, data: str) -> yaml.ScalarNode:
-            # Only double quotes keep the line breaks that are not a line feed.
-            style = '"' if any(character in data for character in "\x85\u2028\u2029") else None
+            # Only double quotes keep the line breaks that are not a line feed, and take escapes.
+            style = '"' if any(character in data for character in "\x85\u2028\u2029" + NO_BREAK_SPACES) else None
             return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
     Dumper.add_representer(str, Dumper.represent_str)
-    return Written(yaml.dump(ontology.to_json(), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120))
+    text = yaml.dump(ontology.to_json(), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120)
+    # Escaped, a no-break space cannot be taken for layout.
+    return Written(text.translate({ord(space): f"\\u{ord(space):04x}" for space in NO_BREAK_SPACES}))
 
 
 def write_com_schema(_: Ontology) -> Written:
