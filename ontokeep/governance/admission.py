@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ontokeep.governance.values import DateOrder, fitted
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.holds import Hold, Part, Reason, topic
 from ontokeep.model.ontology import ROOT, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy, Types
@@ -31,7 +31,7 @@ def type_topic(name: str) -> int:
 
 
 def relation_topic(name: str) -> int:
-    return topic("relation", names.verb_key(name)[0])
+    return topic("relation", verbs.verb_key(name)[0])
 
 
 def property_topic(name: str) -> int:
@@ -108,6 +108,7 @@ class Admission:
     def _judge_edge(self, name: str, undirected: bool, tail: Types, head: Types) -> EdgeVerdict:
         found = self.vocabulary.relation(name)
         if found is None:
+            name = verbs.spelled_out(name)
             key, debris = relation_topic(name), names.is_debris(name)
             reason: Reason = "debris" if debris else "unknown-relation"
             return EdgeVerdict(

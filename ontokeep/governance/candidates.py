@@ -10,7 +10,7 @@ import msgspec
 from ontokeep.governance.admission import relation_topic, type_topic
 from ontokeep.governance.placement import split_compound
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.decisions import CandidateKind, Decision, Json, Stance
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.holds import Hold, topic
@@ -183,7 +183,7 @@ def _fitness_as_a_type_name(spelling: str) -> tuple[int, bool, bool]:
 
 def _fitness_as_a_relation_name(spelling: str) -> tuple[bool, bool]:
     """The active voice first, then a spelling that has word boundaries."""
-    return not names.verb_key(spelling)[1], len(names.words(spelling)) > 1
+    return not verbs.verb_key(spelling)[1], len(names.words(spelling)) > 1
 
 
 def _example(sighting: Sighting) -> str:

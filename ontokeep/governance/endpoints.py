@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ontokeep.governance.candidates import Candidate
-from ontokeep.model import names
+from ontokeep.model import verbs
 from ontokeep.model.ontology import ROOT, Relation
 from ontokeep.model.taxonomy import Taxonomy
 
@@ -21,10 +21,10 @@ _NARRATIVE_VERBS = frozenset({
 
 def observed_ends(candidate: Candidate) -> Counter[Ends]:
     """The types at the ends of a relation candidate's distinct edges, in the direction of its name."""
-    passive = names.verb_key(candidate.name)[1]
+    passive = verbs.verb_key(candidate.name)[1]
     return Counter(
         (s.hold.about[0], s.hold.about[1])
-        if names.verb_key(s.hold.name)[1] == passive
+        if verbs.verb_key(s.hold.name)[1] == passive
         else (s.hold.about[1], s.hold.about[0])
         for s in candidate.distinct
     )
@@ -32,7 +32,7 @@ def observed_ends(candidate: Candidate) -> Counter[Ends]:
 
 def is_narrative(candidate: Candidate) -> bool:
     """A verb of speech between all kinds of ends tells how a text was written, not how the domain is."""
-    if names.verb_key(candidate.name)[0] not in {names.verb_key(verb)[0] for verb in _NARRATIVE_VERBS}:
+    if verbs.verb_key(candidate.name)[0] not in {verbs.verb_key(verb)[0] for verb in _NARRATIVE_VERBS}:
         return False
     typed = [count for ends, count in observed_ends(candidate).items() if ROOT not in ends]
     return max(typed, default=0) < _COVERAGE * candidate.things

@@ -10,7 +10,7 @@ from ontokeep.governance.placement import looks_like_value
 from ontokeep.governance.portraits import sample_of
 from ontokeep.governance.validator import validated
 from ontokeep.governance.values import datatype_of
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.decisions import Decision, DecisionKind, Maker, Patch, Stance
 from ontokeep.model.ontology import EntityType, Property, Relation
 from ontokeep.model.proposals import Proposal
@@ -119,8 +119,8 @@ def _unlike(candidate: Candidate, name: str) -> Iterator[str]:
 def _admit(candidate: Candidate, draft: Draft, settings: GovernanceSettings) -> Patch:
     if candidate.kind == "relation":
         pairs = endpoints.learned(endpoints.observed_ends(candidate), settings.widen_things, draft.taxonomy)
-        verb = names.verb_key(candidate.name)[0]
-        unlike = tuple(spelling for spelling in candidate.spellings if names.verb_key(spelling)[0] != verb)
+        verb = verbs.verb_key(candidate.name)[0]
+        unlike = tuple(spelling for spelling in candidate.spellings if verbs.verb_key(spelling)[0] != verb)
         return draft.change(Relation(name=candidate.name, endpoints=pairs, origin="promoted", aliases=unlike))
     if candidate.kind == "endpoints":
         relation = draft.relations[candidate.name]

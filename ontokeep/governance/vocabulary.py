@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.ontology import RELATED_TO, ROOT, Element, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy, Types
 
@@ -90,23 +90,26 @@ class Vocabulary:
     def _find_relation(self, name: str) -> Directed | None:
         if name in self.taxonomy.relations:
             return name, False
+        name = verbs.spelled_out(name)
         if found := self._relations_by_letters.get(name):
             return found[0]
         if names.is_placeholder_relation(name):
             return RELATED_TO, False
-        verb, passive = names.verb_key(name)
+        verb, passive = verbs.verb_key(name)
         if found := self._relations_by_verb.by_key((verb, passive)):
             return found[0]
         opposite = self._relations_by_verb.by_key((verb, not passive))
+        if passive and not opposite and len(names.words(name)) == 2:
+            opposite = self._relations_by_verb.by_key((f"was{verb}", False))  # `OWNED_BY` has no tense of its own
         return (opposite[0][0], not opposite[0][1]) if opposite else None
 
     @cached_property
     def _relations_by_letters(self) -> _Index[Directed]:
-        return _Index(self._relation_spellings(), names.letters)
+        return _Index(self._relation_spellings(), lambda name: names.letters(verbs.spelled_out(name)))
 
     @cached_property
     def _relations_by_verb(self) -> _Index[Directed]:
-        return _Index(self._relation_spellings(), names.verb_key)
+        return _Index(self._relation_spellings(), verbs.verb_key)
 
     def _relation_spellings(self) -> Iterable[tuple[str, bool, Directed]]:
         for relation in self.taxonomy.relations.values():

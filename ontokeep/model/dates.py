@@ -17,6 +17,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4})((?:[T, ].*)?)", 
 _SHORT_YEAR = re.compile(r"\d\d?[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d\d( .*)?", re.ASCII)
 _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년](?: ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?)?")
 _FULL_YEAR = re.compile(r"(?<![\d+:])\d{4}(\d{4})?(?!\d)")
+_BEFORE_YEAR_ONE = re.compile(r"[-−–] ?\d{3,}(-\d\d.*)?|.*\d.*(?<![a-z])B\.? ?C\.?( ?E\.?)?|B\.?C\.?(E\.?)? ?\d+", re.I)
 _ZONE_HOURS = {
     "UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9,
     "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
@@ -27,7 +28,7 @@ _END_OF_TIME = "9999-12-31T24:00:00Z"
 
 
 class UnclearDateError(ValueError):
-    """The value is a date, but could be more than one."""
+    """The value is a date, but could be more than one, or is one that no moment can name."""
 
 
 def parse_moment(value: object, order: DateOrder | None = None) -> str:
@@ -41,7 +42,7 @@ def parse_moment(value: object, order: DateOrder | None = None) -> str:
         return _from_datetime(value)
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0 and value > 0:
+    if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0 and value:
         return _from_text(f"{int(value):04d}", order)
     raise _no_date(value)
 
@@ -86,6 +87,8 @@ def _from_text(value: str, order: DateOrder | None) -> str:
     text = re.sub(r"\[[\w/+-]+\]$", "", text)  # Neo4j names the zone after giving its offset
     if len(text) > _LONGEST:
         raise _no_date(value)
+    if _BEFORE_YEAR_ONE.fullmatch(text):
+        raise UnclearDateError(f"the date '{text}' is before the year 1, which cannot be stored; give it as a property")
     try:
         if found := _YEAR_FIRST.fullmatch(text):
             return _from_parts(found[1], found[3], found[4])
@@ -123,6 +126,9 @@ def _from_words(text: str) -> str:
     """Parse twice with different defaults: the parts that agree are the parts that the text gives."""
     from dateutil import parser
 
+    # dateutil skips a dash, be it a year's sign or the open end of a range.
+    if re.search(r"(^| )-\d{4}(?!.*\d{4})|^-|-$", re.sub(r"(?<=:\d\d) -\d{4}", "", text)):
+        raise ValueError(text)
     if not _FULL_YEAR.search(text) or re.fullmatch(r"\d{4} ?[-/ ] ?\d{4}", text):
         raise ValueError(text)
     # In "GMT+2" dateutil follows POSIX, where the sign is the opposite of what people mean.

@@ -19,7 +19,6 @@ _RELATION_PLACEHOLDERS = frozenset({
 })  # fmt: skip
 _DEBRIS = re.compile(r"""["<>|%/\\`=\[\]{}(),;:!?\x00-\x1f]""")
 _LONGEST_NAME, _MOST_WORDS = 60, 8
-_AUXILIARIES = frozenset({"is", "are", "was", "were", "be", "been"})
 
 
 def trimmed(name: str) -> str:
@@ -63,24 +62,6 @@ def noun_key(name: str) -> str:
 
 def _singular(word: str) -> str:
     return word if word.endswith(("us", "ss")) else inflection.singularize(word)
-
-
-@lru_cache(maxsize=65536)
-def verb_key(name: str) -> tuple[str, bool]:
-    """One key for the inflections of a relation, and whether this spelling is passive.
-
-    `ACQUIRED`, `acquires` and `WAS_ACQUIRED_BY` share a key. `produces` and `producer` do not.
-    """
-    import simplemma  # its dictionary takes a third of a second to load
-
-    parts = [word.casefold() for word in words(name)]
-    while len(parts) > 2 and (parts[0] in _AUXILIARIES or (parts[0] in ("has", "have", "had") and parts[1] == "been")):
-        del parts[0]
-    lemmas = [simplemma.lemmatize(word, "en").casefold() for word in parts]
-    passive = len(parts) > 1 and parts[-1] == "by" and lemmas[-2] != parts[-2] and not parts[-2].endswith("s")
-    # The dictionary has old twins of some longer verbs, and gives `develope` for `developed`.
-    keys = [lemma.removesuffix("e") if len(lemma) > 6 else lemma for lemma in lemmas]
-    return "".join(keys[:-1] if passive else keys), passive
 
 
 def is_placeholder(name: str) -> bool:

@@ -10,6 +10,10 @@ from typing import Any
 import msgspec
 
 from ontokeep.model.hashing import key_of
+from ontokeep.model.names import is_placeholder_relation, letters
+from ontokeep.model.verbs import grammar, is_denied
+
+_RELATION_FIELDS = frozenset({"relation", "predicate", "relationship", "relationtype", "relationshiptype", "reltype"})
 
 
 class _Record(msgspec.Struct, tag_field="kind", kw_only=True, omit_defaults=True, gc=False):
@@ -73,6 +77,22 @@ class Edge(_Statement, tag="edge", kw_only=True):
     """The order of the ends means nothing."""
     end_names: tuple[str, str] | None = None
     """Set on intake where the source is anonymous, because its ids may mean other things in the next file."""
+
+    @property
+    def phrase_field(self) -> str:
+        """The property that names its relation, where its type is only a placeholder such as `Relation`."""
+        if not (self.properties and is_placeholder_relation(self.type)):
+            return ""
+        named = (name for name, value in self.properties.items() if isinstance(value, str) and value.strip())
+        return next((name for name in named if letters(name) in _RELATION_FIELDS), "")
+
+    @property
+    def phrase(self) -> str:
+        """What it says of its ends, with `not` before it where a property denies it."""
+        if not self.properties:
+            return self.type
+        said: str = self.properties[name] if (name := self.phrase_field) else self.type
+        return f"not {said or 'related to'}" if is_denied(self.properties) and not grammar(said).denied else said
 
 
 class Malformed(_Record, tag="malformed", kw_only=True):

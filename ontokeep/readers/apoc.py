@@ -31,7 +31,8 @@ def read(file: InputFile, reading: Reading) -> None:
                 start, end = (_node(place, as_object(said.get(name), f"'{name}'")) for name in ("start", "end"))
                 properties = as_object(said.get("properties"), "'properties'")
                 relation = as_text(said.get("label"), "label")
-                relationships.append(GraphRelationship(place, start.key, end.key, relation, properties))
+                key = as_name(said.get("id"))
+                relationships.append(GraphRelationship(place, start.key, end.key, relation, properties, key))
                 ends |= {node.key: node for node in (start, end) if node.properties}
             else:
                 raise UnreadableError("'type' must be 'node' or 'relationship'")

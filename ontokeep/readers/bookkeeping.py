@@ -43,6 +43,8 @@ class GraphRelationship:
     end: str
     type: str = ""
     properties: dict[str, Any] = field(default_factory=dict)
+    key: str = ""
+    """Its own id, where it has one."""
 
 
 def is_marker(label: str) -> bool:
@@ -83,7 +85,7 @@ class Bookkeeping:
                 return _MARKED_ROLES[label]
         if is_graphiti(node, "Episodic"):
             return "chunk"
-        if is_graphiti(node, "Community") and "Entity" not in node.labels:
+        if (is_graphiti(node, "Community") or is_graphiti(node, "Saga")) and "Entity" not in node.labels:
             return "other"
         label, has = _sole_label(node), node.properties.keys()
         if label == "Chunk" and ("text" in has and (self._is_marked or "index" in has)):

@@ -69,7 +69,7 @@ def inferred(cells: Iterable[str], order: DateOrder | None, mark: str | None) ->
         if (values := read_all(present)) is not None:
             return dict.fromkeys(texts) | dict(zip(present, values, strict=True))
     odd = [text for text in present if not _PLAIN_NUMBER.fullmatch(text)]
-    if 2 * len(odd) < len(present) and not any(text.isdigit() for text in odd):
+    if odd and 2 * len(odd) < len(present) and not any(text.isdigit() for text in odd):
         raise UnclearColumnError(f"'{odd[0][:40]}' is not a number, as most of its values are")
     return {}
 
@@ -94,8 +94,17 @@ def _numbers(texts: list[str], mark: str | None) -> list[Any] | None:
         texts = next(iter(ways.values()))
     elif not all(map(_PLAIN_NUMBER.fullmatch, texts)):
         return None
+    if _are_versions(texts):
+        return None
     convert = int if all(text.lstrip("-").isdigit() for text in texts) else float
     return [convert(text) for text in texts]
+
+
+def _are_versions(texts: list[str]) -> bool:
+    """Whether a last zero counts, as it does in `3.10` beside `3.1` or `3.9`."""
+    parts = [text.partition(".")[::2] for text in texts]
+    short = {whole for whole, fraction in parts if len(fraction) == 1}
+    return any(whole in short and re.fullmatch(r"[1-9]0", fraction) for whole, fraction in parts)
 
 
 def _truths(texts: list[str]) -> list[Any] | None:

@@ -70,6 +70,9 @@ class Draft:
     documents: Sequence[str] = ()
     chunks: Sequence[str] = ()
     undirected: bool = False
+    native_key: str = ""
+    descriptions: tuple[str, ...] = ()
+    """The parts of its description, where the extractor had joined several."""
 
 
 class Reading:
@@ -137,7 +140,9 @@ class Reading:
 
     def _statement(self, roles: "_Roles", scope: str) -> dict[str, Any]:
         source = as_text(roles.take("source"), "source").strip()
-        context = roles.take("context")
+        texts = as_texts(roles.take("context"), "context")
+        if texts == (" ".join(roles.draft.descriptions),):
+            texts = roles.draft.descriptions
         valid_from, valid_to = (self._moment(roles.take(role), role) for role in ("valid_from", "valid_to"))
         stated = roles.take("confidence")
         confidence = _confidence(stated)
@@ -146,7 +151,8 @@ class Reading:
         return {
             "source": source or scope,
             "anonymous": not source,
-            "prose": " ".join(as_texts(context, "context")),
+            "prose": texts if len(texts) > 1 else "".join(texts),
+            "native_key": roles.draft.native_key,
             "valid_from": valid_from,
             "valid_to": valid_to,
             "confidence": confidence,

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import msgspec
-
-from ontokeep.model.records import Edge, Node
+from ontokeep.model.records import Edge, Node, content
 from ontokeep.readers.drafts import Draft, Place, Reading
 from ontokeep.readers.stable_ids import give_ids
 from ontokeep.readers.values import TooDeepError, UnreadableError, as_name
@@ -60,8 +58,8 @@ class Extraction:
             give_ids(self._nodes, self._edges, self._volatile)
         self._point_edges_at_ids()
         if self._volatile:
-            nodes.sort(key=msgspec.json.encode)
-            self._edges.sort(key=msgspec.json.encode)
+            nodes.sort(key=content)
+            self._edges.sort(key=content)
         self.reading.batch.nodes += nodes
         self.reading.batch.edges += self._edges
 

@@ -93,10 +93,13 @@ def read(file: InputFile, reading: Reading) -> None:
         key = node.attributes.get("id")
         draft = _draft(node, {"id": key, "name": key if is_lightrag else None}, is_lightrag)
         draft.key = draft.fallback_name = key
+        draft.native_key = key or ""
         extraction.node(draft)
     for edge in edges:
         draft = _draft(edge, {"from": edge.attributes.get("source"), "to": edge.attributes.get("target")}, is_lightrag)
         draft.undirected = is_lightrag or edge.attributes["directed"] == "false"
+        ends = lightrag.SEPARATOR.join(edge.attributes.get(end, "") for end in ("source", "target"))
+        draft.native_key = ends if is_lightrag else edge.attributes.get("id", "")
         extraction.edge(draft)
     extraction.finish(ends_are_names=is_lightrag or None)
 
@@ -126,6 +129,7 @@ def _read_neo4j_export(nodes: list[Element], edges: list[Element], reading: Read
             edge.attributes.get("target", ""),
             edge.attributes.get("label", ""),
             without(edge.data, ["label"]),
+            edge.attributes.get("id", ""),
         )
         for edge in edges
     ]

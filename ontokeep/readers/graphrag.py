@@ -39,7 +39,7 @@ def read(files: Sequence[InputFile], reading: Reading) -> None:
             with extraction.element(place, row):
                 chunks = as_texts(row.get("text_unit_ids"), "text_unit_ids")
                 fields = without(row, (*_NOISE, "text_unit_ids", "title", "name", "source", "target"))
-                draft = Draft(place, fields, raw=row, usual=_USUAL, chunks=chunks)
+                draft = Draft(place, fields, raw=row, usual=_USUAL, chunks=chunks, native_key=str(row.get("id") or ""))
                 draft.documents = [document for chunk in chunks for document in documents.get(chunk, ())]
                 if table_of(file) == "entities":
                     draft.key = row.get("title") or row.get("name")

@@ -17,7 +17,7 @@ _SAMPLED, _LONGEST_TYPE = 5000, 60
 def map_hints(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[str]:
     if all(is_placeholder(name) for node in nodes for name in node.types):
         yield from _hint("node", "type", {name for node in nodes for name in node.types}, nodes)
-    if all(is_placeholder_relation(edge.type) for edge in edges):
+    if all(is_placeholder_relation(edge.phrase) for edge in edges):
         yield from _hint("edge", "relation", {edge.type for edge in edges if edge.type}, edges)
 
 

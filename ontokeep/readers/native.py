@@ -26,7 +26,9 @@ _ROLES = {
     "node": {"id": "id", "name": "name", "type": "type", "types": "type"} | {fold(r): r for r in _SHARED_ROLES},
     "edge": {"from": "from", "to": "to", "type": "relation"} | {fold(r): r for r in _SHARED_ROLES},
 }
-_STRUCTURE = frozenset({"kind", "properties", "anonymous", "witnesses", "chunks", "undirected", "endnames", "bare"})
+_STRUCTURE = frozenset(
+    {"kind", "properties", "anonymous", "witnesses", "chunks", "undirected", "endnames", "bare", "nativekey"}
+)
 _MOST_SHARED = 20_000
 _EXPORTED_IDS = {"entity": re.compile(rf"{ids.ENTITY}\d+"), "fact": re.compile(rf"{ids.FACT}\d+")}
 _EXPORTED_FIELDS = {"entity": {"types", "mentions"}, "fact": {"from", "to", "disputed"}}
@@ -196,6 +198,7 @@ def _record(place: Place, row: dict[str, Any], reading: Reading) -> Node | Edge:
     if isinstance(record, Node):
         unnamed = record.anonymous and not str(given.get("id") or "").strip() and "id" not in reading.options.mapping
         record.bare = unnamed or structure.get("bare") is True
+    record.native_key = as_text(structure.get("nativekey"), "native_key")
     record.anonymous |= structure.get("anonymous") is True
     record.witnesses = as_texts(structure.get("witnesses"), "witnesses")
     if isinstance(record, Edge) and isinstance(ends := structure.get("endnames"), list) and len(ends) == 2:

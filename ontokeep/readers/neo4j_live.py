@@ -34,7 +34,12 @@ def read(uri: str, reading: Reading, settings: Neo4jSettings | None) -> str:
         ]
         relationships = [
             GraphRelationship(
-                Place(origin, inside=f"relationship {row['key']}"), row["start"], row["end"], row["type"], _said(row)
+                Place(origin, inside=f"relationship {row['key']}"),
+                row["start"],
+                row["end"],
+                row["type"],
+                _said(row),
+                row["key"],
             )
             for row in database.read(_RELATIONSHIPS)
         ]

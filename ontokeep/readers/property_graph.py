@@ -21,6 +21,7 @@ __all__ = ["GraphNode", "GraphRelationship", "add_graph"]
 _BUILDER_NOISE = ("__tmp_internal_id", "chunk_index", "communities", "created_at", "degree", "human_readable_id")
 _GRAPHITI_NOISE = (
     "uuid", "group_id", "created_at", "expired_at", "labels", "episodes", "source_node_uuid", "target_node_uuid",
+    "source_uuid", "target_uuid", "reference_time",
 )  # fmt: skip
 _GRAPHITI_ENTITY = {**USUAL_FIELDS, "context": ("summary",)}
 _GRAPHITI_FACT = {
@@ -64,6 +65,7 @@ def _entity(node: GraphNode, books: Bookkeeping) -> Draft:
     draft = Draft(
         node.place, fields, {"type": labels}, raw={"labels": node.labels, **said}, key=node.key, volatile=True
     )
+    draft.native_key = node.key
     documents, chunks = books.origin(node.key)
     draft.documents, draft.chunks = list(documents), list(chunks)
     own_id = said.get("id")
@@ -87,7 +89,7 @@ def _entity(node: GraphNode, books: Bookkeeping) -> Draft:
 def _fact(link: GraphRelationship, end: GraphNode | None, books: Bookkeeping) -> Draft:
     """Who wrote a relationship shows in its ends, so one of them comes with it."""
     given = {"from": link.start, "to": link.end, "relation": link.type}
-    draft = Draft(link.place, without(link.properties), given, raw={**given, **link.properties})
+    draft = Draft(link.place, without(link.properties), given, raw={**given, **link.properties}, native_key=link.key)
     documents, chunks = books.origin(link.start, link.end)
     draft.documents, draft.chunks = list(documents), list(chunks)
     if end and link.type == "RELATES_TO" and is_graphiti(end, "Entity"):

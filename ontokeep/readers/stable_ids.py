@@ -6,7 +6,7 @@ from itertools import count
 
 import msgspec
 
-from ontokeep.model.records import Edge, Node
+from ontokeep.model.records import Edge, Node, content
 from ontokeep.readers.values import digest
 
 _ROUNDS = 3
@@ -43,10 +43,10 @@ def _fingerprints(by_key: dict[str, list[Node]], edges: Sequence[Edge]) -> list[
     """A digest of each node's content, and then of ever wider neighbourhoods."""
     links: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for edge in edges:
-        said = digest(msgspec.json.encode(msgspec.structs.replace(edge, tail="", head="")).decode())
+        said = digest(content(msgspec.structs.replace(edge, tail="", head="")).decode())
         links[edge.tail].append((f">{said}", edge.head))
         links[edge.head].append((f"<{said}", edge.tail))
-    marks = {key: digest(msgspec.json.encode(same[0]).decode()) for key, same in by_key.items()}
+    marks = {key: digest(content(same[0]).decode()) for key, same in by_key.items()}
     rounds = [marks]
     for _ in range(_ROUNDS):
         marks = {

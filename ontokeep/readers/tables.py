@@ -14,7 +14,7 @@ from ontokeep.readers.drafts import USUAL_FIELDS, Draft, Reading
 from ontokeep.readers.extraction import Extraction
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.options import ReadOptions
-from ontokeep.readers.values import fold, without
+from ontokeep.readers.values import fold, is_code, without
 
 _ENDS = (
     ("subject", "object"), ("head", "tail"), ("from", "to"), ("source", "target"), ("src", "dst"), ("src", "tgt"),
@@ -32,6 +32,10 @@ _RELATIONS = (
     "relation", "predicate", "relationship", "relation_type", "relationship_type", "rel_type", "edge_type", "rel",
     "edge", "p", "type", "label",
 )  # fmt: skip
+_RELATION_NAMES = (
+    *(f"{stem}_{end}" for stem in ("relation", "predicate", "relationship") for end in ("label", "name")),
+    *(name for name in _RELATIONS if name != "type"),
+)
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 
 
@@ -65,6 +69,8 @@ def _add_table(file: InputFile, extraction: Extraction) -> bool:
     columns = [[cells[at] for _, cells in rows] for at in range(len(names))]
     if set(columns[roles["kind"]] if "kind" in roles else "?") - {"node", "edge"}:
         roles.pop("kind", None)
+    if "relation" in roles and "relation" not in reading.options.mapping:
+        roles["relation"] = _column_in_words(roles, header.cells, columns)
     values = {
         name: delimited.typed(columns[at], name, file, reading)
         for at, name in enumerate(names)
@@ -88,6 +94,15 @@ def _add_table(file: InputFile, extraction: Extraction) -> bool:
             draft.fallback_name = given.get("id")
             extraction.node(draft)
     return "from" in roles and fold(header.cells[roles["from"]]).endswith("id")
+
+
+def _column_in_words(roles: dict[str, int], cells: Sequence[str], columns: list[list[str]]) -> int:
+    """The relation's column. One of codes gives way to another that names relations."""
+    free = {fold(cell): at for at, cell in enumerate(cells) if at not in roles.values()}
+    for at in (roles["relation"], *(free[fold(name)] for name in _RELATION_NAMES if fold(name) in free)):
+        if 2 * sum(bool(cell) and not is_code(cell) for cell in columns[at]) > len(columns[at]):
+            return at
+    return roles["relation"]
 
 
 def _add_edge(draft: Draft, extraction: Extraction) -> None:

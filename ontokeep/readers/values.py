@@ -15,6 +15,10 @@ from ontokeep.model.dates import parse_moment
 from ontokeep.readers.files import DEEPEST_NESTING
 
 _OPENS_WITH_A_QUOTATION = re.compile(r'"[^"]*[^"\s]"\s')
+_NUMBERS = re.compile(r"\[? ?(-?\d*\.\d+(e-?\d+)?[,; ]+){2}")
+_VECTOR_WORD = re.compile(r"embed|vector|(emb|vec)s?\d*$")
+_NAMED_DIMENSIONS, _UNNAMED_DIMENSIONS = 32, 128
+_CODE = re.compile(r"(\S*[:/#_])?[A-Za-z]{0,3}\d+")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
@@ -88,21 +92,44 @@ def plain(value: object, depth: int = 0) -> Any:
 
 
 def properties_of(fields: Mapping[str, Any]) -> dict[str, Any] | None:
-    return {name: value for name, value in plain(fields).items() if value is not None} or None
+    return {name: value for name, value in plain(without(fields)).items() if value is not None} or None
 
 
-def without(fields: Mapping[str, Any], noise: Iterable[str] = ()) -> dict[str, Any]:
+def without(fields: Mapping[str, Any], noise: Iterable[str] = (), depth: int = 0) -> dict[str, Any]:
     """The fields less embeddings, and less what a writer derives and would derive differently next time."""
     dropped = frozenset(noise)
-    return {name: value for name, value in fields.items() if name not in dropped and not _is_embedding(name, value)}
+    return {
+        name: without(value, (), depth + 1) if isinstance(value, dict) and depth < DEEPEST_NESTING else value
+        for name, value in fields.items()
+        if name not in dropped and not (isinstance(value, str | list) and _is_embedding(name, value))
+    }
 
 
-def _is_embedding(name: str, value: object) -> bool:
-    if not fold(name).endswith(("embedding", "embeddings", "vector")):
-        return False
+def _is_embedding(name: str, value: str | list[Any]) -> bool:
+    """Numbers that are called an embedding, many that are called a vector, or very many of length one together."""
+    least = _least_dimensions(name)
     if isinstance(value, str):
-        return bool(re.match(r"\[? ?(-?\d*\.\d+(e-?\d+)?[,; ]+){2}", value))
-    return isinstance(value, list) and all(isinstance(item, int | float) for item in value)
+        if len(value) < 3 * least or not _NUMBERS.match(value):
+            return False
+        try:
+            value = [float(part) for part in re.split(r"[,;\s]+", value.strip("[] \n"))]
+        except ValueError:
+            return not least  # cut short, as NumPy prints a long one
+    if len(value) < least or not all(isinstance(item, int | float) for item in value):
+        return False
+    return least < _UNNAMED_DIMENSIONS or (min(value) < 0 and math.isclose(math.hypot(*value), 1, abs_tol=0.01))
+
+
+@lru_cache(maxsize=4096)
+def _least_dimensions(name: str) -> int:
+    if fold(str(name)).endswith(("embedding", "embeddings")):
+        return 0
+    return _NAMED_DIMENSIONS if _VECTOR_WORD.search(fold(str(name))) else _UNNAMED_DIMENSIONS
+
+
+def is_code(text: str) -> bool:
+    """Whether a relation or a type is given by number, as in `RO:0002434` and `P31`."""
+    return bool(_CODE.fullmatch(text))
 
 
 def digest(text: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from ontokeep.governance.values import fitted
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.ontology import Property
 
 
@@ -77,4 +77,4 @@ def test_lists_and_value_sets():
     [("DEVELOPED_BY", "develops"), ("was_made_by", "MAKES"), ("WRITTEN_BY", "wrote"), ("FOUNDED_BY", "founded")],
 )
 def test_a_passive_has_the_key_of_its_active(passive, active):
-    assert names.verb_key(passive) == (names.verb_key(active)[0], True)
+    assert verbs.verb_key(passive) == (verbs.verb_key(active)[0], True)

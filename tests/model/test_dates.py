@@ -107,3 +107,15 @@ def test_any_text_gives_a_moment_or_a_message(parts):
         assert "date" in str(error) or "zone" in str(error)
     else:
         assert parse_moment(moment) == moment
+
+
+@pytest.mark.parametrize("value", ["-0430", "\u22120430", -430, "-0430-03-01", "-1200", "1200 BC", "430 B.C.E."])
+def test_a_year_before_the_first_is_never_read_as_one_after_it(value):
+    with pytest.raises(ValueError, match="before the year 1"):
+        parse_moment(value)
+
+
+@pytest.mark.parametrize("value", ["March -1200", "2019-"])
+def test_a_dash_beside_a_year_is_not_skipped(value):
+    with pytest.raises(ValueError, match="not a date"):
+        parse_moment(value)

@@ -4,7 +4,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from ontokeep.model.records import Edge, Node
+from ontokeep.model.records import Edge, Node, content
 from ontokeep.readers import read
 
 IDA, NORVIK = {"id": "Ida", "type": "Person"}, {"id": "Norvik", "type": "Company"}
@@ -67,9 +67,10 @@ def test_graphrag(tmp_path, parquet, prefix, title):
     scope = {"source": f"{prefix}entities.parquet", "anonymous": True}
     both, first = ({"witnesses": units, "chunks": units, **scope} for units in [("u1", "u2"), ("u1",)])
     assert batch.nodes == [
-        Node(id="IDA", name="IDA", types=("PERSON",), prose="A pilot.", **both),
+        Node(id="IDA", name="IDA", types=("PERSON",), prose="A pilot.", native_key="5f0c", **both),
         Node(id="OSLO", name="OSLO", **first),
     ]
+    first["native_key"] = "5f0c"
     assert batch.edges == [
         Edge(tail="IDA", head="OSLO", undirected=True, prose="Born there.", properties={"weight": 2.0}, **first)
     ]
@@ -98,12 +99,20 @@ def test_lightrag(load, paths, witnesses):
     link = f'<edge source="&quot;IDA&quot;" target="OSLO">{data(keywords="birth<SEP>home", created_at="17")}</edge>'
     batch = load(graphml(f'<node id="&quot;IDA&quot;">{said}</node>{link}'))
     scope = {"source": "input", "anonymous": True}
-    assert batch.nodes[0] == Node(
-        id="IDA", name="IDA", types=('"PERSON"',), prose="A. B.", witnesses=witnesses, chunks=("c1", "c2"), **scope
-    )
-    assert batch.edges == [
-        Edge(tail="IDA", head="OSLO", undirected=True, properties={"keywords": "birth, home"}, **scope)
-    ]
+    ida = {"id": "IDA", "name": "IDA", "types": ('"PERSON"',), "witnesses": witnesses, "chunks": ("c1", "c2"), **scope}
+    assert batch.nodes[0] == Node(prose=("A.", "B."), native_key='"IDA"', **ida)
+    assert content(batch.nodes[0]) == content(Node(prose="A. B.", **ida))
+    said = {"properties": {"keywords": "birth, home"}, "native_key": '"IDA"<SEP>OSLO'}
+    assert batch.edges == [Edge(tail="IDA", head="OSLO", undirected=True, **said, **scope)]
+
+
+@pytest.mark.parametrize(
+    "marker", ["...truncated...(KEEP Old)", "...more...", "manual_creation", "custom_kg", "UNKNOWN"]
+)
+def test_the_markers_of_lightrag_are_no_sources(load, marker):
+    said = data(entity_type="person", source_id=f"c1<SEP>{marker}", file_path=f"a.txt<SEP>...b.txt<SEP>{marker}")
+    (node,) = load(graphml(f'<node id="Ida">{said}</node>')).nodes
+    assert (node.witnesses, node.chunks) == (("...b.txt", "a.txt"), ("c1",))
 
 
 def test_plain_graphml_has_ids_and_so_implies_no_end(load, outline):

@@ -114,3 +114,25 @@ def test_the_fast_path_agrees_with_the_lenient_one_and_loses_nothing(load, rows)
     fast, lenient = load((IDA, *rows)), load([IDA, *rows])
     assert msgspec.json.encode([fast.nodes, fast.edges]) == msgspec.json.encode([lenient.nodes, lenient.edges])
     assert len(fast.nodes) + len(fast.edges) + len(fast.malformed) == len(rows) + 1
+
+
+@pytest.mark.parametrize(
+    ("properties", "kept"),
+    [
+        ({"embedding": [0.1, 0.2], "textEmbeddings": "[0.1, 0.2, 0.3]"}, None),
+        ({"vector": [0.1] * 64, "name_emb": [0.1] * 64, "embedding_v2": [0.1] * 64}, None),
+        ({"ada": [0.0625, -0.0625] * 128}, None),
+        ({"meta": {"embedding": [0.1, 0.2], "page": 3}}, {"meta": {"page": 3}}),
+        ({"wind_vector": [0.5, 1.5, 0.1]}, {"wind_vector": [0.5, 1.5, 0.1]}),
+        ({"readings": [0.5, -1.5] * 128}, {"readings": [0.5, -1.5] * 128}),
+        ({"embedding": "in resin"}, {"embedding": "in resin"}),
+    ],
+)
+def test_embeddings_are_no_properties_but_other_numbers_are(load, properties, kept):
+    line = {"kind": "node", "name": "Ida", "properties": properties}
+    assert [node.properties for node in load((line, line | {"type": ["Person"]})).nodes] == [kept, kept]
+
+
+def test_several_descriptions_stay_apart(load):
+    (node,) = load(({"kind": "node", "name": "Ida", "context": ["A pilot.", "", "Tall."]},)).nodes
+    assert (node.descriptions, node.context) == (("A pilot.", "Tall."), "A pilot. Tall.")

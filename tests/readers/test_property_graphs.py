@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ontokeep.model.records import content
 from ontokeep.readers import ReadOptions, read
 
 
@@ -110,7 +111,7 @@ def test_another_export_of_one_graph_gives_the_same_records(load, ids, order):
         ]  # fmt: skip
 
     first, again = load(graph(*range(6))), load([graph(*ids)[at] for at in order])
-    assert (first.nodes, first.edges) == (again.nodes, again.edges)
+    assert list(map(content, first.nodes + first.edges)) == list(map(content, again.nodes + again.edges))
     assert len({node.id for node in first.nodes}) == 6
 
 
@@ -151,11 +152,19 @@ def test_neo4j_csv_with_spaces_options_and_headers_of_their_own(tmp_path, write,
 def test_a_constant_placeholder_suggests_the_map_that_mends_it(tmp_path, write, outline):
     write("n.csv", "name:ID,type,:LABEL\nIda,person,Node\nOslo,city,Node\n")
     write("e.csv", ":START_ID,:END_ID,relation,:TYPE\nIda,Oslo,born in,Relation\nIda,Olaf,knows,Relation\n")
-    assert [line.rpartition("try ")[2] for line in read([tmp_path]).warnings] == [
-        "--map type=type",
-        "--map relation=relation",
-    ]
+    batch = read([tmp_path])
+    assert [line.rpartition("try ")[2] for line in batch.warnings] == ["--map type=type"]
+    assert sorted(edge.phrase for edge in batch.edges) == ["born in", "knows"]
     batch = read([tmp_path], ReadOptions(mapping={"type": "type", "relation": "relation"}))
     edges = [("Ida", "knows", "Olaf"), ("Ida", "born in", "Oslo")]
     assert outline(batch) == ([("Ida", "person"), ("Olaf",), ("Oslo", "city")], edges)
     assert (batch.warnings, batch.nodes[0].properties) == ([], None)
+
+
+def test_the_sagas_and_reference_times_of_graphiti_are_bookkeeping(load):
+    ida, saga = node(7, "Entity", name="Ida", **GRAPHITI), node(1, "Saga", name="Chats", **GRAPHITI)
+    batch = load(
+        [ida, saga, node(2, "Saga", name="Njal"), rel(7, "RELATES_TO", 7, name="KNOWS", reference_time="2020")]
+    )
+    assert [(one.name, one.native_key) for one in batch.nodes] == [("Ida", "7"), ("Njal", "2")]
+    assert (batch.skipped_nodes, batch.edges[0].properties, batch.edges[0].native_key) == (1, None, "0")

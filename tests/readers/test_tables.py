@@ -96,3 +96,31 @@ def test_bad_rows_wait_with_their_lines(load):
 def test_a_row_of_units_leaves_its_columns_their_datatype(load):
     batch = load("name,type,price\n,,$\nAnvil,Tool,9.5\n")
     assert (batch.nodes[0].properties, [bad.place for bad in batch.malformed]) == ({"price": 9.5}, ["input:2"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["3.10", "3.1"], ["3.10", "3.1"]),
+        (["3.9", "3.10", "3.11"], ["3.9", "3.10", "3.11"]),
+        (["3.10", "3.25"], [3.1, 3.25]),
+        (["3", "3.0", "3.00", "4.5"], [3, 3, 3, 4.5]),
+    ],
+)
+def test_a_last_zero_that_counts_keeps_a_column_text(load, cells, values):
+    batch = load("name,release\n" + "".join(f"n{at},{cell}\n" for at, cell in enumerate(cells)), "t.csv")
+    assert ([node.properties["release"] for node in batch.nodes], batch.warnings) == (values, [])
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "relation", "left"),
+    [
+        ("predicate,relation", "binds,RO:0002436", "binds", {"relation": "RO:0002436"}),
+        ("relation,relation_label", "P19,born in", "born in", {"relation": "P19"}),
+        ("predicate,relation", "P19,born in", "born in", {"predicate": "P19"}),
+        ("relation,type", "P19,manual", "P19", {"type": "manual"}),
+    ],
+)
+def test_a_column_of_codes_gives_way_to_one_of_words(load, header, cells, relation, left):
+    (edge,) = load(f"subject,object,{header}\nA,B,{cells}\n", "t.csv").edges
+    assert (edge.type, edge.properties) == (relation, left)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.health.check import Offender, Subject, check, clipped, counted, identities, some
-from ontokeep.model import names
+from ontokeep.model import names, verbs
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.records import Edge, Malformed, Node
@@ -81,7 +81,7 @@ def invented_relations(subject: Subject) -> list[Offender] | None:
     uses: dict[str, Counter[str]] = defaultdict(Counter)
     for label, count in _labels(subject.whole, Edge).items():
         if not given.relation(label):
-            uses[names.verb_key(label)[0]][label] = count
+            uses[verbs.verb_key(label)[0]][label] = count
     return [
         Offender(
             f"{clipped(label)}, on {counted(count, 'edge')}, {'is promoted' if grown.relation(label) else 'waits'}",
