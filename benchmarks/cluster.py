@@ -23,9 +23,9 @@ from typing import Any
 from scale import ONTOLOGY, coined, written
 
 from ontokeep import Ontokeep, Settings
-from ontokeep.flows import jobs
+from ontokeep.engine import jobs
+from ontokeep.engine.run import Result, Runner
 from ontokeep.flows.cluster import on_cluster
-from ontokeep.flows.run import Runner
 from ontokeep.ontology_store import Store
 
 
@@ -61,10 +61,10 @@ def ingest(folder: Path, address: str | None) -> dict[str, Any]:
     keep, timed, steps = Ontokeep(place, settings), Timed(), {}
     keep.init(folder / "ontology.json")
 
-    def step(name: str, work: Callable[[], None]) -> None:
-        began = time.process_time()
-        work()
+    def step(name: str, work: Callable[[], Result]) -> Result:
+        began, result = time.process_time(), work()
         steps[name] = time.process_time() - began
+        return result
 
     wall, cpu = time.perf_counter(), time.process_time()
     with on_cluster(Runner(Store(str(place)), settings, step=step, workers=timed)) as runner:

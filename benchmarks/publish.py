@@ -15,10 +15,10 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from ontokeep.flows.publishing import now
+from ontokeep.graph import reading
+from ontokeep.model.dates import now
 from ontokeep.ontology_store import Store
 from ontokeep.publish.projection import Projection
-from ontokeep.reports.graph import Graph
 from tests import neo4j_server
 from tests.support import Keep, edge, made_up, node
 
@@ -48,8 +48,8 @@ def bare_statements(store):
         return "".join(":`" + name.replace("`", "``") + "`" for name in names)
 
     statements = defaultdict(list)
-    with store.read() as view:
-        projection = Projection(view, Graph, now())
+    with reading(store) as graph:
+        projection = Projection(graph, now())
         for labels, properties in projection.every_vertex():
             merge = f"MERGE (n:__Ontokeep__ {{ok_id: row.ok_id}}) SET n{quoted(labels)}, n = row"
             statements[merge].append(properties)

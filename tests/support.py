@@ -4,7 +4,8 @@ import itertools
 import json
 import random
 
-from ontokeep import Ontokeep, Settings
+from ontokeep import Ontokeep, Ontology, Settings
+from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import schema
 
 ONTOLOGY = {
@@ -129,3 +130,11 @@ def everything_in(keep):
         with keep._store._backend.transaction(part, write=False) as connection:
             rows += [tuple(row) for table in tables.tables.values() for row in connection.execute(table.select())]
     return str(rows)
+
+
+def overwrite_ontology(keep, ontology, report):
+    """Publish an ontology that no run has judged the records by."""
+    with keep._store.write() as writer:
+        writer.change_ontology(Taxonomy(Ontology.model_validate(ontology)))
+        writer.save_ontology(report.ontology_version + 1)
+        writer.publish(report)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from ontokeep.api.base import PathLike
 from ontokeep.api.querying import Querying
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import Ontology
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Asking(Querying):
     def ask(self, question: str, *, language: "Language | None" = None, role: str | None = None) -> "Reply":
         """The rows that answer a question. The configured model fills in an Intent, which is run as by `run_intent`."""
-        from ontokeep.flows.asking import compiler_of
+        from ontokeep.answering.intents import compiler_of
         from ontokeep.query.intent import policy
 
         if not question.strip():
@@ -31,8 +31,8 @@ class Asking(Querying):
         self, intent: Mapping[str, Any], *, language: "Language | None" = None, role: str | None = None
     ) -> "Reply":
         """An Intent's rows and sources, or why it has none: in Cypher if `neo4j.uri` is set, else in SPARQL."""
-        from ontokeep.flows.asking import compiled, compiler_of, replied
-        from ontokeep.flows.querying import as_text
+        from ontokeep.answering.intents import compiled, compiler_of, replied
+        from ontokeep.answering.queries import as_text
         from ontokeep.query.running import run
 
         with self._desk.audited(
@@ -58,7 +58,7 @@ class Asking(Querying):
         ontology: Ontology | PathLike | None = None,
     ) -> "CompiledIntent":
         """The query of an Intent, or a RefusedError that says what is wrong with it. It needs no model."""
-        from ontokeep.flows.asking import compiled, compiler_of
+        from ontokeep.answering.intents import compiled, compiler_of
 
         compiler, language = compiler_of(self.guard(ontology)), self._language(language, ontology)
         found = compiler.compile(intent, language) if ontology else compiled(self._store, compiler, intent, language)
@@ -66,7 +66,7 @@ class Asking(Querying):
 
     def intent_schema(self, question: str | None = None, *, ontology: Ontology | PathLike | None = None) -> Json:
         """The Intent's JSON Schema, listing the ontology's names. Given a question, only those that it needs."""
-        from ontokeep.flows.asking import compiler_of
+        from ontokeep.answering.intents import compiler_of
 
         compiler = compiler_of(self.guard(ontology))
         return compiler.schema(compiler.describe(question))

@@ -7,12 +7,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
+from ontokeep.engine.config import load_settings
+from ontokeep.engine.models import required_model
+from ontokeep.engine.publishing import send_on
+from ontokeep.engine.run import Act, Request, Result, Runner, execute
 from ontokeep.flows.cluster import on_cluster
-from ontokeep.flows.config import load_settings
-from ontokeep.flows.models import required_model
-from ontokeep.flows.onward import send_on
-from ontokeep.flows.run import Request, Runner, execute
-from ontokeep.flows.work import Work
 from ontokeep.model.errors import InputError
 from ontokeep.model.language import LanguageModel
 from ontokeep.model.runs import Run
@@ -55,10 +54,10 @@ class Base:
 
     @property
     def _runner(self) -> Runner:
-        def step(name: str, work: Callable[[], None]) -> None:
+        def step(name: str, work: Callable[[], Result]) -> Result:
             if self._progress:
                 self._progress(name)
-            work()
+            return work()
 
         return Runner(self._store, self.settings, self._actor, step)
 
@@ -77,7 +76,7 @@ class Base:
 
         return run_as_flow(name, self._runner, whole)
 
-    def _in_person(self, kind: str, act: Callable[[Work], None], reason: str) -> Run:
+    def _in_person(self, kind: str, act: Act, reason: str) -> Run:
         return send_on(self._runner, execute(self._runner, Request(kind, act, reason, invariants_only=True)))
 
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 
 from ontokeep.api.base import Base, PathLike, as_paths
-from ontokeep.flows import jobs
-from ontokeep.flows.acts import withdrawing
-from ontokeep.flows.skeptic import judge_queue
+from ontokeep.engine import jobs
+from ontokeep.engine.acts import withdrawing
+from ontokeep.engine.skeptic import judge_queue
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Erasure, Run
 
@@ -44,21 +44,27 @@ class Data(Base):
         if (source is None) == (not records):
             raise InputError("name either a source or records to retract")
         if source is not None:
-            return self._in_person("retract", lambda work: withdrawing.retract_source(work, source), reason)
-        return self._in_person("retract", lambda work: withdrawing.retract_records(work, records), reason)
+            return self._in_person("retract", lambda editor: withdrawing.retract_source(editor, source), reason)
+        return self._in_person("retract", lambda editor: withdrawing.retract_records(editor, records), reason)
 
     def rollback(self, run: int, *, reason: str = "") -> Run:
         """Return, as a new run, to the state after `run`. People's decisions stay."""
-        return self._in_person("rollback", lambda work: withdrawing.roll_back(work, run), reason)
+        return self._in_person("rollback", lambda editor: withdrawing.roll_back(editor, run), reason)
 
     def erase(
         self, entity: str | None = None, *, source: str | None = None, reason: str = "", dry_run: bool = False
     ) -> Erasure:
         """Remove all that the store holds of an entity, a name or a source, for good and from the history too."""
-        from ontokeep.flows import erasing
+        from ontokeep.engine import erasing
 
         if (entity is None) == (source is None):
             raise InputError("name either an entity or a source to erase")
         if dry_run:
             return erasing.preview(self._runner, entity, source)
         return erasing.erase(self._runner, entity, source, reason)
+
+    def lift_erasure(self, run: int, *, reason: str = "") -> Run:
+        """Let later batches bring again what that run erased. Nothing that was erased comes back by itself."""
+        from ontokeep.engine import erasing
+
+        return self._in_person("lift", lambda editor: erasing.lift(editor, run), reason)

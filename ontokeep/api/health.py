@@ -8,7 +8,8 @@ from ontokeep import health
 from ontokeep.api.base import Base, PathLike
 from ontokeep.api.ontology import read_schema
 from ontokeep.converters.conversion import by_reason
-from ontokeep.flows import auditing, judging
+from ontokeep.engine import auditing, judging
+from ontokeep.graph import reading
 from ontokeep.health import pins
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import HealthReport
@@ -25,8 +26,8 @@ class Health(Base):
         """
         if ontology is not None:
             return self.findings(ontology, baseline=baseline).health
-        with self._store.read() as view:
-            return judging.store_report(self._runner, view, _read(baseline))
+        with reading(self._store) as graph:
+            return judging.store_report(self._runner, graph, _read(baseline))
 
     def findings(self, ontology: PathLike | None = None, *, baseline: PathLike | None = None) -> Findings:
         """The verdict of `health`, with the figures, the ontology and the trends that a report shows."""
@@ -65,10 +66,10 @@ class Health(Base):
 
     def pin(self, folder: PathLike) -> list[Path]:
         """Write `ontology.json` and `decisions.json`, to be committed and given to `audit`."""
-        with self._store.read() as view:
+        with reading(self._store) as graph:
             texts = {
-                Path(folder, "ontology.json"): pins.ontology_text(view.taxonomy.ontology),
-                Path(folder, "decisions.json"): pins.decisions_text(view),
+                Path(folder, "ontology.json"): pins.ontology_text(graph.taxonomy.ontology),
+                Path(folder, "decisions.json"): pins.decisions_text(graph),
             }
         for file, text in texts.items():
             findings.save(file, text)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 
 from ontokeep import converters
 from ontokeep.api.base import Base, PathLike, as_paths
-from ontokeep.flows import jobs
-from ontokeep.flows.acts import evolving
+from ontokeep.engine import jobs
+from ontokeep.engine.acts import evolving
 from ontokeep.governance import edits
 from ontokeep.governance.diff import differences
 from ontokeep.governance.draft import Draft
-from ontokeep.model.decisions import Decision
+from ontokeep.graph import reading
+from ontokeep.model.decisions.ontology import Edit
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.runs import OntologyChange, Run
 from ontokeep.reports import overview
@@ -18,8 +19,8 @@ from ontokeep.reports import overview
 
 class Ontologies(Base):
     def ontology(self, version: int | None = None) -> Ontology:
-        with self._store.read() as view:
-            return overview.ontology_at(view, version)
+        with reading(self._store) as graph:
+            return overview.ontology_at(graph, version)
 
     def import_schemas(
         self,
@@ -56,8 +57,8 @@ class Ontologies(Base):
     def move_type(self, name: str, parent: str, *, reason: str = "") -> Run:
         return self._edit(lambda draft: edits.move(draft, name, parent), reason)
 
-    def _edit(self, change: Callable[[Draft], Decision], reason: str) -> Run:
-        return self._in_person("edit", lambda work: evolving.edit(work, change, reason), reason)
+    def _edit(self, change: Callable[[Draft], Edit], reason: str) -> Run:
+        return self._in_person("edit", lambda editor: evolving.edit(editor, change, reason), reason)
 
 
 def read_schema(path: PathLike, format: str | None = None) -> converters.Conversion:

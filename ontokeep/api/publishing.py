@@ -8,15 +8,14 @@ from typing import IO, TYPE_CHECKING
 import msgspec
 
 from ontokeep.api.base import Base, PathLike
-from ontokeep.flows import publishing
-from ontokeep.model.dates import instant
+from ontokeep.engine import publishing
+from ontokeep.graph import lookup, reading
+from ontokeep.model.dates import instant, now
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.files import replacing
 from ontokeep.publish.neo4j import PublishReport
 from ontokeep.publish.projection import Projection
-from ontokeep.reports import lookup
 from ontokeep.reports.export import export
-from ontokeep.reports.graph import Graph
 
 if TYPE_CHECKING:
     from ontokeep.publish.like import LikeReport
@@ -46,7 +45,7 @@ class Publishing(Base):
 
         `at` is the moment at which facts count as current. With `quarantined`, what waits is there too, marked.
         """
-        from ontokeep.publish import files
+        from ontokeep.publish import files, rdf
 
         if format not in _FORMATS:
             remedy = did_you_mean(format, _FORMATS) or f"The formats are {', '.join(_FORMATS)}."
@@ -54,9 +53,9 @@ class Publishing(Base):
         moment = None if at is None else lookup.moment(at, "--at")
         target = Path(output) if isinstance(output, str | os.PathLike) else output
         path = target if isinstance(target, Path) else None
-        with self._store.read() as latest:
-            view = lookup.as_known(latest, known_at)
-            projection = Projection(view, Graph, instant(moment) if moment else publishing.now())
+        with reading(self._store) as latest:
+            graph = lookup.as_known(latest, known_at)
+            projection = Projection(graph, instant(moment) if moment else now())
             if format == "neo4j-csv":
                 if path is None:
                     raise InputError("neo4j-csv is several files", remedy="Name a folder with -o.")
@@ -65,9 +64,9 @@ class Publishing(Base):
                 return files.write_admin_csv(projection, path, quarantined)
             with replacing(target) if isinstance(target, Path) else nullcontext(target) as stream:
                 if format == "jsonl":
-                    stream.writelines(msgspec.json.encode(row) + b"\n" for row in export(view))
+                    stream.writelines(msgspec.json.encode(row) + b"\n" for row in export(graph, moment))
                 elif format == "rdf":
-                    quads = publishing.rdf_quads(view, moment, quarantined=quarantined)
+                    quads = rdf.quads(graph, now(), at=moment, quarantined=quarantined)
                     files.write_rdf(quads, stream, path.suffix if path else "")
                 else:
                     files.write_graphml(projection, stream, quarantined)
@@ -77,5 +76,5 @@ class Publishing(Base):
         """Write the graph, with what waits, in the layout of GraphRAG's or LightRAG's output `like`."""
         from ontokeep.publish.like import write_like
 
-        with self._store.read() as view:
-            return write_like(lookup.as_known(view, known_at), publishing.now(), Path(like), Path(folder))
+        with reading(self._store) as graph:
+            return write_like(lookup.as_known(graph, known_at), now(), Path(like), Path(folder))

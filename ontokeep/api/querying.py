@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ontokeep.api.base import Base, PathLike, check_page
 from ontokeep.api.ontology import read_schema
-from ontokeep.model.decisions import Json
+from ontokeep.graph import reading
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import Ontology
 from ontokeep.reports import overview
 
 if TYPE_CHECKING:
-    from ontokeep.flows.querying import Desk, Request
+    from ontokeep.answering.queries import Desk, Request
     from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Language, PromptSchema, Refinement
     from ontokeep.query.engines import Engine
 
@@ -26,8 +27,8 @@ class Querying(Base):
 
             read = ontology if isinstance(ontology, Ontology) else read_schema(ontology).ontology
             return Guard(read, self.settings.query.of_role(role))
-        with self._store.read() as view:
-            return self._desk.guard(view.taxonomy.ontology, role)
+        with reading(self._store) as graph:
+            return self._desk.guard(graph.taxonomy.ontology, role)
 
     def prompt_schema(
         self,
@@ -41,8 +42,8 @@ class Querying(Base):
         language = self._language(language, ontology)
         if ontology is not None:
             return self.guard(ontology).schema(question, budget=budget, language=language)
-        with self._store.read() as view:
-            guard, counts = self._desk.guard(view.taxonomy.ontology), overview.type_counts(view)
+        with reading(self._store) as graph:
+            guard, counts = self._desk.guard(graph.taxonomy.ontology), overview.type_counts(graph)
         return guard.schema(question, budget=budget, language=language, counts=counts)
 
     def run_query(
@@ -123,7 +124,7 @@ class Querying(Base):
 
     @cached_property
     def _desk(self) -> "Desk":
-        from ontokeep.flows.querying import Desk
+        from ontokeep.answering.queries import Desk
 
         return Desk(self._store, self.settings)
 
@@ -144,6 +145,6 @@ class Querying(Base):
         role: str | None,
         at: str | None,
     ) -> "Request":
-        from ontokeep.flows.querying import Request
+        from ontokeep.answering.queries import Request
 
         return Request(action, self._actor, query, parameters, language, role, at)

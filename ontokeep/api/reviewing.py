@@ -1,16 +1,16 @@
 """The review queue: reading it, and answering it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ontokeep.api.base import Base, PathLike, check_page
-from ontokeep.flows.acts import answering, reviewing
-from ontokeep.flows.onward import send_on
-from ontokeep.flows.run import Request, execute
-from ontokeep.flows.work import Work
-from ontokeep.model.decisions import Json
+from ontokeep.engine.acts import answering, reviewing, undoing
+from ontokeep.engine.publishing import send_on
+from ontokeep.engine.run import Act, Request, execute
+from ontokeep.graph import reading
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 from ontokeep.model.runs import Run
 from ontokeep.model.validation import validated
 from ontokeep.review.answers import Answer, check_options
@@ -22,8 +22,8 @@ class Reviewing(Base):
     def review_items(self, *, limit: int | None = None) -> list[Json]:
         """The open items, most useful first."""
         check_page(limit=limit)
-        with self._store.read() as view:
-            return open_items(view, limit)
+        with reading(self._store) as graph:
+            return open_items(graph, limit)
 
     def review_groups(
         self, *, limit: int | None = None, offset: int = 0, members: int | None = None, of: str | None = None
@@ -33,8 +33,8 @@ class Reviewing(Base):
         Each lists its first `members`. `of` asks for the group of one item.
         """
         check_page(limit=limit, offset=offset, members=members)
-        with self._store.read() as view:
-            return open_groups(view, limit, offset, members, of)
+        with reading(self._store) as graph:
+            return open_groups(graph, limit, offset, members, of)
 
     def accept(
         self, *items: str, parent: str | None = None, alias: str | None = None, inverse: bool = False, reason: str = ""
@@ -42,12 +42,12 @@ class Reviewing(Base):
         """Promote or merge. A type can be given its `parent`; any name can be made an `alias` of a known one."""
         check_options("accept", parent, alias, inverse)
         return self._in_person(
-            "review", lambda work: reviewing.accept(work, items, reason, parent, alias, inverse), reason
+            "review", lambda editor: reviewing.accept(editor, items, reason, parent, alias, inverse), reason
         )
 
     def reject(self, *items: str, reason: str = "") -> Run:
         """Say no, and have that remembered."""
-        return self._in_person("review", lambda work: reviewing.reject(work, items, reason), reason)
+        return self._in_person("review", lambda editor: reviewing.reject(editor, items, reason), reason)
 
     def decide(self, answers: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> Run:
         """Give several answers in one run. If anyone has settled one of the items, `RefusedError` says who and how.
@@ -59,11 +59,11 @@ class Reviewing(Base):
             raise InputError("give at least one answer")
         reasons = {answer.reason for answer in given}
         reason = reasons.pop() if len(reasons) == 1 else ""
-        return self._review(lambda work: answering.answer(work, given, {}), reason, dry_run)
+        return self._review(lambda editor: answering.answer(editor, given, {}), reason, dry_run)
 
     def undo_review(self, run: int, *, reason: str = "") -> Run:
         """Take back all that a person decided in a review, merge or split run."""
-        return self._in_person("undo", lambda work: answering.take_back(work, run, reason), reason)
+        return self._in_person("undo", lambda editor: undoing.undo_run(editor, run, reason), reason)
 
     def export_review(self, path: PathLike) -> int:
         """Write the queue to a new CSV file, and return how many items it has."""
@@ -77,8 +77,8 @@ class Reviewing(Base):
 
         file = Path(path)
         rows = read_sheet(file)
-        return self._review(lambda work: answering.answer_sheet(work, file, rows), f"from {file.name}", dry_run)
+        return self._review(lambda editor: answering.answer_sheet(editor, file, rows), f"from {file.name}", dry_run)
 
-    def _review(self, act: Callable[[Work], None], reason: str, dry_run: bool) -> Run:
+    def _review(self, act: Act, reason: str, dry_run: bool) -> Run:
         request = Request("review", act, reason, invariants_only=True, dry_run=dry_run)
         return send_on(self._runner, execute(self._runner, request))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 from ontokeep.api.querying import Querying
 
 if TYPE_CHECKING:
-    from ontokeep.flows.searching import Searcher
+    from ontokeep.answering.search import Searcher
     from ontokeep.query.search import Context
 
 
@@ -29,6 +29,6 @@ class Searching(Querying):
 
     @cached_property
     def _searcher(self) -> "Searcher":
-        from ontokeep.flows.searching import Searcher
+        from ontokeep.answering.search import Searcher
 
         return Searcher(self._store, self.settings, self._desk)

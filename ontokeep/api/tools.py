@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ontokeep.api import Ontokeep
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.row_limits import fitting
 
 _MOST_SOURCES, _MOST_SOURCES_OF_A_ROW = 200, 20

@@ -1,6 +1,7 @@
 """What the commands share: finding the store, progress, and output."""
 
 import json
+import logging
 import re
 import sys
 import time
@@ -24,6 +25,20 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 store_option = click.option(
     "--store", metavar="PLACE", help="The store's folder or database URL.  [default: .ontokeep]"
 )
+
+
+def _show_log(_: click.Context, __: click.Parameter, verbose: bool) -> None:
+    logger = logging.getLogger("ontokeep")
+    if verbose and logger.level != logging.DEBUG:
+        handler = logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s %(name)s: %(message)s"))
+        logger.addHandler(handler)
+        logger.setLevel(logging.DEBUG)
+
+
+verbose_option = click.option(
+    "-v", "--verbose", is_flag=True, expose_value=False, callback=_show_log, help="Show the log on standard error."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output.")
 reason_option = click.option(
     "--reason", default="", metavar="TEXT", help="Why. It is kept with the run and its decisions."
@@ -34,6 +49,7 @@ def with_store(command: Command) -> Command:
     """Gives a command its `Ontokeep` as the first argument."""
 
     @store_option
+    @verbose_option
     @click.option("--settings", metavar="FILE", help="The settings.  [default: ontokeep.toml]")
     @wraps(command)
     def opened(*, store: str | None, settings: str | None, **options: Any) -> None:

@@ -17,16 +17,26 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("entity", required=False)
 @click.option("--source", metavar="NAME", help="Erase what a document or a file said, in place of an entity.")
+@click.option("--lift", type=int, metavar="RUN", help="Let later batches bring again what that run erased.")
 @click.option("--yes", is_flag=True, help="Erase without asking.")
 @reason_option
 @json_option
 @with_store
-def erase(keep: "Ontokeep", entity: str | None, source: str | None, yes: bool, reason: str, as_json: bool) -> None:
+def erase(
+    keep: "Ontokeep", entity: str | None, source: str | None, lift: int | None, yes: bool, reason: str, as_json: bool
+) -> None:
     """Remove an entity or a source for good, from the history too. It cannot be undone.
 
     ENTITY is an id or a name, also of something that waits, was withdrawn or was blocked.
     Without --yes it shows what would go, and asks at a terminal; elsewhere it exits 1.
+    Later batches are kept free of what was erased, until you lift that.
     """
+    if lift is not None:
+        if entity or source:
+            raise click.UsageError("--lift takes no entity or source")
+        lifted = keep.lift_erasure(lift, reason=reason)
+        emit(lifted.to_json(), as_json, lambda: text.run_summary(lifted))
+        return
     if not yes:
         plan = keep.erase(entity, source=source, dry_run=True)
         emit(plan.to_json(), as_json, lambda: _lines(plan))

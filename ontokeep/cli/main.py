@@ -19,11 +19,12 @@ from ontokeep.cli import (
     searching,
     serving,
 )
-from ontokeep.cli.common import store_option
+from ontokeep.cli.common import store_option, verbose_option
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @store_option
+@verbose_option
 @click.version_option(package_name="ontokeep")
 def ontokeep(store: str | None) -> None:
     """Keeps a knowledge graph built by language models from rotting.

@@ -55,7 +55,8 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
                 admitted=counts.admitted,
                 quarantined=counts.quarantined,
                 repeated=counts.repeated,
-                skipped=counts.skipped,
+                skipped=counts.skipped - counts.erased,
+                held_out_as_erased=counts.erased,
             ),
         )
     if earlier := _some(
@@ -70,7 +71,10 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
     ):
         yield "entities", entities
     if facts := _some(
-        added=changes.facts_added, closed_or_removed=changes.facts_lost, turned_round=changes.edges_turned
+        added=changes.facts_added,
+        merged_away=changes.facts_merged,
+        closed_or_removed=changes.facts_lost,
+        turned_round=changes.edges_turned,
     ):
         yield "facts", facts
     if run.edges_in is not None:

@@ -5,20 +5,18 @@ from collections.abc import Collection, Mapping
 
 from ontokeep.erasure.holdings import Holdings, Place
 from ontokeep.governance.ends import is_own
-from ontokeep.model.claims import Claim
 from ontokeep.model.entity_names import name_key
-from ontokeep.model.records import Edge, Node
-from ontokeep.ontology_store.rows import MentionRow, RecordRow, node_slot
+from ontokeep.model.records import Edge, Node, node_slot
 
 
 def edges_at(
     holdings: Holdings, nodes: Mapping[Place, Node], keys: Collection[str]
 ) -> tuple[dict[Place, Edge], set[Place]]:
     """The edges, and the nodes at their ends. An end with no node counts if its `name_key` is among `keys`."""
-    view, node_ids = holdings.view, {node.id for node in nodes.values()}
+    graph, node_ids = holdings.graph, {node.id for node in nodes.values()}
     stored = {place.number for place in nodes if not place.blocked_run}
-    homes = {version.row.entity for version in view.history(MentionRow, "record", stored)}
-    ever_bound = {v.row.record for end in ("subject", "object") for v in view.history(Claim, end, homes) if v.row.tail}
+    homes = {version.value.entity for version in graph.mentions.by_record.history(stored)}
+    ever_bound = {v.value.record for v in graph.claims.history_at(homes) if v.value.tail}
     edges = {
         place: edge
         for place, edge in holdings
@@ -28,8 +26,8 @@ def edges_at(
             or any(end in node_ids or name_key(end) in keys for end in (edge.tail, edge.head))
         )
     }
-    claims = view.history(Claim, "record", {place.number for place in edges if not place.blocked_run})
-    last_bound = {Place(0, v.row.record): (Place(0, v.row.tail), Place(0, v.row.head)) for v in claims}
+    claims = graph.claims.by_record.history({place.number for place in edges if not place.blocked_run})
+    last_bound = {Place(0, v.value.record): (Place(0, v.value.tail), Place(0, v.value.head)) for v in claims}
     by_id = _nodes_by_id(holdings, edges.values())
 
     def own_node(place: Place, edge: Edge, side: int) -> Place | None:
@@ -50,7 +48,7 @@ def edges_at(
 
 def _nodes_by_id(holdings: Holdings, edges: Collection[Edge]) -> dict[tuple[str, str], dict[Place, Node]]:
     slots = {node_slot(edge.source, end) for edge in edges for end in (edge.tail, edge.head)}
-    stored = {Place(0, v.row.id): v.row.body for v in holdings.view.history(RecordRow, "slot", slots)}
+    stored = {Place(0, v.value.id): v.value.body for v in holdings.graph.records.by_slot.history(slots)}
     found: dict[tuple[str, str], dict[Place, Node]] = defaultdict(dict)
     for place, node in (stored | holdings.blocked).items():
         if isinstance(node, Node):

@@ -7,32 +7,33 @@ import msgspec
 from ontokeep.erasure.edges import edges_at
 from ontokeep.erasure.holdings import Holdings, Place
 from ontokeep.erasure.names import Names
-from ontokeep.erasure.plan import Plan
+from ontokeep.erasure.plan import Plan, documents_of
 from ontokeep.erasure.values import own_values, properties_of
+from ontokeep.graph import Graph
 from ontokeep.model import ids
-from ontokeep.model.claims import Claim
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.names import noun_key
 from ontokeep.model.records import Edge, Malformed, Node, Record
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, MentionRow, RecordRow, RedirectRow
 
 
 def plan_name(holdings: Holdings, name: str) -> Plan:
     """It may be the name of entities that have ended, which go with all their spellings."""
-    view, key = holdings.view, name_key(name)
+    graph, key = holdings.graph, name_key(name)
     nodes = _numbers(place for place, body in holdings if isinstance(body, Node) and name_key(body.name) == key)
-    homes = set(_homes(view, nodes).values())
-    return plan_entities(holdings, homes - view.types_of(homes).keys(), [name])
+    homes = set(_homes(graph, nodes).values())
+    return plan_entities(holdings, homes - graph.entities.types_of(homes).keys(), [name])
 
 
 def plan_entities(holdings: Holdings, entities: set[int], names: Collection[str] = ()) -> Plan:
     """Their mentions, the nodes of their names that wait, were withdrawn or were blocked, and every edge at one."""
-    view, taxonomy = holdings.view, holdings.view.taxonomy
-    ever = entities | {redirect.id for redirect in view.find(RedirectRow, "entity", entities)}
-    seen = {version.row.record for version in view.history(MentionRow, "entity", ever)}
-    own = {record for record, entity in _homes(view, seen).items() if entity in entities}
-    spellings = {*names, *(v.row.body.name for v in view.history(RecordRow, "id", own) if isinstance(v.row.body, Node))}
+    graph, taxonomy = holdings.graph, holdings.graph.taxonomy
+    ever = entities | {redirect.id for redirect in graph.redirects.by_entity(entities)}
+    seen = {version.value.record for version in graph.mentions.by_entity.history(ever)}
+    own = {record for record, entity in _homes(graph, seen).items() if entity in entities}
+    spellings = {
+        *names,
+        *(v.value.body.name for v in graph.records.by_id.history(own) if isinstance(v.value.body, Node)),
+    }
 
     nodes, bearers, remaining = _nodes_named(holdings, own, spellings)
     edges, neighbours = edges_at(holdings, nodes, set(map(name_key, spellings)) - set(map(name_key, bearers)))
@@ -45,9 +46,9 @@ def plan_entities(holdings: Holdings, entities: set[int], names: Collection[str]
     remaining.update(f"the ontology's {name}" for name in filter(named.are_in, elements))
 
     naming = {place: body for place, body in holdings if place not in going and vanishing.are_in(_texts(body))}
-    documents = {document for record in going.values() for document in _documents(record)}
-    related = {place for place, body in naming.items() if place in neighbours or documents & _documents(body)}
-    related |= {Place(0, record) for record in _with_the_same_values(view, _numbers(related), vanishing)}
+    documents = {document for record in going.values() for document in documents_of(record)}
+    related = {place for place, body in naming.items() if place in neighbours or documents & documents_of(body)}
+    related |= {Place(0, record) for record in _with_the_same_values(graph, _numbers(related), vanishing)}
     plan = Plan(
         going,
         {},
@@ -74,8 +75,8 @@ def _nodes_named(
         sources.update((body.source, *getattr(body, "witnesses", ())))
         if isinstance(body, Node) and (name_key(body.name) in keys or named.are_in(body.name)):
             nodes[place] = body
-    homes = _homes(holdings.view, _numbers(nodes) - own)
-    live = {entity.id for entity in holdings.view.find(EntityRow, "id", set(homes.values()))}
+    homes = _homes(holdings.graph, _numbers(nodes) - own)
+    live = {entity.id for entity in holdings.graph.entities.by_id(set(homes.values()))}
     others = {Place(0, record): f"{ids.ENTITY}{entity}" for record, entity in homes.items() if entity in live}
     theirs = {(nodes[place].source, nodes[place].id, nodes[place].name) for place in others}
 
@@ -122,23 +123,18 @@ def _labels(record: Record) -> tuple[str, ...]:
     return (record.id, *record.types, *record.chunks) if isinstance(record, Node) else ()
 
 
-def _documents(record: Record) -> set[str]:
-    """A file that names no source may hold anything, so it relates nothing."""
-    return {*getattr(record, "witnesses", ()), *([] if record.anonymous else [record.source])}
-
-
-def _with_the_same_values(view: View, records: set[int], names: Names) -> Iterator[int]:
+def _with_the_same_values(graph: Graph, records: set[int], names: Names) -> Iterator[int]:
     """The records that give an entity a value with a name in it that one of these gave it too."""
-    claims = (version.row for version in view.history(Claim, "record", records))
+    claims = (version.value for version in graph.claims.by_record.history(records))
     said = {(c.subject, c.predicate, c.value) for c in claims if c.value and names.are_in(msgspec.json.decode(c.value))}
-    claims = (version.row for version in view.history(Claim, "subject", {subject for subject, _, _ in said}))
+    claims = (version.value for version in graph.claims.by_subject.history({subject for subject, _, _ in said}))
     return (claim.record for claim in claims if (claim.subject, claim.predicate, claim.value) in said)
 
 
-def _homes(view: View, records: set[int]) -> dict[int, int]:
+def _homes(graph: Graph, records: set[int]) -> dict[int, int]:
     """The entity that each record last had, or the one that this was merged into."""
-    homes = {version.row.record: version.row.entity for version in view.history(MentionRow, "record", records)}
-    moved = {redirect.id: redirect.entity for redirect in view.find(RedirectRow, "id", set(homes.values()))}
+    homes = {version.value.record: version.value.entity for version in graph.mentions.by_record.history(records)}
+    moved = {redirect.id: redirect.entity for redirect in graph.redirects.by_id(set(homes.values()))}
     return {record: moved.get(entity, entity) for record, entity in homes.items()}
 
 

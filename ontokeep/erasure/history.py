@@ -14,54 +14,52 @@ from ontokeep.erasure.spans import at, rederived
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.profiles import Spelling, combined, display_name
 from ontokeep.model.records import Node
+from ontokeep.model.stored import (
+    Entity,
+    Held,
+    Tombstone,
+    Value,
+    Version,
+)
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer
-from ontokeep.ontology_store.codec import Row
-from ontokeep.ontology_store.rows import (
-    EntityRow,
-    MentionRow,
-    RecordRow,
-    RedirectRow,
-    SnapshotRow,
-    TombstoneRow,
-    WaitingRow,
-)
-from ontokeep.ontology_store.view import Version
 from ontokeep.timeline import supporting_claims
 
 
-def purge(store: Writer, plan: Plan, taxonomy: Taxonomy) -> TombstoneRow:
+def purge(store: Writer, plan: Plan) -> None:
     """The run has withdrawn the records already, so the present rests on none of them."""
     last_ids = store.last_ids()
-    homes = {version.row.entity for version in store.history(MentionRow, "record", plan.records)}
+    homes = {version.value.entity for version in store.mentions.by_record.history(plan.records)}
     purge_evidence(store, plan, homes)
     _blank(store, plan)
 
-    claims = store.history(Claim, "record", plan.records)
-    store.rewrite(Claim, claims, [])
-    store.rewrite(RecordRow, store.history(RecordRow, "id", plan.records), [])
-    for kind in (MentionRow, WaitingRow, SnapshotRow):
-        store.rewrite(kind, store.history(kind, "record", plan.records), [])
+    claims = store.claims.by_record.history(plan.records)
+    store.rewrite(store.claims, claims, [])
+    store.rewrite(store.records, store.records.by_id.history(plan.records), [])
+    store.rewrite(store.mentions, store.mentions.by_record.history(plan.records), [])
+    store.rewrite(store.quarantine, store.quarantine.by_record.history(plan.records), [])
+    store.rewrite(store.snapshots, store.snapshots.by_record.history(plan.records), [])
 
-    gone = _mend_entities(store, homes, taxonomy)
+    gone = _mend_entities(store, homes, store.taxonomy)
     claims += (loosened := _mend_claims(store, homes))
-    _mend_facts(store, {(version.row.subject, version.row.object) for version in claims})
-    redirects = store.history(RedirectRow, "entity", gone)
-    store.rewrite(RedirectRow, redirects, [])
+    _mend_facts(store, {(version.value.subject, version.value.object) for version in claims})
+    redirects = store.redirects.by_entity.history(gone)
+    store.rewrite(store.redirects, redirects, [])
     store.unfile(gone)
 
-    touched = homes.union(*((version.row.subject, version.row.object) for version in claims)) - gone - {0}
-    gone |= {version.row.id for version in redirects}
-    return TombstoneRow(store.run, sorted(gone), sorted(touched), sorted({v.row.record for v in loosened}), last_ids)
+    touched = homes.union(*((version.value.subject, version.value.object) for version in claims)) - gone - {0}
+    gone |= {version.value.id for version in redirects}
+    edges = sorted({version.value.record for version in loosened})
+    store.add(store.tombstones, [Tombstone(store.run, sorted(gone), sorted(touched), edges, last_ids)])
 
 
 def _blank(store: Writer, plan: Plan) -> None:
     """Takes the name out of the records that stay, and out of the values and the holds that they gave."""
-    records = store.history(RecordRow, "id", plan.rewritten)
-    store.revise(RecordRow, records, lambda row: replace(row, body=plan.rewritten[row.id]))
+    records = store.records.by_id.history(plan.rewritten)
+    store.revise(store.records, records, lambda row: replace(row, body=plan.rewritten[row.id]))
     if plan.source is not None:
         return
-    keys = {version.row.id: getattr(version.row.body, "properties", None) or () for version in records}
+    keys = {version.value.id: getattr(version.value.body, "properties", None) or () for version in records}
     values: dict[tuple[int, str, str], str] = {}
 
     def claim(row: Claim) -> Claim:
@@ -70,74 +68,75 @@ def _blank(store: Writer, plan: Plan) -> None:
         values[row.subject, row.predicate, row.value] = value
         return replace(row, value=value, properties=blanked(row.properties, plan.is_property))
 
-    def waiting(row: WaitingRow) -> WaitingRow:
+    def waiting(row: Held) -> Held:
         names, hold = plan.names_in(row.record), row.hold
         if hold.part != "property":
             return row
         name = names.blanked_keys(keys[row.record], plan.is_property).get(hold.name, hold.name)
         return replace(row, hold=replace(hold, name=name, about=(*hold.about[:3], *names.blanked(hold.about[3:]))))
 
-    store.revise(Claim, store.history(Claim, "record", plan.rewritten), claim)
-    facts = store.history(Fact, "subject", {subject for subject, _, _ in values})
-    store.revise(Fact, facts, lambda f: replace(f, value=values.get((f.subject, f.predicate, f.value), f.value)))
-    store.revise(WaitingRow, store.history(WaitingRow, "record", plan.rewritten), waiting)
+    store.revise(store.claims, store.claims.by_record.history(plan.rewritten), claim)
+    facts = store.facts.by_subject.history({subject for subject, _, _ in values})
+    store.revise(store.facts, facts, lambda f: replace(f, value=values.get((f.subject, f.predicate, f.value), f.value)))
+    store.revise(store.quarantine, store.quarantine.by_record.history(plan.rewritten), waiting)
 
 
 def _mend_entities(store: Writer, entities: set[int], taxonomy: Taxonomy) -> set[int]:
     """Returns those of which nothing is left."""
-    mentions = store.history(MentionRow, "entity", entities)
-    records = store.history(RecordRow, "id", {version.row.record for version in mentions})
-    names = {v.row.id: v.row.body.name for v in records if isinstance(v.row.body, Node)}
+    mentions = store.mentions.by_entity.history(entities)
+    records = store.records.by_id.history({version.value.record for version in mentions})
+    names = {v.value.id: v.value.body.name for v in records if isinstance(v.value.body, Node)}
     mentions_of = _grouped(mentions, lambda mention: mention.entity)
 
-    def derive(entity: int, run: int) -> EntityRow | None:
+    def derive(entity: int, run: int) -> Entity | None:
         own = sorted(at(mentions_of[entity], run), key=lambda mention: mention.record)
         spellings = combined(Spelling(names[m.record], m.types, 1, [m.record]) for m in own)
         types = taxonomy.leaves(name for spelling in spellings for name in spelling.types)
-        return EntityRow(entity, types, display_name(spellings), spellings) if own else None
+        return Entity(entity, types, display_name(spellings), spellings) if own else None
 
-    old = store.history(EntityRow, "id", entities)
-    new = [n for v in old for n in rederived(v, mentions_of[v.row.id], partial(derive, v.row.id))]
-    store.rewrite(EntityRow, old, new)
-    return entities - {version.row.id for version in new}
+    old = store.entities.by_id.history(entities)
+    new = [n for v in old for n in rederived(v, mentions_of[v.value.id], partial(derive, v.value.id))]
+    store.rewrite(store.entities, old, new)
+    return entities - {version.value.id for version in new}
 
 
 def _mend_claims(store: Writer, entities: set[int]) -> list[Version[Claim]]:
     """Another source's edge holds only while both its ends exist. Returns the versions that were cut."""
-    versions = (version for end in ("subject", "object") for version in store.history(Claim, end, entities))
-    claims = {(v.row.record, v.row.position, v.added): v for v in versions if v.row.object}.values()
-    lives = _grouped(store.history(EntityRow, "id", entities), lambda entity: entity.id)
+    claims = [version for version in store.claims.history_at(entities) if version.value.object]
+    lives = _grouped(store.entities.by_id.history(entities), lambda entity: entity.id)
 
     def held(claim: Version[Claim]) -> list[Version[Claim]]:
-        ends = [lives[end] for end in (claim.row.subject, claim.row.object) if end in entities]
+        ends = [lives[end] for end in (claim.value.subject, claim.value.object) if end in entities]
         grounds = [version for end in ends for version in end]
-        return list(rederived(claim, grounds, lambda run: claim.row if all(at(end, run) for end in ends) else None))
+        return list(rederived(claim, grounds, lambda run: claim.value if all(at(end, run) for end in ends) else None))
 
     cut = [claim for claim in claims if held(claim) != [claim]]
-    store.rewrite(Claim, cut, [version for claim in cut for version in held(claim)])
+    store.rewrite(store.claims, cut, [version for claim in cut for version in held(claim)])
     return cut
 
 
 def _mend_facts(store: Writer, pairs: Collection[tuple[int, int]]) -> None:
     """A fact was known only while a claim that is left stood behind it."""
     subjects = {subject for subject, _ in pairs}
-    facts = _grouped(store.history(Fact, "subject", subjects), lambda fact: (fact.subject, fact.object))
-    claims = _grouped(store.history(Claim, "subject", subjects), lambda claim: (claim.subject, claim.object))
+    facts = _grouped(store.facts.by_subject.history(subjects), lambda fact: (fact.subject, fact.object))
+    claims = _grouped(store.claims.by_subject.history(subjects), lambda claim: (claim.subject, claim.object))
 
     def supported(fact: Version[Fact]) -> Iterable[Version[Fact]]:
-        pair = fact.row.subject, fact.row.object
+        pair = fact.value.subject, fact.value.object
 
         def derive(run: int) -> Fact | None:
-            return fact.row if fact.row.id in supporting_claims(at(facts[pair], run), at(claims[pair], run)) else None
+            return (
+                fact.value if fact.value.id in supporting_claims(at(facts[pair], run), at(claims[pair], run)) else None
+            )
 
         return rederived(fact, claims[pair], derive)
 
     old = [version for pair in pairs for version in facts[pair]]
-    store.rewrite(Fact, old, [new for version in old for new in supported(version)])
+    store.rewrite(store.facts, old, [new for version in old for new in supported(version)])
 
 
-def _grouped(versions: Iterable[Version[Row]], key: Callable[[Row], Hashable]) -> dict[Any, list[Version[Row]]]:
+def _grouped(versions: Iterable[Version[Value]], key: Callable[[Value], Hashable]) -> dict[Any, list[Version[Value]]]:
     groups = defaultdict(list)
     for version in versions:
-        groups[key(version.row)].append(version)
+        groups[key(version.value)].append(version)
     return groups

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
+from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.records import Batch, Record
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.journal import Journal
-from ontokeep.ontology_store.rows import RecordRow
+from ontokeep.ontology_store import Journal
 
 
 class Place(NamedTuple):
@@ -31,8 +30,8 @@ class _Request(msgspec.Struct):
 class Holdings:
     """Each pass over it reads the graph's records again."""
 
-    def __init__(self, view: View, journal: Journal) -> None:
-        self.view = view
+    def __init__(self, graph: Graph, journal: Journal) -> None:
+        self.graph = graph
         self.journal = journal
         self.blocked = {
             place: record
@@ -42,7 +41,7 @@ class Holdings:
         }
 
     def __iter__(self) -> Iterator[tuple[Place, Record]]:
-        yield from ((Place(0, version.row.id), version.row.body) for version in self.view.versions(RecordRow))
+        yield from ((Place(0, version.value.id), version.value.body) for version in self.graph.records.versions())
         yield from self.blocked.items()
 
 

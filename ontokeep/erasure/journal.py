@@ -7,12 +7,12 @@ import msgspec
 
 from ontokeep.erasure.evidence import purged_report
 from ontokeep.erasure.holdings import batch_of, placed
-from ontokeep.erasure.names import ERASED
 from ontokeep.erasure.plan import Plan
 from ontokeep.erasure.values import texts_in
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
+from ontokeep.model.prose import ERASED
 from ontokeep.model.records import Edge, Malformed, Node
-from ontokeep.ontology_store.journal import Journal
+from ontokeep.ontology_store import Journal
 
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt]")
 _LITERAL = re.compile(r"""(?=(?:"([^"]*)"|'([^']*)'|\b(\d+)\b))""")

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import chain, count
 from typing import Any
 
-from ontokeep.model.prose import WORD, words_of
+from ontokeep.model.prose import ERASED, WORD, words_of
 
-ERASED = "[erased]"
+Words = tuple[str, ...]
 
 
 class Names:
@@ -20,6 +20,10 @@ class Names:
         self._lengths: dict[str, set[int]] = {}
         for words in self._counts:
             self._lengths.setdefault(words[0], set()).add(len(words))
+
+    def spellings(self) -> Iterator[tuple[Words, bool]]:
+        """Each name and each kept one, with whether it counts."""
+        return iter(self._counts.items())
 
     @cached_property
     def unmistakable(self) -> "Names":
@@ -60,14 +64,22 @@ class Names:
             new[key] = next(one for one in choices if one not in keys and one not in new.values())
         return new
 
+    def _lengths_from(self, word: str) -> Collection[int]:
+        """The lengths of the names that start with a word."""
+        return self._lengths.get(word, ())
+
+    def _counts_as(self, words: Words) -> bool | None:
+        """True for a name, False for a kept one, and None for other words."""
+        return self._counts.get(words)
+
     def _spans(self, text: str) -> Iterator[tuple[int, int]]:
         words = words_of(text)
-        if self._lengths.keys().isdisjoint(words):
+        if not any(map(self._lengths_from, words)):
             return
         places, at = [found.span() for found in WORD.finditer(text)], 0
         while at < len(words):
-            runs = (words[at : at + length] for length in self._lengths.get(words[at], ()))
-            longest = max((run for run in runs if run in self._counts), key=len, default=())
-            if longest and self._counts[longest]:
+            runs = (words[at : at + length] for length in self._lengths_from(words[at]))
+            longest = max((run for run in runs if self._counts_as(run) is not None), key=len, default=())
+            if longest and self._counts_as(longest):
                 yield places[at][0], places[at + len(longest) - 1][1]
             at += len(longest) or 1

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ontokeep.erasure.holdings import Place
-from ontokeep.erasure.names import ERASED, Names
+from ontokeep.erasure.names import Names
 from ontokeep.model.names import noun_key
+from ontokeep.model.prose import ERASED
 from ontokeep.model.records import Record
 
 
@@ -52,6 +53,11 @@ class Plan:
     def is_property(self, key: str) -> bool:
         """Such a key stays, since facts are filed under it."""
         return noun_key(key) in self.properties
+
+
+def documents_of(record: Record) -> set[str]:
+    """A file that names no source may hold anything, so it relates nothing."""
+    return {*getattr(record, "witnesses", ()), *([] if record.anonymous else [record.source])}
 
 
 def _stored(records: dict[Place, Record]) -> dict[int, Record]:

@@ -8,17 +8,16 @@ from ontokeep.model import ids
 from ontokeep.model.errors import InputError
 from ontokeep.model.records import Edge
 from ontokeep.model.runs import Erasure
-from ontokeep.ontology_store.rows import EntityRow, MentionRow, RedirectRow
 
 _MOST_LISTED = 5
 
 
 def summary(holdings: Holdings, plan: Plan) -> Erasure:
-    view = holdings.view
-    homes = {version.row.entity for version in view.history(MentionRow, "record", plan.records)}
-    kept = {mention.entity for mention in view.find(MentionRow, "entity", homes) if mention.record not in plan.records}
-    merged = {redirect.id for redirect in view.find(RedirectRow, "id", homes)}
-    names = {v.row.id: v.row.name for v in view.history(EntityRow, "id", homes - kept - merged)}
+    graph = holdings.graph
+    homes = {version.value.entity for version in graph.mentions.by_record.history(plan.records)}
+    kept = {mention.entity for mention in graph.mentions.by_entity(homes) if mention.record not in plan.records}
+    merged = {redirect.id for redirect in graph.redirects.by_id(homes)}
+    names = {v.value.id: v.value.name for v in graph.entities.by_id.history(homes - kept - merged)}
     queries, spared = queries_about(holdings.journal, plan)
     remaining = [*sorted(plan.remaining), *names_left(holdings, plan)]
     return Erasure(
@@ -42,7 +41,7 @@ def require_something(holdings: Holdings, plan: Plan, told: Erasure, name: str) 
             remedy = "`ontokeep show NAME` lists a thing's sources."
             raise InputError(f"the store holds nothing from '{plan.source}'", remedy=remedy)
         return
-    reports = (*holdings.view.runs(), *holdings.journal.blocked_runs())
+    reports = (*holdings.graph.runs.every(), *holdings.journal.blocked_runs())
     if not (told.answers or told.queries or any(plan.names(False).are_in(report.to_json()) for report in reports)):
         bearers = "; ".join(told.remaining[:_MOST_LISTED])
         remedy = f"It stands only in {bearers}." if bearers else "`ontokeep show NAME` suggests a close name."

@@ -22,7 +22,7 @@ class Values(NamedTuple):
 
 
 def own_values(holdings: Holdings, going: Mapping[Place, Record]) -> Values:
-    keys = [name for own in properties_of(holdings.view.taxonomy.ontology) if own.key for name in own.spellings()]
+    keys = [name for own in properties_of(holdings.graph.taxonomy.ontology) if own.key for name in own.spellings()]
     identifying = set(map(noun_key, [*keys, *_ADDRESSES]))
 
     @cache

@@ -1,1 +1,1 @@
-"""Opens and gates every run, and holds the order of its steps. The rules are on the floors below."""
+"""Prefect flows and Dask tasks around the engine."""

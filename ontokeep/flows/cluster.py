@@ -13,9 +13,9 @@ from importlib.util import find_spec
 from typing import Any, Protocol
 from uuid import uuid4
 
+from ontokeep.engine.run import Runner
 from ontokeep.flows import parcels
 from ontokeep.flows.parcels import Parcel
-from ontokeep.flows.run import Runner
 from ontokeep.model.errors import InputError, UnavailableError
 from ontokeep.model.workers import DaskSettings, Piece, Result, Shared
 

@@ -10,12 +10,12 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
-from ontokeep.flows import jobs, publishing, watching
-from ontokeep.flows.config import load_settings
-from ontokeep.flows.judging import store_findings
+from ontokeep.engine import jobs, publishing, watching
+from ontokeep.engine.config import load_settings
+from ontokeep.engine.judging import store_findings
+from ontokeep.engine.run import Runner
+from ontokeep.engine.skeptic import judge_queue
 from ontokeep.flows.orchestration import state_of, with_cluster, with_tasks
-from ontokeep.flows.run import Runner
-from ontokeep.flows.skeptic import judge_queue
 from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
 from ontokeep.model.language import BudgetError
 from ontokeep.ontology_store import Store

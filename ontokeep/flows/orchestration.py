@@ -13,8 +13,8 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
+from ontokeep.engine.run import Result, Runner
 from ontokeep.flows.cluster import Tasks, on_cluster
-from ontokeep.flows.run import Runner
 from ontokeep.model.errors import OntokeepError, UnavailableError
 from ontokeep.model.runs import Run
 from ontokeep.reports.markdown import run_markdown
@@ -46,14 +46,15 @@ def run_as_flow(name: str, runner: Runner, job: Callable[[Runner], Run]) -> Run:
 def with_tasks(runner: Runner) -> Runner:
     """For use inside a flow. The tasks run in the flow's thread, since they share one transaction."""
 
-    def as_task(name: str, step: Callable[[], None]) -> None:
+    def as_task(name: str, step: Callable[[], Result]) -> Result:
+        results: list[Result] = []
         errors: list[OntokeepError] = []
 
         @prefect.task(name=name, cache_policy=NO_CACHE, persist_result=False)
         def recorded() -> State[Any] | None:
             # Returned and not raised, because Prefect prints a traceback for whatever a task raises.
             try:
-                runner.step(name, step)
+                results.append(runner.step(name, step))
             except OntokeepError as error:
                 errors.append(error)
                 return Failed(message=str(error))
@@ -63,6 +64,7 @@ def with_tasks(runner: Runner) -> Runner:
         if errors:
             raise errors[0]
         state.result()
+        return results[0]
 
     return replace(runner, step=as_task)
 

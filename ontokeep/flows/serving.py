@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ontokeep.flows.config import as_environment
-from ontokeep.flows.run import Runner
+from ontokeep.engine.config import as_environment
+from ontokeep.engine.run import Runner
 from ontokeep.model.errors import InputError
 
 

@@ -8,6 +8,10 @@ from ontokeep.model import names, verbs
 from ontokeep.model.holds import Hold, Part, Reason, topic
 from ontokeep.model.ontology import ROOT, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy, Types
+from ontokeep.model.values import is_blank
+
+RULES_VERSION = 2
+"""Raise it when a record may be judged or dated otherwise. A store's next ingestion then judges all its records."""
 
 
 class NodeVerdict(NamedTuple):
@@ -66,9 +70,11 @@ class Admission:
         return verdict
 
     def properties(self, values: dict[str, Any], owner: Types | Relation) -> tuple[list[tuple[str, Any]], list[Hold]]:
-        """The admitted values under their properties' own names, and the holds on the rest."""
+        """The admitted values under their own names, and the holds on the rest. A blank is neither."""
         admitted, holds = [], []
         for name, value in values.items():
+            if is_blank(value):
+                continue
             found = self._property(owner, name)
             if isinstance(found, Hold):
                 holds.append(found)

@@ -11,11 +11,12 @@ from ontokeep.governance.admission import relation_topic, type_topic
 from ontokeep.governance.placement import split_compound
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import names, verbs
-from ontokeep.model.decisions import CandidateKind, Decision, Json, Stance
+from ontokeep.model.decisions import Decision, Stance
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.holds import Hold, topic
-from ontokeep.model.ontology import ROOT
+from ontokeep.model.json import Json
 from ontokeep.model.records import Edge, Node
+from ontokeep.model.topics import CandidateKind, Tally, Topic
 
 KINDS: dict[str, CandidateKind] = {
     "unknown-type": "type",
@@ -69,7 +70,8 @@ class Candidate:
             case "relation":
                 return names.upper_snake_case(max(self.spellings, key=_fitness_as_a_relation_name))
             case "property":
-                return names.trimmed(self.spellings[0]) if self.spellings[0].isidentifier() else self.spellings[0]
+                printable = "".join(letter if letter.isprintable() else " " for letter in self.spellings[0])
+                return names.trimmed(printable) if printable.isidentifier() else printable
             case "datatype":
                 return self.hold.about[2]
             case "endpoints":
@@ -88,6 +90,10 @@ class Candidate:
         if self.kind == "endpoints":
             return self.kind, "relation", self.name, *self.hold.about
         return self.kind, *(self.hold.about[:2] if self.kind in ("property", "datatype") else ()), self.name
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(self.key, self.kind, self.title, self.about)
 
     @cached_property
     def distinct(self) -> list[Sighting]:
@@ -122,22 +128,32 @@ class Candidate:
         waived = unsourced >= min(things, self.things)
         return max(0, things - self.things), 0 if waived else max(0, sources - self.sources)
 
+    @property
+    def examples(self) -> tuple[int, ...]:
+        return tuple(sighting.record for sighting in self.distinct[:_EXAMPLES])
+
+    @property
+    def tally(self) -> Tally:
+        holds = [sighting.hold for sighting in self.distinct[:_EXAMPLES]]
+        return Tally(
+            self.things,
+            self.sources,
+            len(self.sightings),
+            tuple(self.spellings[:_EXAMPLES]),
+            tuple((hold.about[0], hold.about[1]) for hold in holds if hold.reason == "unknown-relation"),
+            tuple(hold.name for hold in holds if hold.part == "property"),
+        )
+
     def evidence(self) -> Json:
-        return {
-            "things": self.things,
-            "sources": self.sources,
-            "records": len(self.sightings),
-            "spellings": self.spellings[:_EXAMPLES],
-            "examples": [_example(sighting) for sighting in self.distinct[:_EXAMPLES]],
-        }
+        return self.tally.to_json(self.examples, {one.record: one.body for one in self.distinct[:_EXAMPLES]})
 
 
 def stances(decisions: Iterable[Decision], vocabulary: Vocabulary) -> dict[int, Stance]:
     """The last word on each candidate, by the key that it has today."""
     found: dict[int, Stance] = defaultdict(lambda: "")
     for decision in decisions:
-        if decision.candidate and (decision.stance or found):
-            found[decision.candidate] = found[candidate_key(decision.about, vocabulary)] = decision.stance
+        if decision.topic:
+            found[decision.topic.key] = found[candidate_key(decision.topic.about, vocabulary)] = decision.stance
     found.pop(0, None)
     return found
 
@@ -184,17 +200,3 @@ def _fitness_as_a_type_name(spelling: str) -> tuple[int, bool, bool]:
 def _fitness_as_a_relation_name(spelling: str) -> tuple[bool, bool]:
     """The active voice first, then a spelling that has word boundaries."""
     return not verbs.verb_key(spelling)[1], len(names.words(spelling)) > 1
-
-
-def _example(sighting: Sighting) -> str:
-    body = sighting.body
-    if isinstance(body, Node):
-        subject = body.name
-    else:
-        tail, head = body.end_names or (body.tail, body.head)
-        ends = sighting.hold.about if sighting.hold.part == "record" else (ROOT, ROOT)
-        typed = sighting.hold.reason == "unknown-relation" and ends != (ROOT, ROOT)
-        subject = f"{tail or body.tail} -> {head or body.head}" + (f" ({ends[0]} -> {ends[1]})" if typed else "")
-    if sighting.hold.part == "property" and body.properties:
-        return f"{subject}: {str(body.properties[sighting.hold.name])[:80]}"
-    return subject

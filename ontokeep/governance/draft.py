@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from ontokeep.model.decisions import Json, Patch, Versions
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT, EntityType, Ontology, Owner, Relation, element_json
+from ontokeep.model.patches import Patch, Versions
 from ontokeep.model.taxonomy import Taxonomy
 
 Kind = TypeVar("Kind", EntityType, Relation)
 
 
 class Draft:
-    def __init__(self, ontology: Ontology) -> None:
-        self._base = ontology
+    def __init__(self, start: Ontology | Taxonomy) -> None:
+        self._base = ontology = start if isinstance(start, Ontology) else start.ontology
         self.types = {entity_type.name: entity_type for entity_type in ontology.types}
         self.relations = {relation.name: relation for relation in ontology.relations}
-        self._taxonomy: Taxonomy | None = None
+        self._taxonomy = start if isinstance(start, Taxonomy) else None
 
     @property
     def taxonomy(self) -> Taxonomy:
@@ -28,7 +29,7 @@ class Draft:
     def owner(self, kind: str, name: str) -> EntityType | Relation:
         """A type or relation, also one of the two that an ontology need not list."""
         if kind == "relation":
-            return self.taxonomy.relations[name]
+            return self.relations.get(name) or self.taxonomy.relations[name]
         return self.types.get(name) or EntityType(name=ROOT, origin="builtin")
 
     def change(
@@ -58,7 +59,7 @@ class Draft:
         if mend:
             self._mend(types, moved)
         patch = Patch(_differences(types, self.types), _differences(relations, self.relations), dict(moved))
-        if patch.types or patch.relations:
+        if patch:
             self._taxonomy = None
         return patch
 
@@ -113,10 +114,34 @@ def _updated(element: Kind, fields: Mapping[str, object]) -> Kind:
 def _differences(before: Mapping[str, Kind], after: Mapping[str, Kind]) -> dict[str, Versions]:
     pairs = ((name, before.get(name), after.get(name)) for name in {**before, **after})
     return {
-        name: (element_json(old) if old else None, element_json(new) if new else None)
+        name: _changed_parts(old, new) if old and new else (_whole(old), _whole(new))
         for name, old, new in pairs
         if old is not new and old != new
     }
+
+
+def _whole(element: Owner | None) -> Json | None:
+    return element_json(element) if element else None
+
+
+def _changed_parts(old: Kind, new: Kind) -> Versions:
+    """A type can have thousands of properties, so a patch keeps only what differs."""
+    was, now = ({own.name: own for own in side.properties} for side in (old, new))
+    changed = [name for name in was | now if was.get(name) is not now.get(name) and was.get(name) != now.get(name)]
+    before, after = (
+        element_json(side.model_copy(update={"properties": tuple(own[name] for name in changed if name in own)}))
+        for side, own in ((old, was), (new, now))
+    )
+
+    def parts(own: Json, other: Json) -> Json:
+        differing = {field: value for field, value in own.items() if field == "name" or value != other.get(field)}
+        return differing | {
+            field: [one for one in value if one not in other.get(field, ())]
+            for field, value in differing.items()
+            if isinstance(value, list) and field != "parents"
+        }
+
+    return parts(before, after), parts(after, before)
 
 
 def _apply(elements: dict[str, Kind], changes: Mapping[str, Versions], kind: type[Kind]) -> None:

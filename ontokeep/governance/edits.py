@@ -7,9 +7,10 @@ from ontokeep.governance.draft import Draft
 from ontokeep.governance.validator import parent_fault
 from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
 from ontokeep.model import names
-from ontokeep.model.decisions import Decision, Patch
+from ontokeep.model.decisions.ontology import Edit
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.ontology import RELATED_TO, ROOT, Element, EntityType, Property, Relation
+from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
 
 Kind = TypeVar("Kind", bound=Element)
@@ -63,7 +64,7 @@ def require(name: str, taxonomy: Taxonomy, kind: str | None = None) -> Target:
     return found
 
 
-def rename(draft: Draft, name: str, new_name: str) -> Decision:
+def rename(draft: Draft, name: str, new_name: str) -> Edit:
     target = _editable(draft, name)
     new_name = new_name.removeprefix(f"{target.owner.name}.") if target.own else new_name
     _refuse_if_taken(draft, target, new_name, "Use `ontokeep ontology merge` to make them one.")
@@ -72,7 +73,7 @@ def rename(draft: Draft, name: str, new_name: str) -> Decision:
     return _edit(f"rename {target.kind} {target.title} to {new_name}", patch)
 
 
-def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) -> Decision:
+def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) -> Edit:
     target = require(name, draft.taxonomy, "relation" if inverse else None)
     _refuse_if_taken(draft, target, other_name, "Use `ontokeep ontology merge` to make them one.")
     field = "inverse_aliases" if inverse else "aliases"
@@ -81,13 +82,13 @@ def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) ->
     return _edit(f"alias {other_name} to {'the inverse of ' if inverse else ''}{target.kind} {target.title}", patch)
 
 
-def deprecate(draft: Draft, name: str) -> Decision:
+def deprecate(draft: Draft, name: str) -> Edit:
     target = _editable(draft, name)
     patch = _replace(draft, target, target.element.model_copy(update={"deprecated": True}))
     return _edit(f"deprecate {target.kind} {target.title}", patch)
 
 
-def move(draft: Draft, name: str, parent_name: str) -> Decision:
+def move(draft: Draft, name: str, parent_name: str) -> Edit:
     child = _editable(draft, name, "type").owner
     parent = parent_name if parent_name == ROOT else require(parent_name, draft.taxonomy, "type").owner.name
     if fault := parent_fault(child.name, parent, draft.taxonomy):
@@ -97,7 +98,7 @@ def move(draft: Draft, name: str, parent_name: str) -> Decision:
     )
 
 
-def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> Decision:
+def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> Edit:
     """`name` becomes a name of `into_name`, which takes over its properties, children and endpoints."""
     gone = _editable(draft, name, "relation" if inverse else None)
     qualified = f"{gone.owner.name}.{into_name}" if gone.own and "." not in into_name else into_name
@@ -195,7 +196,7 @@ def _replace(draft: Draft, target: Target, new: Element) -> Patch:
     )
 
 
-def _edit(subject: str, patch: Patch) -> Decision:
-    if not (patch.types or patch.relations):
+def _edit(subject: str, patch: Patch) -> Edit:
+    if not patch:
         raise InputError(f"to {subject} would change nothing")
-    return Decision("edit", subject, "a person's edit", patch=patch)
+    return Edit(summary=subject, reason="a person's edit", patch=patch)

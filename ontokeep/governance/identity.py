@@ -86,13 +86,20 @@ def stand_in(end: End, members: Sequence[Member]) -> int | None:
     return end.record if end.record in named else next(iter(named), None)
 
 
-def components(members: Sequence[Member], links: Iterable[tuple[End, End]]) -> list[list[Member]]:
-    """The members that equal spellings, equal ids and the links hold together, oldest first."""
+def components(
+    members: Sequence[Member], links: Iterable[tuple[End, End]], earlier: Mapping[int, int] = {}
+) -> list[list[Member]]:
+    """The members that equal spellings, equal ids and the links hold together, oldest first.
+
+    `earlier` has the entity that some records once had. Those hold together by it, and not by their spelling.
+    """
     groups = Groups()
     first: dict[Hashable, int] = {}
-    for member in members:
-        for bond in (("spelling", member.node.name, member.types), ("thing", member.thing)):
-            groups.join(first.setdefault(bond, member.record), member.record)
+    for member in sorted(members, key=lambda member: member.record not in earlier):
+        spelled_so = first.setdefault(("spelling", member.node.name, member.types), member.record)
+        entity = earlier.get(member.record)
+        groups.join(first.setdefault(("entity", entity), member.record) if entity else spelled_so, member.record)
+        groups.join(first.setdefault(("thing", member.thing), member.record), member.record)
     for one, other in links:
         left, right = stand_in(one, members), stand_in(other, members)
         if left and right:

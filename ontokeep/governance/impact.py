@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ontokeep.governance.admission import endpoints_topic, property_topic, relation_topic, type_topic
 from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
-from ontokeep.model.ontology import Owner
+from ontokeep.model.ontology import Owner, Property
 from ontokeep.model.taxonomy import Taxonomy
 
 _TEXT = {"label", "labels", "aliases", "description", "descriptions", "iri", "origin", "deprecated"}
@@ -59,11 +59,16 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
     return found
 
 
+def properties_not_in(other: Owner | None, owner: Owner) -> list[Property]:
+    """The owner's properties that the other lacks, or defines in another way."""
+    theirs = {own.name: own for own in other.properties} if other else {}
+    return [own for own in owner.properties if own is not theirs.get(own.name) and own != theirs.get(own.name)]
+
+
 def _gained(old: Owner | None, new: Owner, found: Impact) -> set[str]:
     """The spellings that an element has gained. Its new and changed properties wake theirs."""
-    for own in new.properties:
-        if old is None or own not in old.properties:
-            found.wake.update(map(property_topic, own.spellings()))
+    for own in properties_not_in(old, new):
+        found.wake.update(map(property_topic, own.spellings()))
     return set(new.spellings()) - set(old.spellings() if old else ())
 
 
@@ -73,6 +78,6 @@ def _narrowed(old: Owner, new: Owner | None) -> bool:
         return True
     return old is not new and (
         not set(old.spellings()) <= set(new.spellings())
-        or any(own not in new.properties for own in old.properties)
+        or bool(properties_not_in(new, old))
         or any(getattr(old, f) != getattr(new, f) for f in type(old).__pydantic_fields__.keys() - _TEXT - _JUDGED_APART)
     )

@@ -12,9 +12,9 @@ from ontokeep.governance.draft import Draft, Kind, patch_between
 from ontokeep.governance.merging import merge_in
 from ontokeep.governance.versions import Schema
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.model.decisions import Patch
 from ontokeep.model.iris import named_for
 from ontokeep.model.ontology import ROOT, EntityType, Ontology, Relation
+from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
 
 

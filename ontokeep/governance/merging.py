@@ -6,8 +6,8 @@ from ontokeep.governance import edits
 from ontokeep.governance.draft import Draft, Kind, patch_between
 from ontokeep.governance.versions import Schema
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.model.decisions import Patch
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Owner, Relation
+from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
 
 _SETTLED_ONCE = {

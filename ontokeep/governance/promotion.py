@@ -1,7 +1,7 @@
 """Decides which candidates join the ontology, and makes the change."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ontokeep.governance import endpoints
 from ontokeep.governance.candidates import Candidate
@@ -11,8 +11,10 @@ from ontokeep.governance.portraits import sample_of
 from ontokeep.governance.validator import validated
 from ontokeep.governance.values import datatype_of
 from ontokeep.model import names, verbs
-from ontokeep.model.decisions import Decision, DecisionKind, Maker, Patch, Stance
+from ontokeep.model.decisions import Maker, Stance
+from ontokeep.model.decisions.ontology import Alias, Earned, Promotion, TypePromotion, Widening
 from ontokeep.model.ontology import EntityType, Property, Relation
+from ontokeep.model.patches import Patch
 from ontokeep.model.proposals import Proposal
 from ontokeep.model.settings import GovernanceSettings
 
@@ -69,7 +71,7 @@ def promote(
     draft: Draft,
     propose: Callable[[list[Candidate]], list[Proposal]],
     settings: GovernanceSettings,
-) -> Iterator[Decision]:
+) -> Iterator[Earned]:
     """Admit each candidate, for its reason. Types go first and together, so that they can be each other's parents."""
     types = {candidate.name: (candidate, why) for candidate, why in reasons if candidate.kind == "type"}
     proposals = propose([candidate for candidate, _ in types.values()]) if types else []
@@ -82,18 +84,17 @@ def promote(
             patch = draft.change(
                 EntityType(name=proposal.name, parents=(proposal.target,), origin="promoted", aliases=spellings)
             )
-            subject = f"type {proposal.name} under {proposal.target}"
-            yield _decision("promote", subject, f"{why}; {proposal.reason}", candidate, patch, proposal.by)
+            reason = f"{why}; {proposal.reason}"
+            yield TypePromotion(parent=proposal.target, reason=reason, by=proposal.by, **_grounds(candidate, patch))
     for candidate, why in reasons:
         if candidate.kind != "type":
-            kind: DecisionKind = "widen" if candidate.kind in ("endpoints", "datatype") else "promote"
-            subject = f"{candidate.kind} {candidate.title}"
-            yield _decision(kind, subject, why, candidate, _admit(candidate, draft, settings))
+            kind = Widening if candidate.kind in ("endpoints", "datatype") else Promotion
+            yield kind(reason=why, **_grounds(candidate, _admit(candidate, draft, settings)))
 
 
 def alias(
     candidate: Candidate, target: str, draft: Draft, reason: str, by: Maker = "rule", *, inverse: bool = False
-) -> Decision:
+) -> Alias:
     """Make a candidate another name of a known type, relation or property."""
     owner = (
         draft.owner(*candidate.hold.about[:2]) if candidate.kind == "property" else draft.owner(candidate.kind, target)
@@ -107,8 +108,7 @@ def alias(
     else:
         field = "inverse_aliases" if inverse else "aliases"
         changed = owner.model_copy(update={field: (*getattr(owner, field), candidate.name)})
-    subject = f"{candidate.kind} {candidate.title} as {'the inverse of ' if inverse else ''}{target}"
-    return _decision("alias", subject, reason, candidate, draft.change(changed), by)
+    return Alias(target=target, inverse=inverse, reason=reason, by=by, **_grounds(candidate, draft.change(changed)))
 
 
 def _unlike(candidate: Candidate, name: str) -> Iterator[str]:
@@ -146,16 +146,5 @@ def _admit(candidate: Candidate, draft: Draft, settings: GovernanceSettings) -> 
     return draft.change(owner.model_copy(update={"properties": tuple(properties.values())}))
 
 
-def _decision(
-    kind: DecisionKind, subject: str, reason: str, candidate: Candidate, patch: Patch, by: Maker = "rule"
-) -> Decision:
-    return Decision(
-        kind,
-        subject,
-        reason,
-        by,
-        evidence=candidate.evidence(),
-        candidate=candidate.key,
-        about=candidate.about,
-        patch=patch,
-    )
+def _grounds(candidate: Candidate, patch: Patch) -> dict[str, Any]:
+    return {"topic": candidate.topic, "tally": candidate.tally, "records": candidate.examples, "patch": patch}

@@ -8,10 +8,11 @@ from pydantic import BaseModel, ConfigDict
 from ontokeep.governance.answers import Short, answer_each
 from ontokeep.governance.outline import Outline
 from ontokeep.governance.validator import parent_fault
-from ontokeep.model.decisions import Advice, Json
 from ontokeep.model.embedding import Embedder
+from ontokeep.model.json import Json
 from ontokeep.model.language import LanguageModel
 from ontokeep.model.ontology import ROOT
+from ontokeep.model.questions import Advice
 from ontokeep.model.taxonomy import Taxonomy
 
 _ON_CANDIDATES = """\

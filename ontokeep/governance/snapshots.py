@@ -12,8 +12,7 @@ def gist(record: Record) -> Hashable:
     if isinstance(record, Node):
         return "node", source, record.name if record.anonymous else record.id, tuple(map(names.noun_key, record.types))
     if isinstance(record, Edge):
-        tail, head = record.end_names or ("", "")
-        ends = tail or record.tail, head or record.head
+        ends = record.named_ends()
         ordered = tuple(sorted(ends)) if record.undirected else ends
         return "edge", source, ordered, names.letters(record.type), record.valid_from, record.valid_to
     return "malformed", record.text

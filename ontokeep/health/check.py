@@ -5,17 +5,15 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from ontokeep.graph import Graph, Scope
 from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.gate_settings import GateSettings
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.records import Edge
 from ontokeep.model.runs import Changes, RecordCounts
+from ontokeep.model.stored import Entity
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import EntityRow
-from ontokeep.ontology_store.view import Scope
 
 Kind = Literal["invariant", "regression", "mess"]
 """An invariant always fails. By default a regression fails, and mess warns."""
@@ -30,7 +28,7 @@ class RunFacts:
     changes: Changes
     records: Scope
     facts: Scope
-    before: View
+    before: Graph
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Subject:
 
     taxonomy: Taxonomy
     settings: GateSettings
-    store: View | None = None
+    store: Graph | None = None
     run: RunFacts | None = None
     seed: Taxonomy | None = None
     """In an audit, the ontology before the data was read."""
@@ -52,17 +50,16 @@ class Subject:
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
-    def whole(self) -> View | None:
+    def whole(self) -> Graph | None:
         """The store, for the checks that read all of it and so stay out of runs."""
         return None if self.run else self.store
 
     @property
-    def changed(self) -> Inspection | None:
-        """What the run wrote or, outside a run, the whole store."""
-        since = self.run.before.after_run if self.run else None
-        return None if self.store is None else Inspection(self.store, since)
+    def since(self) -> int | None:
+        """In a run, the run before it, so that a check reads only what has been written since."""
+        return self.run.before.after_run if self.run else None
 
-    def named(self, entity: EntityRow) -> str:
+    def named(self, entity: Entity) -> str:
         """An audit's store is thrown away, so its ids would mean nothing."""
         number = "" if self.seed else f", {ids.ENTITY}{entity.id}"
         return f"{entity.name} ({some(entity.types or [ROOT], 2)}{number})"
@@ -78,7 +75,7 @@ class Offender(NamedTuple):
     """It has got worse when this has grown."""
 
 
-def identities(entity: EntityRow) -> tuple[str, ...]:
+def identities(entity: Entity) -> tuple[str, ...]:
     """An entity is known by each of its names, so that a further spelling does not make it a new offender."""
     return tuple(sorted({name_key(spelling.name) for spelling in entity.spellings}))
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 
 Table = dict[str, list[Any]]
 """Columns by name."""

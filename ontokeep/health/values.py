@@ -1,26 +1,21 @@
 """The entities and the values that the data expectations judge."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import defaultdict
 from typing import Any, NamedTuple
 
-from ontokeep.model.claims import Claim, Fact
+from ontokeep.graph import Graph
 from ontokeep.model.ontology import ROOT
-from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import EntityRow
-from ontokeep.timeline import shown_value
+from ontokeep.model.stored import Entity
 
 
-class Entity(NamedTuple):
-    row: EntityRow
+class Valued(NamedTuple):
+    entity: Entity
     values: dict[str, Any]
     """Only the properties that it has, since a type may have thousands."""
 
     def value(self, column: str) -> Any:
-        return self.values.get(column, self.row.name if column == "name" else None)
+        return self.values.get(column, self.entity.name if column == "name" else None)
 
 
 def members(value: Any, many: bool) -> list[Any]:
@@ -32,34 +27,14 @@ def cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")) if isinstance(value, list | dict) else value
 
 
-def entities_of(seen: Inspection, types: set[str], taxonomy: Taxonomy) -> dict[str, list[Entity]]:
-    """For each of the types that has any in sight, its entities and those of its subtypes."""
-    rows: dict[str, list[EntityRow]] = defaultdict(list)
-    for entity in seen.touched_entities() if types else ():
-        for name in types & {ROOT}.union(*map(taxonomy.lineage, entity.types)):
-            rows[name].append(entity)
-    values = _shown_values(seen, {entity.id for own in rows.values() for entity in own}) if rows else {}
-    return {name: [Entity(row, values.get(row.id, {})) for row in own] for name, own in rows.items()}
-
-
-def _shown_values(store: View, entities: Collection[int]) -> dict[int, dict[str, Any]]:
-    """One value for each entity's property: a person's choice, else the latest, else the one most often given."""
-    pairs = [(entity, 0) for entity in entities]
-    rivals: dict[tuple[int, str], list[Fact]] = defaultdict(list)
-    for fact in store.find_pairs(Fact, pairs):
-        rivals[fact.subject, fact.predicate].append(fact)
-    contested = {(entity, 0) for (entity, _), facts in rivals.items() if len(facts) > 1}
-    said = Counter((claim.subject, claim.predicate, claim.value) for claim in store.find_pairs(Claim, contested))
-    choices = {row.id: row.decision for row in store.standing_decisions() if row.decision.kind == "choose"}
-    chosen = {
-        (entity, evidence["property"]): evidence["value"]
-        for number, (own, _) in store.sides(choices).items()
-        for entity in own
-        if (evidence := choices[number].evidence)
-    }
-    values: dict[int, dict[str, Any]] = defaultdict(dict)
-    for key, facts in rivals.items():
-        weights = {fact.id: (said[(*key, fact.value)], 0.0) for fact in facts}
-        text = shown_value(facts, weights, [fact.id for fact in facts if fact.value == chosen.get(key)]).value
-        values[key[0]][key[1]] = json.loads(text)
-    return values
+def entities_of(graph: Graph, since: int | None, types: set[str]) -> dict[str, list[Valued]]:
+    """For each of the types, its entities and those of its subtypes: all, or those that changed after a run."""
+    if not types:
+        return {}
+    changed = {*graph.entities.touched_since(since), *graph.facts.revalued_since(since)} if since else None
+    by_type: dict[str, list[Entity]] = defaultdict(list)
+    for entity in graph.entities.every() if changed is None else graph.entities.by_id(changed):
+        for name in types & {ROOT}.union(*map(graph.taxonomy.lineage, entity.types)):
+            by_type[name].append(entity)
+    values = graph.shown_values(list({entity.id: entity for own in by_type.values() for entity in own}.values()))
+    return {name: [Valued(entity, values[entity.id]) for entity in own] for name, own in by_type.items()}

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.llm_settings import LlmSettings
 
 Message = dict[str, str]

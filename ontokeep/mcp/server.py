@@ -12,8 +12,8 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from ontokeep.api import Ontokeep
 from ontokeep.api.tools import Tools
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import OntokeepError
+from ontokeep.model.json import Json
 
 _INSTRUCTIONS = (
     "A knowledge graph that can only be read. Call `schema` with your question, write a query in {language} with the "

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 
 
 class Claim(msgspec.Struct, gc=False):

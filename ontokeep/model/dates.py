@@ -47,6 +47,10 @@ def parse_moment(value: object, order: DateOrder | None = None) -> str:
     raise _no_date(value)
 
 
+def now() -> str:
+    return _from_datetime(datetime.now(UTC))
+
+
 def instant(moment: str) -> str:
     """The first instant of a moment, in the full form, so that moments compare as strings."""
     return moment + _FIRST_INSTANT[len(moment) :]

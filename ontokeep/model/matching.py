@@ -1,11 +1,27 @@
 """What entity resolution is given, what it may look up, and what it decides."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
 
 import msgspec
 
+from ontokeep.model.names import noun_key
+from ontokeep.model.records import Node
+from ontokeep.model.signal_kinds import SignalKind
 from ontokeep.model.taxonomy import Types
+
+_ABOUT_SOURCES = (
+    SignalKind.SAME_DOCUMENT,
+    SignalKind.UNTYPED_IN_THE_SAME_DOCUMENT,
+    SignalKind.LISTED_APART_IN_ONE_SOURCE,
+    SignalKind.LISTED_TWICE_WITH_OTHER_PROPERTIES,
+)
+_ABOUT_THE_SCORE = (
+    SignalKind.TOO_LITTLE_TO_MERGE_ON,
+    SignalKind.OTHER_THINGS_FIT_TOO,
+    SignalKind.OTHER_NAMES_IN_THE_CLUSTERS,
+    SignalKind.MANY_NAMES_TO_BE_NEAR,
+)
 
 
 class Mention(msgspec.Struct, gc=False):
@@ -27,6 +43,10 @@ class Mention(msgspec.Struct, gc=False):
     """A person's "these differ": what holds `n` never shares an entity with what holds `-n`."""
     anonymous: bool = False
     """`source` is a whole file, not a document."""
+
+
+def as_mention(record: int, node: Node, types: Types, entity: int = 0) -> Mention:
+    return Mention(record, node.name, types, node.source, node.context, node.properties, 0, entity, (), node.anonymous)
 
 
 class KnownEntity(msgspec.Struct, gc=False):
@@ -60,12 +80,39 @@ class EntityIndex(Protocol):
 
 
 class Signal(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """One comparison behind a score."""
+    """One comparison behind a score. It holds no name, value or description: `describe` reads them."""
 
-    name: str
-    left: str
-    right: str
+    kind: SignalKind
     weight: float
+    amount: float = 0.0
+    """A similarity or a count, where the kind has one."""
+    field: str = ""
+    """The property that was compared, if any."""
+
+
+def describe(signal: Signal, left: Mention, right: Mention) -> tuple[str, str]:
+    """What the signal compared on each side, for a person to read."""
+    if signal.field:
+        return _value(left, signal.field), _value(right, signal.field)
+    match signal.kind:
+        case SignalKind.TYPES_CONFLICT:
+            return ", ".join(left.types), ", ".join(right.types)
+        case SignalKind.LIKENESS_OF_MEANING:
+            return f"cosine {signal.amount:.2f}", ""
+        case SignalKind.SHARED_NEIGHBOURS:
+            return f"{signal.amount:.0f} in common", ""
+        case kind if kind in _ABOUT_SOURCES:
+            return left.source, right.source
+        case kind if kind in _ABOUT_THE_SCORE:
+            return "", ""
+    return left.name, right.name
+
+
+def _value(mention: Mention, field: str) -> str:
+    for name, value in (mention.properties or {}).items():
+        if noun_key(name) == noun_key(field):
+            return f"{name}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+    return field
 
 
 class Match(msgspec.Struct, frozen=True, gc=False):
@@ -76,11 +123,16 @@ class Match(msgspec.Struct, frozen=True, gc=False):
     score: float
     signals: tuple[Signal, ...]
 
-    def to_json(self) -> dict[str, Any]:
-        signals = [
-            {"signal": s.name, "left": s.left, "right": s.right, "weight": round(s.weight, 2)} for s in self.signals
-        ]
-        return {"score": round(self.score, 3), "signals": signals}
+
+def evidence_json(score: float, signals: Sequence[Signal], left: Node, right: Node) -> dict[str, Any]:
+    """A score with its signals in words. The nodes are the two that were compared."""
+    mentions = as_mention(0, left, left.types), as_mention(0, right, right.types)
+    lines = [
+        {"signal": signal.kind.label, "left": one, "right": other, "weight": round(signal.weight, 2)}
+        for signal in signals
+        for one, other in [describe(signal, *mentions)]
+    ]
+    return {"score": round(score, 3), "signals": lines}
 
 
 class Cluster(msgspec.Struct, gc=False):

@@ -94,6 +94,11 @@ class Edge(_Statement, tag="edge", kw_only=True):
         said: str = self.properties[name] if (name := self.phrase_field) else self.type
         return f"not {said or 'related to'}" if is_denied(self.properties) and not grammar(said).denied else said
 
+    def named_ends(self) -> tuple[str, str]:
+        """The names of its ends where it has them, else their ids."""
+        tail, head = self.end_names or ("", "")
+        return tail or self.tail, head or self.head
+
 
 class Malformed(_Record, tag="malformed", kw_only=True):
     """A line, row or element that could not be read, or cannot be believed."""
@@ -123,6 +128,26 @@ def mark(record: Record) -> int:
     if not isinstance(record, Node):
         return key_of(content(record).decode())
     return key_of("\x1f".join((record.source, record.id, record.name, *(record.types if record.anonymous else ()))))
+
+
+SLOT_SPAN = 1 << 31
+"""A source's nodes have the slots from its first up to this many, and its other records as many again after them."""
+
+
+def first_slot(source: str) -> int:
+    return key_of(source) >> 32 << 32
+
+
+def node_slot(source: str, node_id: str) -> int:
+    return first_slot(source) + key_of(node_id) % SLOT_SPAN
+
+
+def slot_of(record: Record) -> int:
+    """A hash of a record's source and id, which starts with that of the source. Slots can collide."""
+    if isinstance(record, Node):
+        return node_slot(record.source, record.id)
+    text = f"{record.tail}\x1f{record.type}\x1f{record.head}" if isinstance(record, Edge) else record.text
+    return first_slot(record.source) + SLOT_SPAN + key_of(text) % SLOT_SPAN
 
 
 @dataclass(frozen=True)

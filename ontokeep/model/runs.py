@@ -40,7 +40,7 @@ class HealthReport(msgspec.Struct, frozen=True):
 
 
 class RecordCounts(msgspec.Struct):
-    """What was read, and its fates. The first three add up to the last four."""
+    """What was read, and its fates. The first three add up to the next four."""
 
     nodes: int = 0
     edges: int = 0
@@ -49,10 +49,12 @@ class RecordCounts(msgspec.Struct):
     quarantined: int = 0
     repeated: int = 0
     skipped: int = 0
+    erased: int = 0
+    """How many of the skipped records were held out because they are about something that was erased."""
 
 
 class Changes(msgspec.Struct):
-    """What a run did to the graph."""
+    """How the graph after a run differs from the graph before it."""
 
     entities_added: int = 0
     entities_merged: int = 0
@@ -60,7 +62,12 @@ class Changes(msgspec.Struct):
     entities_lost: int = 0
     """Entities of earlier runs that have no mention left."""
     merges: int = 0
+    """The links that the resolver made between mentions."""
     facts_added: int = 0
+    """A fact that a merge or a rename only moved is not added."""
+    facts_merged: int = 0
+    """Facts that became one with another, as their ends merged."""
+    facts_removed: int = 0
     facts_lost: int = 0
     """Facts that were current before the run, and that it closed or removed."""
     values_lost: int = 0

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from ontokeep.model.hashing import key_of
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.schema import answer, answer_source
-from ontokeep.ontology_store.view import CHUNK
+from ontokeep.ontology_store.table import CHUNK
 
 
 class Answers:

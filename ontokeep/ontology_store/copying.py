@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import migrations, schema
 from ontokeep.ontology_store.backends import Backend, Part
-from ontokeep.ontology_store.view import CHUNK
+from ontokeep.ontology_store.table import CHUNK
 
 
 def copy_store(source: Backend, target: Backend) -> dict[str, int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import sqlalchemy as sa
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.schema import query_audit
 

@@ -4,10 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ontokeep.model.claims import Claim, Fact
-from ontokeep.ontology_store import rows
-
-FORMAT = 1
+FORMAT = 2
 
 graph = sa.MetaData()
 """Written inside a run's transaction."""
@@ -44,86 +41,91 @@ def _versioned(name: str, *columns: sa.Column[Any] | sa.Index) -> sa.Table:
     )
 
 
-TABLES: dict[type, sa.Table] = {
-    rows.RecordRow: _versioned(
-        "record",
-        _number("id", key=True),
-        _number("batch"),
-        _number("slot", index=True),
-        _number("id_key", index=True, null=True),
-        _json("body"),
-    ),
-    rows.MentionRow: _versioned("mention", _number("record", key=True), _number("entity", index=True), _json("types")),
-    rows.EntityRow: _versioned("entity", _number("id", key=True), _json("types"), _json("name"), _json("spellings")),
-    rows.RedirectRow: _versioned("redirect", _number("id", key=True), _number("entity", index=True)),
-    Claim: _versioned(
-        "claim",
-        _number("record", key=True),
-        _number("position", key=True),
-        *_statement(),
-        _number("tail"),
-        _number("head"),
-        _flag("turned"),
-        _json("properties"),
-        sa.Index("ix_claim_pair", "subject", "object"),
-    ),
-    Fact: _versioned(
-        "fact",
-        _number("id", key=True),
-        *_statement(),
-        _number("closed_by"),
-        _flag("disputed"),
-        _text("reason"),
-        sa.Index("ix_fact_pair", "subject", "object"),
-    ),
-    rows.WaitingRow: _versioned(
-        "waiting",
-        _number("record", key=True),
-        _number("position", key=True),
-        _text("part"),
-        _number("candidate", index=True),
-        _number("wake", index=True),
-        _json("hold"),
-    ),
-    rows.DecisionRow: _versioned(
-        "decision",
-        _number("id", key=True),
-        _number("mention", index=True),
-        _number("standing", index=True),
-        _json("decision"),
-    ),
-    rows.ItemRow: _versioned(
-        "item",
-        _number("id", key=True),
-        _number("topic", index=True),
-        _number("one", index=True),
-        _number("other", index=True),
-        sa.Column("gain", sa.Double, nullable=False),
-        _json("question"),
-    ),
-    rows.SnapshotRow: _versioned(
-        "snapshot", _number("record", key=True), _number("snapshot", key=True, index=True), _number("misses")
-    ),
-    rows.PickupRow: _versioned("pickup", _number("file", key=True), _number("content")),
-    rows.TombstoneRow: _versioned(
-        "tombstone", _number("id", key=True), _json("erased"), _json("touched"), _json("loosened"), _json("last_ids")
-    ),
-    rows.OntologyRow: _versioned("ontology", _number("id", key=True), _json("body")),
-}
+record = _versioned(
+    "record",
+    _number("id", key=True),
+    _number("batch"),
+    _number("slot", index=True),
+    _number("id_key", index=True, null=True),
+    _json("body"),
+)
+mention = _versioned("mention", _number("record", key=True), _number("entity", index=True), _json("types"))
+entity = _versioned("entity", _number("id", key=True), _json("types"), _json("name"), _json("spellings"))
+redirect = _versioned("redirect", _number("id", key=True), _number("entity", index=True))
+claim = _versioned(
+    "claim",
+    _number("record", key=True),
+    _number("position", key=True),
+    *_statement(),
+    _number("tail"),
+    _number("head"),
+    _flag("turned"),
+    _json("properties"),
+    sa.Index("ix_claim_pair", "subject", "object"),
+)
+fact = _versioned(
+    "fact",
+    _number("id", key=True),
+    *_statement(),
+    _number("closed_by"),
+    _flag("disputed"),
+    _text("reason"),
+    sa.Index("ix_fact_pair", "subject", "object"),
+)
+waiting = _versioned(
+    "waiting",
+    _number("record", key=True),
+    _number("position", key=True),
+    _text("part"),
+    _number("candidate", index=True),
+    _number("wake", index=True),
+    _json("hold"),
+)
+decision = _versioned(
+    "decision",
+    _number("id", key=True),
+    sa.Column("kind", sa.Text, nullable=False, index=True),
+    _number("topic", index=True, null=True),
+    _number("mention", index=True),
+    _json("decision"),
+)
+item = _versioned(
+    "item",
+    _number("id", key=True),
+    _number("topic", index=True),
+    _number("one", index=True),
+    _number("other", index=True),
+    sa.Column("gain", sa.Double, nullable=False),
+    _json("question"),
+)
+snapshot = _versioned(
+    "snapshot", _number("record", key=True), _number("snapshot", key=True, index=True), _number("misses")
+)
+pickup = _versioned("pickup", _number("file", key=True), _number("content"))
+tombstone = _versioned(
+    "tombstone", _number("id", key=True), _json("erased"), _json("touched"), _json("loosened"), _json("last_ids")
+)
+ban = _versioned("ban", _number("erasure", key=True), _number("hash", key=True))
+ontology = _versioned("ontology", _number("id", key=True), _json("body"))
 
 # What changed between two runs is found through these. The second leaves out live rows, which would mislead a planner.
-for _table in (TABLES[kind] for kind in (rows.EntityRow, rows.MentionRow, Claim, Fact)):
-    _is_ended = _table.c.ended.is_not(None)
+for _table in (entity, mention, claim, fact):
     sa.Index(f"ix_{_table.name}_added", _table.c.added)
+for _table in (entity, mention, claim, fact, record, waiting):
+    _is_ended = _table.c.ended.is_not(None)
     sa.Index(f"ix_{_table.name}_ended", _table.c.ended, sqlite_where=_is_ended, postgresql_where=_is_ended)
 
 # The review queue is ranked and grouped from these alone, without reading a question.
 for _columns in (("gain", "ended"), ("topic", "gain", "one", "other", "ended")):
-    _item = TABLES[rows.ItemRow].c
-    _is_open = _item.ended.is_(None)
-    sa.Index(f"ix_open_{_columns[0]}", *_item[_columns], sqlite_where=_is_open, postgresql_where=_is_open)
+    _is_open = item.c.ended.is_(None)
+    sa.Index(f"ix_open_{_columns[0]}", *item.c[_columns], sqlite_where=_is_open, postgresql_where=_is_open)
 
-run = sa.Table("run", graph, _number("id", key=True), _text("at"), _text("report"), _text("totals"))
+run = sa.Table(
+    "run", graph, _number("id", key=True), _text("at"), _text("report"), _text("totals"), _number("rules", null=True)
+)
+
+store_property = sa.Table("store_property", graph, sa.Column("name", sa.Text, primary_key=True), _text("value"))
+"""What is true of the whole store, whatever the run."""
 
 block = sa.Table("block", graph, _number("key", key=True), _number("entity", key=True), sqlite_with_rowid=False)
 """Entities by blocking key. It only grows: a stale row costs a needless comparison, and a rollback needs it again."""

@@ -14,6 +14,7 @@ from ontokeep.ontology_store.copying import copy_store
 from ontokeep.ontology_store.journal import Journal
 from ontokeep.ontology_store.postgres import Postgres
 from ontokeep.ontology_store.sqlite import Sqlite
+from ontokeep.ontology_store.table import Snapshot
 from ontokeep.ontology_store.view import View
 from ontokeep.ontology_store.writer import Writer
 
@@ -36,14 +37,14 @@ class Store:
         if not (self._backend.exists() and migrations.upgrade(self._backend, create=False)):
             return False
         with self._backend.transaction("graph", write=False) as connection:
-            return View(connection, self._backend).last_run() > 0
+            return View(Snapshot(connection, self._backend)).runs.last() > 0
 
     @contextmanager
     def read(self) -> Iterator[View]:
         """The last published state. A reader never waits for a writer."""
         self._require()
         with self._backend.transaction("graph", write=False) as connection:
-            yield View(connection, self._backend)
+            yield View(Snapshot(connection, self._backend))
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Writer]:
@@ -53,7 +54,7 @@ class Store:
         else:
             self._require()
         with self._backend.transaction("graph", write=True) as connection:
-            yield Writer(connection, self._backend, self.journal.last_blocked())
+            yield Writer(Snapshot(connection, self._backend), self.journal.last_blocked())
 
     def compact(self) -> None:
         self._require()

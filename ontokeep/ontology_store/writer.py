@@ -1,69 +1,82 @@
 """Changes the store inside one run's transaction."""
 
-import json
-from collections import Counter
+import secrets
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import islice, repeat
 from operator import itemgetter
+from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
-from ontokeep.model.claims import Fact
+from ontokeep.model.decisions import Decision
 from ontokeep.model.runs import Run
+from ontokeep.model.stored import Ban, StoredDecision, Value, Version
+from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import schema
-from ontokeep.ontology_store.backends import Backend
-from ontokeep.ontology_store.codec import Row, to_columns
-from ontokeep.ontology_store.rows import DecisionRow, EntityRow, ItemRow, RecordRow, TombstoneRow
-from ontokeep.ontology_store.schema import TABLES
-from ontokeep.ontology_store.view import CHUNK, Condition, Version, View
+from ontokeep.ontology_store.table import CHUNK, Condition, Lookup, Snapshot, Table
+from ontokeep.ontology_store.tables.runs import OntologyVersion
+from ontokeep.ontology_store.view import View
 
 
 class Writer(View):
     """Sees its own changes. Nobody else does until `publish`."""
 
-    def __init__(self, connection: sa.Connection, backend: Backend, last_blocked: int) -> None:
-        super().__init__(connection, backend)
-        self.previous_run = self.last_run()
+    def __init__(self, snapshot: Snapshot, last_blocked: int) -> None:
+        super().__init__(snapshot)
+        self._connection, self._backend = snapshot.connection, snapshot.backend
+        self.previous_run = self.runs.last()
         self.run = max(self.previous_run, last_blocked) + 1
-        self._totals = Counter(super().totals())
-        self._next_ids: dict[type, int] = {}
-        self._erased_ids = self.every(TombstoneRow)[-1].last_ids if self._totals["tombstone"] else {}
+        self.before = self.as_of(self.previous_run)
+        self.rules = self.runs.rules()
+        """The version of the admission rules to record with this run."""
+        self._counts = self.runs.row_counts()
+        snapshot.taxonomy = self.before.taxonomy
+        erased = self.tombstones.every()[-1].last_ids if self.totals.erasures else {}
+        self._next_ids = {
+            table.sql.name: max(self._highest_id(table), erased.get(table.sql.name, 0)) + 1
+            for table in (self.records, self.entities, self.facts, self.decisions, self.items)
+        }
+        self.first_record, self.first_entity, self.first_fact, self.first_decision, _ = self._next_ids.values()
+        """The first ids that this run gives out."""
 
-    def totals(self) -> dict[str, int]:
-        return dict(self._totals)
-
-    def new_ids(self, kind: type[Row], count: int) -> range:
-        """Ids that no published row has ever had."""
-        if kind not in self._next_ids:
-            highest = self._connection.scalar(sa.select(sa.func.max(TABLES[kind].c.id))) or 0
-            self._next_ids[kind] = max(highest, self._erased_ids.get(TABLES[kind].name, 0)) + 1
-        self._next_ids[kind] += count
-        return range(self._next_ids[kind] - count, self._next_ids[kind])
+    def new_ids(self, table: Table[Any], count: int = 1) -> range:
+        """Ids that no published value has ever had."""
+        self._next_ids[table.sql.name] += count
+        return range(self._next_ids[table.sql.name] - count, self._next_ids[table.sql.name])
 
     def last_ids(self) -> dict[str, int]:
-        kinds = RecordRow, EntityRow, Fact, DecisionRow, ItemRow
-        return {TABLES[kind].name: self.new_ids(kind, 0).start - 1 for kind in kinds}
+        return {name: number - 1 for name, number in self._next_ids.items()}
 
-    def add(self, rows: Iterable[msgspec.Struct]) -> None:
-        """Add rows of one kind."""
-        rows = iter(rows)
-        while chunk := list(islice(rows, CHUNK)):
-            table, names = TABLES[type(chunk[0])], (*chunk[0].__struct_fields__, "added")
-            self._backend.load(self._connection, table, names, list(zip(*to_columns(chunk), repeat(self.run))))
-            self._totals[table.name] += len(chunk)
+    def add(self, table: Table[Value], values: Iterable[Value]) -> None:
+        values = iter(values)
+        while chunk := list(islice(values, CHUNK)):
+            self._load(table, chunk, added=repeat(self.run))
+            self._counts[table.sql.name] += len(chunk)
 
-    def end(self, kind: type[Row], column: str, keys: Collection[int], **equal: object) -> None:
-        """End the live rows whose `column` is among `keys`."""
+    def end(self, lookup: Lookup[Any], keys: Collection[int]) -> None:
+        """End the live values that the look-up finds."""
         if keys:
-            table = TABLES[kind]
-            self._end(table, self._among(table.c[column], keys), *(table.c[n] == value for n, value in equal.items()))
+            self._end(lookup.table.sql, *lookup.where(keys))
 
-    def replace(self, kind: type[Row], rows: Collection[Row]) -> None:
-        """Add rows in place of any that have the same first field."""
-        column = kind.__struct_fields__[0]
-        self.end(kind, column, {getattr(row, column) for row in rows})
-        self.add(rows)
+    def replace(self, table: Table[Value], values: Collection[Value]) -> None:
+        """Add values in place of any that have the same first field."""
+        key = table.fields()[0]
+        self.end(Lookup(table, key), {getattr(value, key.name) for value in values})
+        self.add(table, values)
+
+    def decide(self, decisions: Iterable[Decision]) -> range:
+        """Returns their ids."""
+        made = list(decisions)
+        numbers = self.new_ids(self.decisions, len(made))
+        self.add(self.decisions, map(StoredDecision, numbers, made))
+        return numbers
+
+    def change_ontology(self, taxonomy: Taxonomy) -> None:
+        self._snapshot.taxonomy = taxonomy
+
+    def save_ontology(self, version: int) -> None:
+        self.add(self.ontologies, [OntologyVersion(version, {**self.taxonomy.ontology.to_json(), "version": version})])
 
     def file_under(self, keys_and_entities: Iterable[tuple[int, int]], *, all_new: bool) -> None:
         """File entities under blocking keys. Pairs that cannot be there yet take the quicker way."""
@@ -75,48 +88,85 @@ class Writer(View):
                 values = [{"key": key, "entity": entity} for key, entity in chunk]
                 self._connection.execute(self._backend.insert_new(schema.block), values)
 
-    def restore(self, run: int, kind: type[Row], untouched: Collection[int] = ()) -> None:
-        """Return a table to its state after `run`, but for the rows whose id is `untouched`."""
-        table = TABLES[kind]
-        scope = [~self._among(table.c.id, untouched)] if untouched else []
-        self._end(table, table.c.added > run, *scope)
-        names = kind.__struct_fields__
-        then = sa.select(*(table.c[name] for name in names), sa.literal(self.run)).where(
-            table.c.added <= run, table.c.ended > run, *scope
-        )
-        insert = table.insert().from_select([*names, "added"], then).execution_options(preserve_rowcount=True)
-        self._totals[table.name] += self._connection.execute(insert).rowcount
+    def file_anew(self, keys_and_entities: Iterable[tuple[int, int]], version: int) -> None:
+        """Replace all blocking keys with those of another version."""
+        self._connection.execute(schema.block.delete())
+        self.file_under(keys_and_entities, all_new=True)
+        self._set_property("keys", str(version))
 
-    def rewrite(self, kind: type[Row], old: Sequence[Version[Row]], new: Sequence[Version[Row]]) -> None:
+    def commit_keys(self) -> None:
+        """Blocking keys are only an index, so renewing them needs no run."""
+        self._connection.commit()
+
+    def ban(self, hashes: Callable[[bytes], Iterable[int]]) -> None:
+        """Keep what this run erased, as `hashes` makes it with the store's secret."""
+        if not self.secret():
+            self._set_property("secret", secrets.token_hex(32))
+        self.add(self.bans, (Ban(self.run, one) for one in sorted(set(hashes(self.secret())))))
+
+    def restore(self, run: int, kept_decisions: Collection[int]) -> None:
+        """Return the data and the decisions to their state after `run`, but for the decisions that are kept."""
+        data = (self.records, self.mentions, self.entities, self.redirects, self.claims, self.facts, self.quarantine)
+        for table in (one.sql for one in (*data, self.items, self.snapshots, self.decisions)):
+            scope = [~self._snapshot.among(table.c.id, kept_decisions)] if table is schema.decision else []
+            self._end(table, table.c.added > run, *scope)
+            names = [name for name in table.c.keys() if name not in ("added", "ended")]  # noqa: SIM118  (not a dict)
+            then = sa.select(*table.c[*names], sa.literal(self.run)).where(table.c.added <= run, table.c.ended > run)
+            insert = table.insert().from_select([*names, "added"], then.where(*scope))
+            self._counts[table.name] += self._connection.execute(
+                insert.execution_options(preserve_rowcount=True)
+            ).rowcount
+        self.rules = self.as_of(run).runs.rules()
+        self.change_ontology(self.as_of(run).taxonomy)
+
+    def rewrite(self, table: Table[Value], old: Sequence[Version[Value]], new: Sequence[Version[Value]]) -> None:
         """Put other versions in the place of some. Like the three that follow, it is for erasure alone."""
-        table = TABLES[kind]
-        keys = [column.name for column in table.primary_key]
+        sql, keys = table.sql, [column.name for column in table.sql.primary_key]
         if old:
-            chosen = table.delete().where(*(table.c[name] == sa.bindparam(f"old_{name}") for name in keys))
-            values = [{f"old_{name}": getattr(v.row, name, v.added) for name in keys} for v in old]
+            chosen = sql.delete().where(*(sql.c[name] == sa.bindparam(f"old_{name}") for name in keys))
+            values = [{f"old_{name}": getattr(v.value, name, v.added) for name in keys} for v in old]
             self._connection.execute(chosen, values)
         if new:
-            columns = (*to_columns([v.row for v in new]), [v.added for v in new], [v.ended for v in new])
-            self._backend.load(self._connection, table, table.c.keys(), list(zip(*columns, strict=True)))
-        self._totals[table.name] += sum(v.ended is None for v in new) - sum(v.ended is None for v in old)
+            self._load(table, [v.value for v in new], added=[v.added for v in new], ended=[v.ended for v in new])
+        self._counts[sql.name] += sum(v.ended is None for v in new) - sum(v.ended is None for v in old)
 
-    def revise(self, kind: type[Row], versions: Iterable[Version[Row]], revised: Callable[[Row], Row | None]) -> None:
-        changes = [(version, row) for version in versions if (row := revised(version.row)) != version.row]
-        self.rewrite(kind, [old for old, _ in changes], [old._replace(row=row) for old, row in changes if row])
+    def revise(
+        self, table: Table[Value], versions: Iterable[Version[Value]], revised: Callable[[Value], Value | None]
+    ) -> None:
+        changes = [(version, value) for version in versions if (value := revised(version.value)) != version.value]
+        self.rewrite(table, [old for old, _ in changes], [old._replace(value=new) for old, new in changes if new])
 
     def rewrite_reports(self, reports: Iterable[Run]) -> None:
         for report in reports:
-            update = schema.run.update().where(schema.run.c.id == report.run)
-            self._connection.execute(update.values(report=msgspec.json.encode(report).decode()))
+            self._connection.execute(
+                schema.run.update().where(schema.run.c.id == report.run).values(report=_text(report))
+            )
 
     def unfile(self, entities: Collection[int]) -> None:
-        self._connection.execute(schema.block.delete().where(self._among(schema.block.c.entity, entities)))
+        self._connection.execute(schema.block.delete().where(self._snapshot.among(schema.block.c.entity, entities)))
 
     def publish(self, report: Run) -> None:
         """Make the run visible, all at once."""
-        row = {"id": self.run, "at": report.at, "totals": json.dumps(self._totals)}
-        self._connection.execute(schema.run.insert(), {**row, "report": msgspec.json.encode(report).decode()})
+        row = {
+            "id": self.run,
+            "at": report.at,
+            "rules": self.rules,
+            "totals": msgspec.json.encode(self._counts).decode(),
+        }
+        self._connection.execute(schema.run.insert(), {**row, "report": _text(report)})
         self._connection.commit()
+
+    def _highest_id(self, table: Table[Any]) -> int:
+        return self._connection.scalar(sa.select(sa.func.max(table.c.id))) or 0
+
+    def _load(self, table: Table[Value], values: Sequence[Value], **runs: Iterable[int | None]) -> None:
+        columns = {**table.encoded(values), **runs}
+        self._backend.load(self._connection, table.sql, list(columns), list(zip(*columns.values(), strict=False)))
+
+    def _set_property(self, name: str, value: str) -> None:
+        table = schema.store_property
+        self._connection.execute(table.delete().where(table.c.name == name))
+        self._connection.execute(table.insert().values(name=name, value=value))
 
     def _end(self, table: sa.Table, *conditions: Condition) -> None:
         live = (table.c.ended.is_(None), *conditions)
@@ -124,4 +174,10 @@ class Writer(View):
         # Adding 0 keeps the planner on the index of the keys, and off that of the runs.
         unseen = self._connection.execute(table.delete().where(*live, table.c.added + 0 == self.run))
         ended = self._connection.execute(table.update().where(*live).values(ended=self.run))
-        self._totals[table.name] -= unseen.rowcount + ended.rowcount
+        self._counts[table.name] -= unseen.rowcount + ended.rowcount
+
+
+def _text(report: Run) -> str:
+    """A decision's subject is read from its records, so that no copy of their text is kept."""
+    decisions = [msgspec.structs.replace(decided, subject="") for decided in report.decisions]
+    return msgspec.json.encode(msgspec.structs.replace(report, decisions=decisions)).decode()

@@ -12,7 +12,7 @@ from ontokeep.neo4j_io import Database
 from ontokeep.publish.elements import Link, Vertex
 from ontokeep.publish.meta_graph import meta_graph
 from ontokeep.publish.projection import Projection, chunks
-from ontokeep.publish.waiting import waiting_in
+from ontokeep.publish.quarantined import quarantined_elements
 from ontokeep.publish.writing import STATE_ID, Writes
 
 _APART_LABELS = "|".join((layout.META_TYPE, layout.META_RELATION, layout.META_PROPERTY, layout.QUARANTINED_NODE))
@@ -45,7 +45,7 @@ def apart_from_facts(database: Database, projection: Projection, quarantined: bo
 
 def everywhere(database: Database, projection: Projection, quarantined: bool) -> Iterator[Differences]:
     """Every difference, a part at a time. Nodes come before relationships, so each part can be repaired in turn."""
-    entities, pairs = projection.view.ends()
+    entities, pairs = projection.difference.touched()
     vertices, links = _apart(projection, quarantined)
     expected = {STATE_ID, *(f"{ids.ENTITY}{entity}" for entity in entities), *(vertex.id for vertex in vertices)}
     found, there = Differences(), database.read(f"MATCH (x:{MARKER}) RETURN x.{ID} AS id")
@@ -62,7 +62,9 @@ def everywhere(database: Database, projection: Projection, quarantined: bool) ->
         others[subject].append(other)
     types = [*projection.relationship_types(), layout.HISTORY]
     for some in chunks(sorted(entities)):
-        versions = projection.view.fact_versions([(one, other) for one in some for other in others.get(one, ())])
+        versions = projection.graph.facts.history_between(
+            [(one, other) for one in some for other in others.get(one, ())]
+        )
         rows = database.read(_FACTS, {"ids": [f"{ids.ENTITY}{entity}" for entity in some], "types": types})
         _compare_links(projection.links(versions), rows, found := Differences())
         yield found
@@ -82,8 +84,8 @@ def foreign_labels(database: Database, projection: Projection) -> dict[str, int]
 
 
 def _apart(projection: Projection, quarantined: bool) -> tuple[list[Vertex], list[Link]]:
-    vertices, links = meta_graph(projection.view.taxonomy)
-    more_vertices, more_links = waiting_in(projection.view).graph() if quarantined else ([], [])
+    vertices, links = meta_graph(projection.graph.taxonomy)
+    more_vertices, more_links = quarantined_elements(projection.graph) if quarantined else ([], [])
     return vertices + more_vertices, links + more_links
 
 

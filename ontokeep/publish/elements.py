@@ -1,32 +1,18 @@
 """The nodes and relationships of a projection, and the values that a property graph can hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, datetime
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import msgspec
 
-from ontokeep.model.claims import Fact
 from ontokeep.model.dates import instant
-from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import Property
 from ontokeep.model.projection import ID, STATED, Role, published_name
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow
 
 _LONG = range(-(1 << 63), 1 << 63)
 _PRECISE = {"date": len("2020-06-30"), "datetime": len("2020-06-30T12:00:00Z")}
-
-
-class Graph(Protocol):
-    """Gives entities and facts as the export shows them, so that every projection agrees with it."""
-
-    view: View
-
-    def entities(self, rows: Sequence[EntityRow], at: str | None = None) -> list[Json]: ...
-
-    def facts(self, facts: Sequence[Fact]) -> list[Json]: ...
 
 
 class Vertex(NamedTuple):

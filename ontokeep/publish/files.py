@@ -13,7 +13,7 @@ from ontokeep.publish.delta import delta
 from ontokeep.publish.elements import Vertex, present
 from ontokeep.publish.meta_graph import meta_graph
 from ontokeep.publish.projection import Projection, chunks
-from ontokeep.publish.waiting import Waiting, waiting_in
+from ontokeep.publish.quarantined import quarantined_elements
 from ontokeep.publish.writing import STATE_ID, State
 
 if TYPE_CHECKING:
@@ -36,21 +36,23 @@ def write_rdf(quads: Iterable["Quad"], stream: IO[bytes], suffix: str) -> None:
 
 def write_graphml(projection: Projection, stream: IO[bytes], quarantined: bool) -> None:
     """Live entities, and the live version of every fact."""
-    vertices, links = (waiting_in(projection.view) if quarantined else Waiting()).graph()
+    vertices, links = quarantined_elements(projection.graph) if quarantined else ([], [])
     elements = graphml.elements_of(chain(projection.every_vertex(), vertices), chain(projection.every_link(), links))
     graphml.write(elements, stream, directed=True)
 
 
 def write_admin_csv(projection: Projection, folder: Path, quarantined: bool) -> list[Path]:
     """All that a publish writes, its own record included, so that later runs can follow as deltas."""
-    view, now = projection.view, projection.now
-    everything = delta(view, now, now, "")
-    state = State(view.until, True, view.time_of(view.until) or "", now, everything.next_change, quarantined)
+    graph, now = projection.graph, projection.now
+    everything = delta(projection.difference, now, now, "")
+    state = State(
+        graph.runs.last(), True, graph.runs.time_of(graph.runs.last()) or "", now, everything.next_change, quarantined
+    )
     record = Vertex([MARKER, PUBLICATION], present({ID: STATE_ID, **msgspec.structs.asdict(state), "token": None}))
-    meta_vertices, meta_links = meta_graph(view.taxonomy)
-    more_vertices, more_links = (waiting_in(view) if quarantined else Waiting()).graph()
+    meta_vertices, meta_links = meta_graph(graph.taxonomy)
+    more_vertices, more_links = quarantined_elements(graph) if quarantined else ([], [])
     entities = (vertex for some in chunks(everything.entities) for vertex in projection.vertices(some))
-    facts = (link for some in chunks(everything.pairs) for link in projection.links(view.fact_versions(some)))
+    facts = (link for some in chunks(everything.pairs) for link in projection.links(graph.facts.history_between(some)))
     return admin_csv.write(
         chain(entities, more_vertices, meta_vertices, [record]), chain(facts, more_links, meta_links), folder
     )

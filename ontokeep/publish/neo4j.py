@@ -6,18 +6,17 @@ from typing import Any, Literal
 import msgspec
 from msgspec.structs import replace
 
+from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.errors import InputError, RefusedError
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.projection import MARKER
+from ontokeep.model.stored import Pair
 from ontokeep.neo4j_io import Database
 from ontokeep.neo4j_io.database import TooLargeError
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.changes import Changes, Pair
-from ontokeep.ontology_store.rows import TombstoneRow
 from ontokeep.publish import comparing
 from ontokeep.publish.delta import delta
-from ontokeep.publish.projection import GraphOf, Projection, chunks
+from ontokeep.publish.projection import Projection, chunks
 from ontokeep.publish.writing import REPAIR, Sender, State, Writes, read_state, sending
 
 _OLDEST = (5, 26)
@@ -49,9 +48,9 @@ class PublishReport(msgspec.Struct, kw_only=True):
 class Publisher:
     """One snapshot of a store, and one database. `now` is an instant, as `2024-06-30T12:00:00Z`."""
 
-    def __init__(self, view: View, graph_of: GraphOf, database: Database, settings: Neo4jSettings, now: str) -> None:
-        self._view, self._graph_of, self._database, self._settings = Changes(view, 0), graph_of, database, settings
-        self._now, self._head = now, self._view.until
+    def __init__(self, graph: Graph, database: Database, settings: Neo4jSettings, now: str) -> None:
+        self._graph, self._database, self._settings = graph, database, settings
+        self._now, self._head = now, graph.runs.last()
 
     def publish(self, *, rebuild: bool = False) -> PublishReport:
         """With `rebuild`, compare everything and repair what differs; else trust Neo4j, and send what changed."""
@@ -70,7 +69,7 @@ class Publisher:
         state = found or State()
         previous, resumed = state.run, state.next_run is not None
         # An erasure rewrites the past, from which a delta is worked out.
-        erased = found and any(tombstone.id > state.run for tombstone in self._view.every(TombstoneRow))
+        erased = found and any(tombstone.id > state.run for tombstone in self._graph.tombstones.every())
         rebuild = rebuild or bool(state.rebuilding or erased or (resumed and state.written is None))
 
         with sending(database, token, settings.batch_size) as sender:
@@ -131,7 +130,7 @@ class Publisher:
         sender.wait()
 
     def _projection(self, run: int, now: str, since: int = 0) -> Projection:
-        return Projection(self._view if run == self._head else self._view.as_of(run), self._graph_of, now, since)
+        return Projection(self._graph if run == self._head else self._graph.as_of(run), now, since)
 
     def _refuse_foreign_nodes(self) -> None:
         if self._settings.beside_foreign:
@@ -146,7 +145,7 @@ class Publisher:
 
     def _is_of_this_store(self, state: State) -> bool:
         runs = ((state.run, state.run_at), (state.next_run, state.next_run_at))
-        return all(self._view.time_of(run) == at for run, at in runs if run)
+        return all(self._graph.runs.time_of(run) == at for run, at in runs if run)
 
     def _is_behind(self, state: State) -> bool:
         wanted = (True, self._head, self._settings.quarantined)
@@ -159,7 +158,7 @@ class Publisher:
             state,
             complete=False,
             next_run=self._head,
-            next_run_at=self._view.time_of(self._head),
+            next_run_at=self._graph.runs.time_of(self._head),
             next_as_of=max(self._now, state.as_of),  # a clock that is behind must not bring old facts back
             written=0,
         )
@@ -178,7 +177,7 @@ class Publisher:
     def _advance(self, sender: Sender, state: State) -> State:
         """Write what the state has not counted. That follows from the state and the store alone."""
         projection = self._projection(state.next_run or 0, state.next_as_of or "", since=state.run)
-        changes = delta(projection.view, state.as_of or projection.now, projection.now, state.next_change)
+        changes = delta(projection.difference, state.as_of or projection.now, projection.now, state.next_change)
         size, is_first, written = sender.batch_size, not state.run, state.written or 0
         entities_left, pairs_left = changes.entities[written:], changes.pairs[max(0, written - len(changes.entities)) :]
         steps: list[tuple[Sequence[int], Sequence[Pair]]] = [(some, ()) for some in chunks(entities_left, size)]
@@ -190,7 +189,7 @@ class Publisher:
             state = replace(state, written=written)
             sender.add(writes, state)
 
-        before, after = self._view.as_of(state.run).taxonomy.ontology, projection.view.taxonomy.ontology
+        before, after = self._graph.as_of(state.run).taxonomy.ontology, projection.graph.taxonomy.ontology
         if is_first or before.version != after.version or state.quarantined or self._settings.quarantined:
             state = replace(state, quarantined=state.quarantined or self._settings.quarantined)
             repair = comparing.apart_from_facts(self._database, projection, self._settings.quarantined).repair
@@ -204,11 +203,13 @@ class Publisher:
         for part in comparing.everywhere(self._database, projection, self._settings.quarantined):
             for writes in part.repair.split(sender.batch_size):
                 sender.add(writes, state)
-        sender.flush(self._finished(state, delta(projection.view, projection.now, projection.now, "").next_change))
+        sender.flush(
+            self._finished(state, delta(projection.difference, projection.now, projection.now, "").next_change)
+        )
 
 
 def _facts(projection: Projection, pairs: Sequence[Pair]) -> Writes:
-    versions = projection.view.fact_versions(pairs)
-    published = {(fact.subject, fact.object) for fact, added, _ in versions if added <= projection.view.since}
+    versions = projection.graph.facts.history_between(pairs)
+    published = {(fact.subject, fact.object) for fact, added, _ in versions if added <= projection.difference.since}
     old = [(f"{ids.ENTITY}{subject}", f"{ids.ENTITY}{other}") for subject, other in sorted(published)]
     return Writes(old_facts=old, links=projection.links(versions))

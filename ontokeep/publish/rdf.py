@@ -13,16 +13,12 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from ontokeep.converters.vocabulary import MINTED, NAMESPACES, expand
 from ontokeep.converters.write.turtle import XSD, Iris
+from ontokeep.graph import EntityDetails, FactDetails, Graph, Parallel
 from ontokeep.model import projection as layout
-from ontokeep.model.claims import Fact
-from ontokeep.model.decisions import Json
 from ontokeep.model.ontology import ROOT, Property
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow
-from ontokeep.publish.elements import Graph, as_datetime, iso, json_text
-from ontokeep.publish.projection import mentioned
-from ontokeep.publish.waiting import waiting_in
+from ontokeep.publish.elements import as_datetime, iso, json_text
+from ontokeep.publish.quarantined import quarantined_elements
 from ontokeep.timeline import holds_at
 from ontokeep.timeline.windows import end_of
 
@@ -45,31 +41,26 @@ def term(name: str) -> NamedNode:
 
 def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = False) -> Iterator[Quad]:
     """The default graph as it is `now`; or with `at`, with the facts and the values that held at that moment."""
-    view = graph.view
-    writer = _Writer(view)
-    for rows in view.scan(EntityRow):
-        entities = [row.id for row in rows]
-        nodes = mentioned(view, entities)
-        for row, shown in zip(rows, graph.entities(rows, at), strict=True):
-            sources = sorted({source for node in nodes[row.id] for source in node.sources()})
-            yield from _about(shown["id"], writer.entity(row, shown, sources))
-        facts = {f"f{fact.id}": fact for fact in view.find(Fact, "subject", entities) if fact.object}
-        for shown in graph.facts(list(facts.values())):
-            fact = facts[shown["id"]]
-            if holds_at(fact, at or now):
-                relation = term(writer.iris.relation(fact.predicate))
-                yield Quad(_thing(shown["from"]), relation, _thing(shown["to"]))
-                if view.taxonomy.relations[fact.predicate].symmetric and fact.subject != fact.object:
-                    yield Quad(_thing(shown["to"]), relation, _thing(shown["from"]))
-            yield from _about(shown["id"], writer.fact(fact, shown))
+    writer = _Writer(graph.taxonomy)
+    for entity in graph.every_entity(at):
+        yield from _about(entity.id, writer.entity(entity))
+    for link in graph.every_link():
+        fact, (tail, head) = link.fact, map(_thing, link.ends)
+        if holds_at(fact, at or now):
+            relation = term(writer.iris.relation(fact.predicate))
+            yield Quad(tail, relation, head)
+            if graph.taxonomy.relations[fact.predicate].symmetric and tail != head:
+                yield Quad(head, relation, tail)
+        for parallel in link.parallels:
+            yield from _about(parallel.id, writer.fact(link, parallel))
     if quarantined:
-        vertices, links = waiting_in(view).graph()
+        vertices, links = quarantined_elements(graph)
         for vertex in vertices:
             yield from _about(vertex.id, _waiting(vertex.properties))
-        for link in links:
-            ends: Said = iter([("rdf:subject", _thing(link.start)), ("rdf:object", _thing(link.end))])
-            for said in (_waiting(link.properties), ends):
-                yield from _about(link.properties[layout.ID], said)
+        for edge in links:
+            ends: Said = iter([("rdf:subject", _thing(edge.start)), ("rdf:object", _thing(edge.end))])
+            for said in (_waiting(edge.properties), ends):
+                yield from _about(edge.properties[layout.ID], said)
 
 
 def hierarchy(taxonomy: Taxonomy) -> Iterator[Quad]:
@@ -97,39 +88,43 @@ def _waiting(properties: Mapping[str, Any]) -> Said:
 
 
 class _Writer:
-    def __init__(self, view: View) -> None:
-        self._taxonomy, self.iris = view.taxonomy, Iris(view.taxonomy.ontology)
-        self._definitions = cache(view.taxonomy.properties)
+    def __init__(self, taxonomy: Taxonomy) -> None:
+        self._taxonomy, self.iris = taxonomy, Iris(taxonomy.ontology)
+        self._definitions = cache(taxonomy.properties)
 
-    def entity(self, row: EntityRow, shown: Json, sources: list[str]) -> Said:
-        for name in sorted({ROOT}.union(*map(self._taxonomy.lineage, row.types))):
+    def entity(self, details: EntityDetails) -> Said:
+        entity = details.entity
+        for name in sorted({ROOT}.union(*map(self._taxonomy.lineage, entity.types))):
             yield "rdf:type", term(self.iris.type(name))
-        yield "rdfs:label", Literal(row.name)
-        yield from (("skos:altLabel", Literal(name)) for name in sorted({s.name for s in row.spellings} - {row.name}))
-        yield from (("ok:source", Literal(source)) for source in sources)
-        definitions = self._definitions(row.types)
+        yield "rdfs:label", Literal(entity.name)
+        yield from (
+            ("skos:altLabel", Literal(name)) for name in sorted({s.name for s in entity.spellings} - {entity.name})
+        )
+        yield from (("ok:source", Literal(source)) for source in details.sources)
+        definitions = self._definitions(entity.types)
         # The name of a node is taken out of its properties, so a shape that requires one would miss it.
         is_named = layout.NAME in definitions and definitions[layout.NAME].datatype in ("string", "any")
-        yield from self._values(({layout.NAME: row.name} if is_named else {}) | shown["properties"], definitions)
+        yield from self._values(({layout.NAME: entity.name} if is_named else {}) | details.properties, definitions)
 
-    def fact(self, fact: Fact, shown: Json) -> Said:
+    def fact(self, link: FactDetails, parallel: Parallel) -> Said:
+        fact = link.fact
         yield "rdf:type", term("rdf:Statement")
-        yield "rdf:subject", _thing(shown["from"])
+        yield "rdf:subject", _thing(link.ends[0])
         yield "rdf:predicate", term(self.iris.relation(fact.predicate))
-        yield "rdf:object", _thing(shown["to"])
+        yield "rdf:object", _thing(link.ends[1])
         said = {
             "ok:validFrom": fact.valid_from and as_datetime(fact.valid_from),
             "ok:validTo": fact.valid_to and as_datetime(end_of(fact)),
             "ok:statedFrom": fact.valid_from,
             "ok:statedTo": fact.valid_to,
-            "ok:confidence": shown["confidence"],
+            "ok:confidence": parallel.confidence,
             "ok:disputed": fact.disputed or None,
         }
         yield from ((predicate, _literal(value)) for predicate, value in said.items() if value is not None)
-        yield from (("ok:source", Literal(source)) for source in shown["sources"])
-        yield from (("rdfs:comment", Literal(context)) for context in shown["context"])
+        yield from (("ok:source", Literal(source)) for source in parallel.sources)
+        yield from (("rdfs:comment", Literal(context)) for context in parallel.descriptions)
         relation = self._taxonomy.relations[fact.predicate]
-        yield from self._values(shown["properties"], {own.name: own for own in relation.properties})
+        yield from self._values(parallel.properties, {own.name: own for own in relation.properties})
 
     def _values(self, values: Mapping[str, Any], definitions: Mapping[str, Property]) -> Said:
         for name, value in values.items():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.query.verdict import Finding, Language
 
 Stop = Literal["verified", "no-correction", "repeated", "rounds", "model-failed"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, NamedTuple, Protocol
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 
 Language = Literal["cypher", "sparql"]
 

@@ -2,50 +2,47 @@
 
 from collections.abc import Callable, Collection
 
-import msgspec
-
 from ontokeep.governance import edits
 from ontokeep.governance.admission import relation_topic, type_topic
+from ontokeep.graph import Graph
+from ontokeep.graph.decisions import described
+from ontokeep.graph.lookup import entities_called, no_such_entity
 from ontokeep.model import ids
-from ontokeep.model.claims import Claim, Fact
-from ontokeep.model.decisions import Decision, Json
+from ontokeep.model.claims import Claim
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import element_json
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import DecisionRow, EntityRow, MentionRow, RecordRow, RedirectRow, WaitingRow
-from ontokeep.ontology_store.view import Version
+from ontokeep.model.stored import Entity, StoredRecord
 from ontokeep.reports.export import batch_form
-from ontokeep.reports.graph import Graph
-from ontokeep.reports.lookup import entities_called, no_such_entity
 from ontokeep.reports.show import named
 
 _MOST_MENTIONS = 50
 
 
-def explain(view: View, what: str) -> list[Json]:
+def explain(graph: Graph, what: str) -> list[Json]:
     """One explanation for each thing that `what` names: an id, an entity, a type, a relation or `Owner.property`."""
-    by_id: dict[str, Callable[[View, int], Json | None]] = {
+    by_id: dict[str, Callable[[Graph, int], Json | None]] = {
         ids.FACT: _fact,
         ids.DECISION: _decision_by_id,
         ids.RECORD: _record,
     }
     for prefix, explained in by_id.items():
-        if (number := ids.number(prefix, what)) is not None and (found := explained(view, number)):
+        if (number := ids.number(prefix, what.partition(".")[0])) is not None and (found := explained(graph, number)):
             return [found]
-    entities = [_entity(view, row) for row in entities_called(view, what)]
-    everything = [*filter(None, [_element(view, what) or _waiting_name(view, what)]), *entities]
+    entities = [_entity(graph, row) for row in entities_called(graph, what)]
+    everything = [*filter(None, [_element(graph, what) or _waiting_name(graph, what)]), *entities]
     if everything:
         return everything
-    raise no_such_entity(view, what)
+    raise no_such_entity(graph, what)
 
 
-def _entity(view: View, entity: EntityRow) -> Json:
-    mentions = [mention.record for mention in view.find(MentionRow, "entity", [entity.id])]
-    merged_ids = [redirect.id for redirect in view.find(RedirectRow, "entity", [entity.id])]
-    ever = {version.row.record for version in view.history(MentionRow, "entity", [entity.id, *merged_ids])}
-    standing = {row.id: row.decision for row in view.standing_decisions()}
-    rulings = [number for number, (ones, others) in view.sides(standing).items() if entity.id in ones | others]
-    links = [row.id for row in view.find(DecisionRow, "mention", ever)]
-    nodes = view.nodes(mentions[:_MOST_MENTIONS])
+def _entity(graph: Graph, entity: Entity) -> Json:
+    mentions = [mention.record for mention in graph.mentions.by_entity([entity.id])]
+    merged_ids = [redirect.id for redirect in graph.redirects.by_entity([entity.id])]
+    ever = {version.value.record for version in graph.mentions.by_entity.history([entity.id, *merged_ids])}
+    sides = graph.sides(graph.decisions.anchored())
+    rulings = [number for number, (ones, others) in sides.items() if entity.id in ones | others]
+    links = [merge.id for merge in graph.decisions.merges_by_mention(ever)]
+    nodes = graph.records.nodes(mentions[:_MOST_MENTIONS])
     return {
         "kind": "entity",
         "id": f"{ids.ENTITY}{entity.id}",
@@ -57,41 +54,28 @@ def _entity(view: View, entity: EntityRow) -> Json:
         "mentions": [
             {"record": f"{ids.RECORD}{r}", "name": node.name, "source": node.source} for r, node in nodes.items()
         ],
-        "decisions": _decisions(view, {*links, *rulings}),
+        "decisions": _decisions(graph, {*links, *rulings}),
     }
 
 
-def _element(view: View, name: str) -> Json | None:
-    target = edits.lookup(name, view.taxonomy)
+def _element(graph: Graph, name: str) -> Json | None:
+    target = edits.lookup(name, graph.taxonomy)
     if target is None:
         return None
-    names = set(target.owner.spellings())
-
-    def concerns(decision: Decision) -> bool:
-        patch = decision.patch
-        changed = [pair for key, pair in (patch.types | patch.relations).items() if key in names] if patch else []
-        if not target.own:
-            return bool(changed)
-        owns = [
-            [[p for p in (side or {}).get("properties", ()) if p["name"] == target.element.name] for side in pair]
-            for pair in changed
-        ]
-        return any(before != after for before, after in owns)
-
+    owners, own = set(target.owner.spellings()), target.own.name if target.own else None
     concerned = {
-        version.row.id for version in view.history(DecisionRow, "standing", [1]) if concerns(version.row.decision)
+        version.value.id
+        for version in graph.decisions.ever()
+        if (patch := version.value.decision.patch)
+        and any(owner in owners and own in (None, name) for owner, name in patch.elements())
     }
-    return {"kind": target.kind, **element_json(target.element), "decisions": _decisions(view, concerned)}
+    return {"kind": target.kind, **element_json(target.element), "decisions": _decisions(graph, concerned)}
 
 
-def _waiting_name(view: View, name: str) -> Json | None:
+def _waiting_name(graph: Graph, name: str) -> Json | None:
     keys = {type_topic(name), relation_topic(name)}
-    rows = view.find(WaitingRow, "wake", keys)
-    decided = {
-        version.row.id
-        for version in view.history(DecisionRow, "standing", [1])
-        if version.row.decision.candidate in keys
-    }
+    rows = graph.quarantine.by_event(keys)
+    decided = {version.value.id for version in graph.decisions.by_topic.history(keys)}
     if not rows and not decided:
         return None
     why = (
@@ -99,94 +83,67 @@ def _waiting_name(view: View, name: str) -> Json | None:
         if rows
         else "nothing waits for it"
     )
-    return {"kind": "candidate", "name": name, "records": len(rows), "why": why, "decisions": _decisions(view, decided)}
+    return {
+        "kind": "candidate",
+        "name": name,
+        "records": len(rows),
+        "why": why,
+        "decisions": _decisions(graph, decided),
+    }
 
 
-def _fact(view: View, number: int) -> Json | None:
-    versions = view.history(Fact, "id", [number])
+def _fact(graph: Graph, number: int) -> Json | None:
+    versions = graph.facts.by_id.history([number])
     if not versions:
         return None
     last = versions[-1]
-    then = view if last.ended is None else view.as_of(last.ended - 1)
-    fact, graph = last.row, Graph(then)
-    support = graph.support([fact])[fact.id]
-    records = then.records([*(claim.record for claim in support.claims), fact.closed_by])
+    then = graph if last.ended is None else graph.as_of(last.ended - 1)
+    fact, (details,) = last.value, then.fact_details([last.value])
+    records = then.records.get([*(claim.record for claim in details.claims), fact.closed_by])
     if fact.object:
-        shown = named(graph, [fact])[0]
+        (shown,) = named(then, [details])
     else:
-        shown = {
-            "kind": "value",
-            "id": f"{ids.FACT}{number}",
-            "entity": f"{ids.ENTITY}{fact.subject}",
-            "property": fact.predicate,
-        }
-        shown |= {
-            "value": msgspec.json.decode(fact.value),
-            "sources": support.sources,
-            "confidence": support.confidence,
-        }
+        shown = {"kind": "value", "id": details.id, "entity": details.ends[0], "property": fact.predicate}
+        shown |= {"value": details.value, "sources": details.sources, "confidence": details.confidence}
     history = [
-        {"run": v.added, "valid_from": v.row.valid_from, "valid_to": v.row.valid_to, "reason": v.row.reason}
+        {"run": v.added, "valid_from": v.value.valid_from, "valid_to": v.value.valid_to, "reason": v.value.reason}
         for v in versions
     ]
     if last.ended is not None:
-        kind = next(run.kind for run in view.runs() if run.run == last.ended)
+        kind = next(run.kind for run in graph.runs.every() if run.run == last.ended)
         history.append({"run": last.ended, "reason": f"after this {kind} run, no record says it of these entities"})
     return {
         **shown,
-        "records": [_claim(claim, records[claim.record]) for claim in support.claims[:_MOST_MENTIONS]],
+        "records": [_claim(claim, records[claim.record]) for claim in details.claims[:_MOST_MENTIONS]],
         "closed_by": batch_form(records[fact.closed_by]) if fact.closed_by in records else None,
         "history": history,
     }
 
 
-def _claim(claim: Claim, row: RecordRow) -> Json:
+def _claim(claim: Claim, row: StoredRecord) -> Json:
     turned = {"turned": "its ends were swapped to fit the relation's endpoints"} if claim.turned else {}
     return {**batch_form(row), "record": f"{ids.RECORD}{row.id}", **turned}
 
 
-def _record(view: View, number: int) -> Json | None:
-    versions = view.history(RecordRow, "id", [number])
+def _record(graph: Graph, number: int) -> Json | None:
+    versions = graph.records.by_id.history([number])
     if not versions:
         return None
-    entity = view.entity_of([number]).get(number)
+    entity = graph.mentions.entity_of([number]).get(number)
     return {
         "kind": "record",
         "id": f"{ids.RECORD}{number}",
-        "record": batch_form(versions[-1].row),
+        "record": batch_form(versions[-1].value),
         "arrived_in_run": versions[0].added,
         "withdrawn_in_run": versions[-1].ended,
         "entity": entity and f"{ids.ENTITY}{entity}",
-        "waits": [f"{row.hold.reason}: {row.hold.explanation}" for row in view.find(WaitingRow, "record", [number])],
+        "waits": [f"{row.hold.reason}: {row.hold.explanation}" for row in graph.quarantine.by_record([number])],
     }
 
 
-def _decision_by_id(view: View, number: int) -> Json | None:
-    return next(iter(_decisions(view, [number])), None)
+def _decision_by_id(graph: Graph, number: int) -> Json | None:
+    return next(iter(_decisions(graph, [number])), None)
 
 
-def _decisions(view: View, numbers: Collection[int]) -> list[Json]:
-    versions: dict[int, list[Version[DecisionRow]]] = {}
-    for version in view.history(DecisionRow, "id", numbers):
-        versions.setdefault(version.row.id, []).append(version)
-    return [_decision(own[0].added, own[-1]) for _, own in sorted(versions.items())]
-
-
-def _decision(run: int, version: Version[DecisionRow]) -> Json:
-    decision = version.row.decision
-    evidence = {
-        key: value for key, value in (decision.evidence or {}).items() if key not in ("schema", "items", "names")
-    }
-    return {
-        "kind": "decision",
-        "id": f"{ids.DECISION}{version.row.id}",
-        "decision": decision.kind,
-        "subject": decision.subject,
-        "by": decision.by,
-        "actor": decision.actor,
-        "run": run,
-        "ended_in_run": version.ended,
-        "reason": decision.reason,
-        "undoes": f"{ids.DECISION}{decision.undoes}" if decision.undoes else None,
-        "evidence": evidence | (decision.match.to_json() if decision.match else {}),
-    }
+def _decisions(graph: Graph, numbers: Collection[int]) -> list[Json]:
+    return [one.to_json() for one in described(graph, numbers)]

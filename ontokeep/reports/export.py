@@ -4,46 +4,45 @@ from collections.abc import Iterator
 
 import msgspec
 
+from ontokeep.graph import Graph
 from ontokeep.model import ids
-from ontokeep.model.claims import Fact
-from ontokeep.model.decisions import Json
 from ontokeep.model.holds import Hold
+from ontokeep.model.json import Json
 from ontokeep.model.records import Malformed, Node
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, RecordRow, WaitingRow
-from ontokeep.reports.graph import Graph
+from ontokeep.model.stored import StoredRecord
+from ontokeep.timeline import holds_at
+
+_INTERNAL = ("anonymous", "bare", "named_by", "end_names", "undirected", "unsupported", "chunks", "witnesses")
 
 
-def export(view: View) -> Iterator[Json]:
-    graph = Graph(view)
-    for entities in view.scan(EntityRow):
-        yield from graph.entities(entities)
-    for entities in view.scan(EntityRow):
-        yield from graph.facts([fact for fact in view.find(Fact, "subject", [e.id for e in entities]) if fact.object])
-    for rows in view.scan(WaitingRow):
-        records = view.records({row.record for row in rows})
-        yield from (_quarantined(records[row.record], row.hold) for row in rows if row.part != "other-type")
+def export(graph: Graph, at: str | None = None) -> Iterator[Json]:
+    """With `at`, only the values and the facts that held then."""
+    yield from (entity.to_json() for entity in graph.every_entity(at))
+    yield from (link.to_json() for link in graph.every_link() if at is None or holds_at(link.fact, at))
+    for chunk in graph.quarantine.scan():
+        records = graph.records.get({held.record for held in chunk})
+        yield from (_quarantined(records[held.record], held.hold) for held in chunk if held.hold.part != "other-type")
 
 
-def batch_form(row: RecordRow) -> Json:
+def batch_form(stored: StoredRecord) -> Json:
     """A record as a line of a batch has it."""
-    shown: Json = {"kind": "", "id": f"{ids.RECORD}{row.id}", **msgspec.to_builtins(row.body)}
-    for internal in ("anonymous", "bare", "named_by", "end_names", "undirected", "unsupported", "chunks", "witnesses"):
+    shown: Json = {"kind": "", "id": f"{ids.RECORD}{stored.id}", **msgspec.to_builtins(stored.body)}
+    for internal in _INTERNAL:
         shown.pop(internal, None)
-    if isinstance(row.body, Node):
-        types = row.body.types
+    if isinstance(stored.body, Node):
+        types = stored.body.types
         shown["type"] = list(types) if len(types) > 1 else types[0] if types else None
     return shown
 
 
-def _quarantined(row: RecordRow, hold: Hold) -> Json:
-    record = batch_form(row)
-    if hold.part != "record" and not isinstance(row.body, Malformed):
-        value = {"value": (row.body.properties or {})[hold.name]} if hold.part == "property" else {}
-        record = {"kind": hold.part, "id": record["id"], "source": row.body.source, "name": hold.name, **value}
+def _quarantined(stored: StoredRecord, hold: Hold) -> Json:
+    record = batch_form(stored)
+    if hold.part != "record" and not isinstance(stored.body, Malformed):
+        value = {"value": (stored.body.properties or {})[hold.name]} if hold.part == "property" else {}
+        record = {"kind": hold.part, "id": record["id"], "source": stored.body.source, "name": hold.name, **value}
     return {
         "kind": "quarantined",
-        "id": f"{ids.RECORD}{row.id}",
+        "id": f"{ids.RECORD}{stored.id}",
         "reason": hold.reason,
         "why": hold.explanation,
         "record": record,

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ontokeep.model.decisions import Json
-from ontokeep.model.errors import InputError
+from ontokeep.graph import Graph
+from ontokeep.model.files import write_whole
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.runs import CheckResult, HealthReport
 from ontokeep.model.taxonomy import Types
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import WaitingRow
 
 _MOST_RUNS, _WIDEST_LINE = 60, 200
 
@@ -90,32 +88,32 @@ def one_line(text: str) -> str:
     return line if len(line) <= _WIDEST_LINE else line[: _WIDEST_LINE - 3] + "..."
 
 
-def of_store(view: View, health: HealthReport, *, title: str, about: str) -> Findings:
-    totals, taxonomy = view.totals(), view.taxonomy
-    holds = (row.hold for chunk in view.scan(WaitingRow, part="record") for row in chunk)
+def of_store(graph: Graph, health: HealthReport, *, title: str, about: str) -> Findings:
+    totals, taxonomy = graph.totals, graph.taxonomy
+    holds = (held.hold for held in graph.quarantine.whole_records())
     causes = Counter((hold.reason, hold.cause) for hold in holds)
     figures = {
-        "records": totals.get("record", 0),
-        "entities": totals.get("entity", 0),
-        "facts": view.count_facts(current=False),
+        "records": totals.records,
+        "entities": totals.entities,
+        "facts": graph.facts.count_links(),
         "waiting": causes.total(),
         "types": len(taxonomy.types),
         "relations": len(taxonomy.ontology.relations),
     }
     waiting = sorted((Waiting(*cause, count) for cause, count in causes.items()), key=lambda w: (-w.records, w))
-    return Findings(title, about, health, taxonomy.ontology, figures, Inspection(view).type_counts(), waiting)
+    return Findings(title, about, health, taxonomy.ontology, figures, graph.entities.count_by_types(), waiting)
 
 
-def trend(view: View) -> list[Moment]:
+def trend(graph: Graph) -> list[Moment]:
     """The last published runs. Each kept its totals, so nothing is counted."""
     moments = []
-    for run in view.runs()[-_MOST_RUNS:]:
-        totals = view.as_of(run.run).totals()
+    for run in graph.runs.every()[-_MOST_RUNS:]:
+        totals = graph.as_of(run.run).totals
         figures = {
-            "Entities": totals.get("entity", 0),
-            "Facts and values": totals.get("fact", 0),
-            "Holds in quarantine": totals.get("waiting", 0),
-            "Open review items": totals.get("item", 0),
+            "Entities": totals.entities,
+            "Facts and values": totals.facts,
+            "Holds in quarantine": totals.holds,
+            "Open review items": run.open_items,
         }
         moments.append(Moment(run.run, run.kind, run.at[:10], run.health.status, figures))
     return moments
@@ -123,8 +121,5 @@ def trend(view: View) -> list[Moment]:
 
 def save(file: Path, text: str) -> None:
     """The bytes are the same on every system, so that a committed file does not change with its author's."""
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
-    except OSError as error:
-        raise InputError(f"it cannot be written: {error.strerror}", file=file) from None
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(file, text.encode(errors="backslashreplace"))

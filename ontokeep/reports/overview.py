@@ -2,16 +2,15 @@
 
 from collections import Counter
 
-from ontokeep.model.decisions import Json
+from ontokeep.graph import Graph
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT, Ontology
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import OntologyRow, WaitingRow
 
 
-def status(view: View) -> Json:
-    ontology, totals, last = view.taxonomy.ontology, view.totals(), view.runs()[-1]
+def status(graph: Graph) -> Json:
+    ontology, totals, last = graph.taxonomy.ontology, graph.totals, graph.runs.get(graph.runs.last())
+    assert last
     return {
         "run": last.run,
         "at": last.at,
@@ -20,26 +19,27 @@ def status(view: View) -> Json:
         "types": len(ontology.types),
         "promoted_types": sum(entity_type.origin == "promoted" for entity_type in ontology.types),
         "relations": len(ontology.relations),
-        "records": totals.get("record", 0),
-        "entities": totals.get("entity", 0),
-        "facts": view.count_facts(current=False),
-        "quarantined": view.count(WaitingRow, part="record"),
-        "waiting_properties": view.count(WaitingRow, part="property"),
+        "records": totals.records,
+        "entities": totals.entities,
+        "facts": graph.facts.count_links(),
+        "quarantined": graph.quarantine.count("record"),
+        "waiting_properties": graph.quarantine.count("property"),
+        "open_items": graph.items.count_open(),
     }
 
 
-def type_counts(view: View) -> dict[str, int]:
+def type_counts(graph: Graph) -> dict[str, int]:
     """How many entities have each type itself, not through a subtype."""
     counts: Counter[str] = Counter()
-    for types, count in Inspection(view).type_counts().items():
+    for types, count in graph.entities.count_by_types().items():
         counts.update(dict.fromkeys(types or [ROOT], count))
     return dict(counts)
 
 
-def ontology_at(view: View, version: int | None) -> Ontology:
+def ontology_at(graph: Graph, version: int | None) -> Ontology:
     if version is None:
-        return view.taxonomy.ontology
-    found = view.find(OntologyRow, "id", [version]) if 0 < version <= view.taxonomy.ontology.version else []
+        return graph.taxonomy.ontology
+    found = graph.ontologies.get(version) if 0 < version <= graph.taxonomy.ontology.version else None
     if not found:
         raise InputError(f"the ontology has no version {version}", remedy="See `ontokeep ontology log`.")
-    return Ontology.model_validate(found[0].body)
+    return found

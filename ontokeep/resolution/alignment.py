@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.dictionary import is_word, lemma
 from ontokeep.resolution.words import Words
@@ -16,9 +17,9 @@ _BRITISH = re.compile(
 
 
 class Variant(NamedTuple):
-    """Two spellings taken for one word. `how` names a signal."""
+    """Two spellings taken for one word."""
 
-    how: str
+    how: Sig
     left: str
     right: str
 
@@ -47,7 +48,7 @@ def align(left: Words, right: Words, *, places: bool = False) -> Alignment:
     return Alignment(left_only, right_only, variants)
 
 
-def _take_runs(singles: list[str], others: list[str], length: int) -> list[tuple[str, str, str]]:
+def _take_runs(singles: list[str], others: list[str], length: int) -> list[tuple[Sig, str, str]]:
     """Remove each word that is a run of the other words, written together or as initials."""
     taken = []
     for word in singles.copy():
@@ -57,7 +58,7 @@ def _take_runs(singles: list[str], others: list[str], length: int) -> list[tuple
             runs = [others[start:end] for end in range(start + 2, min(len(others), start + _LONGEST_RUN) + 1)]
             run = next((run for run in runs if word == "".join(run) or (length > 1 and word == initials(run))), None)
             if run:
-                taken.append(("spacing" if word == "".join(run) else "initials for words", word, " ".join(run)))
+                taken.append((Sig.SPACING if word == "".join(run) else Sig.INITIALS_FOR_WORDS, word, " ".join(run)))
                 singles.remove(word)
                 del others[start : start + len(run)]
                 break
@@ -68,15 +69,15 @@ def initials(words: Words | list[str]) -> str:
     return "".join([word[0] for word in words])
 
 
-def _variation(one: str, other: str, places: bool) -> str | None:
+def _variation(one: str, other: str, places: bool) -> Sig | None:
     short, long = (one, other) if len(one) <= len(other) else (other, one)
     if not (short[0].isalpha() and long[0].isalpha()) or "+" in long or "#" in long:
         return None
     if long.startswith(short):
         if len(short) == 1:
-            return "initial"
+            return Sig.INITIAL
         if len(short) > 2 and long[len(short) :] in known.INFLECTIONS[: 1 if len(short) < 5 else None]:
-            return "inflection"
+            return Sig.INFLECTION
     if len(short) < 3:
         return None
     if (
@@ -84,18 +85,18 @@ def _variation(one: str, other: str, places: bool) -> str | None:
         and len(short) > 3
         and any(long.startswith(stem) and long[len(stem) :] in known.ADJECTIVE_ENDINGS for stem in (short, short[:-1]))
     ):
-        return "adjective"
+        return Sig.ADJECTIVE
     edits = OSA.distance(short, long, score_cutoff=2)
     if edits <= 2 and _differ_in_a_prefix(short, long):
-        return "opposite word"
+        return Sig.OPPOSITE_WORD
     if edits <= 2 and len(long) > 4 and not long.startswith(short) and _are_two_words(short, long):
         return None
     if edits == 1 and len(long) > 4:
         swapped = len(short) == len(long) and sorted(short) != sorted(long)
-        return "one letter changed" if swapped else "one letter slipped"
+        return Sig.ONE_LETTER_CHANGED if swapped else Sig.ONE_LETTER_SLIPPED
     if long.startswith(short):
-        return "shortened word"
-    return "two letters changed" if edits == 2 and len(short) > 5 else None
+        return Sig.SHORTENED_WORD
+    return Sig.TWO_LETTERS_CHANGED if edits == 2 and len(short) > 5 else None
 
 
 def _differ_in_a_prefix(short: str, long: str) -> bool:

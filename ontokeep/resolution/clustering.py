@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import exp, log
 
 from ontokeep.model.matching import KnownEntity, Signal
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution.findings import LEFT, LISTING, RIGHT
 from ontokeep.resolution.properties import keys_conflict
@@ -43,10 +44,10 @@ class Verdict:
     def signals(self) -> tuple[Signal, ...]:
         """Their weights add up to the log-odds of the score."""
         corrections = (
-            ("other things fit too", self.among_rivals - self.link.weight),
-            ("other names in the clusters", log_odds(self.score) - log_odds(probability(self.among_rivals))),
+            (Sig.OTHER_THINGS_FIT_TOO, self.among_rivals - self.link.weight),
+            (Sig.OTHER_NAMES_IN_THE_CLUSTERS, log_odds(self.score) - log_odds(probability(self.among_rivals))),
         )
-        added = [Signal(name, "", "", round(weight, 2)) for name, weight in corrections if abs(weight) >= 0.01]
+        added = [Signal(kind, round(weight, 2)) for kind, weight in corrections if abs(weight) >= 0.01]
         return (*self.link.signals(), *added)
 
 

@@ -2,6 +2,7 @@
 
 from math import log
 
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import Alignment
 from ontokeep.resolution.findings import LISTING, Counts, Findings, rarity
@@ -14,17 +15,16 @@ def compare_numbers(found: Findings, left: Name, right: Name, aligned: Alignment
         unshared = aligned.left_only + aligned.right_only
         found.unsure |= bool(unshared) and all(word[0].isdigit() for word in unshared) and left.codes == right.codes
         return
-    ones, others = (" ".join(word for word in only if word[0].isdigit()) for only in aligned[:2])
+    ones, others = (any(word[0].isdigit() for word in only) for only in aligned[:2])
     if ones and others:
-        found.contradict("numbers differ", ones, others)
+        found.contradict(Sig.NUMBERS_DIFFER)
     elif ones or others:
-        found.add("number on one side", ones, others)
+        found.add(Sig.NUMBER_ON_ONE_SIDE)
         found.unsure = True
 
 
 def _codes(found: Findings, left: Name, right: Name, counts: Counts) -> bool:
     """Compare model numbers, and say whether they settle what the other numbers would."""
-    shown = " ".join(left.codes), " ".join(right.codes)
     same = [code for code in left.codes if code in right.codes]
     within = [
         code
@@ -34,9 +34,9 @@ def _codes(found: Findings, left: Name, right: Name, counts: Counts) -> bool:
     ]
     if same or within:
         best = max(same or within, key=lambda code: (rarity(code_stem(code), counts), len(code)))
-        found.add("same code" if same else "code within the other", *shown)
-        found.add("rarity of the code", best, strength=rarity(code_stem(best), counts) - 3)
-        found.add("length of the code", best, strength=log(min(len(best), 10) / 6))
+        found.add(Sig.SAME_CODE if same else Sig.CODE_WITHIN_THE_OTHER)
+        found.add(Sig.RARITY_OF_THE_CODE, rarity(code_stem(best), counts) - 3)
+        found.add(Sig.LENGTH_OF_THE_CODE, log(min(len(best), 10) / 6))
         found.unsure = not same_maker(left, right)
     ones, others = (
         [code for code in name.codes if not any(agreed in code or code in agreed for agreed in same + within)]
@@ -44,7 +44,7 @@ def _codes(found: Findings, left: Name, right: Name, counts: Counts) -> bool:
     )
     if ones and others:
         stems = set(map(code_stem, ones)) & set(map(code_stem, others))
-        found.add("codes differ in their ending" if stems else "codes differ", " ".join(ones), " ".join(others))
+        found.add(Sig.CODES_DIFFER_IN_THEIR_ENDING if stems else Sig.CODES_DIFFER)
         found.contradicted = not (same or within or stems)
     return bool(same or within or (ones and others))
 

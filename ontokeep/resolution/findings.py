@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import log
 
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 
 COMMON = 40
@@ -19,10 +20,10 @@ Counts = Mapping[str, int]
 
 @dataclass(slots=True)
 class Findings:
-    """The signals of a pair. Each has a name, a strength that multiplies its weight, and the two values compared."""
+    """The signals of a pair. Each has a kind, a strength that multiplies its weight, an amount and a field."""
 
     column: int
-    signals: list[tuple[str, float, str, str]] = field(default_factory=list)
+    signals: list[tuple[Sig, float, float, str]] = field(default_factory=list)
     equal: bool = False
     """The names are the same but for their dress."""
     declared: bool = False
@@ -38,13 +39,16 @@ class Findings:
     unsure: bool = False
     """Without a shared code or property the pair can at most go to review."""
 
-    def add(self, signal: str, left: str = "", right: str = "", strength: float = 1.0) -> None:
+    def add(self, kind: Sig, strength: float = 1.0, *, amount: float = 0.0, field: str = "") -> None:
         if strength:
-            self.signals.append((signal, strength, left, right))
+            self.signals.append((kind, strength, amount, field))
 
-    def contradict(self, signal: str, left: str, right: str) -> None:
-        self.add(signal, left, right)
+    def contradict(self, kind: Sig) -> None:
+        self.add(kind)
         self.contradicted = True
+
+    def has(self, *kinds: Sig) -> bool:
+        return any(signal[0] in kinds for signal in self.signals)
 
 
 def rarity(word: str, counts: Counts) -> float:

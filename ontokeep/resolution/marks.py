@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from ontokeep.model.entity_names import folded
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.findings import LEFT, RIGHT, Findings
 from ontokeep.resolution.words import Words
@@ -48,12 +49,12 @@ def compare_marks(found: Findings, left: Marks, right: Marks) -> None:
     if left == right:
         return
     if left.signs != right.signs:
-        found.contradict("signs differ", left.signs, right.signs)
+        found.contradict(Sig.SIGNS_DIFFER)
     if any(n in b.cardinals and n not in b.ordinals for a, b in ((left, right), (right, left)) for n in a.ordinals):
-        found.contradict("ordinal and number", " ".join(left.ordinals), " ".join(right.ordinals))
+        found.contradict(Sig.ORDINAL_AND_NUMBER)
     ones, others = set(left.accented) - set(right.accented), set(right.accented) - set(left.accented)
     if any(_accents_clash(one, other) for one in ones for other in others):
-        found.contradict("accents differ", " ".join(left.accented), " ".join(right.accented))
+        found.contradict(Sig.ACCENTS_DIFFER)
     elif found.equal and len(left.accented) != len(right.accented):
         found.vague = LEFT if len(left.accented) < len(right.accented) else RIGHT
 

@@ -2,6 +2,7 @@
 
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.matching_settings import ResolutionSettings
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution.findings import LISTING
 from ontokeep.resolution.scoring import Link, probability
 from ontokeep.resolution.units import Unit
@@ -33,7 +34,7 @@ def add_meaning(links: list[Link], units: list[Unit], embedder: Embedder, settin
         return []
     for link, left, right in asked:
         cosine = round(float(vectors[left] @ vectors[right]), 2)
-        link.found.add("likeness of meaning", f"cosine {cosine}", strength=cosine - _USUAL_COSINE)
+        link.found.add(Sig.LIKENESS_OF_MEANING, cosine - _USUAL_COSINE, amount=cosine)
         link.weigh()
     if len(asked) == len(doubtful):
         return []

@@ -4,6 +4,7 @@ from math import log, sqrt
 
 from anyascii import anyascii
 
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import Alignment, align, initials, spells_out
@@ -15,7 +16,7 @@ from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.qualifiers import compare_qualifiers, gives_its_acronym
 from ontokeep.resolution.words import Words
 
-_TYPING_ERRORS = ("one letter changed", "one letter slipped", "two letters changed")
+_TYPING_ERRORS = (Sig.ONE_LETTER_CHANGED, Sig.ONE_LETTER_SLIPPED, Sig.TWO_LETTERS_CHANGED)
 
 
 def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = False) -> Findings:
@@ -23,18 +24,17 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
     lengths = len(left.words), len(right.words)
     listing = kind >= Kind.ARTEFACT and min(lengths) > 2 and max(lengths) > 4
     found = Findings(LISTING if listing else min(kind, Kind.ARTEFACT))
-    shown = " ".join(left.words), " ".join(right.words)
     if same_key or left.core == right.core:
         found.equal = True
         single = kind is Kind.PERSON and max(lengths) == 1
-        found.add(("same single name" if same_key else "same surname") if single else "same name", *shown)
+        found.add((Sig.SAME_SINGLE_NAME if same_key else Sig.SAME_SURNAME) if single else Sig.SAME_NAME)
     elif left.place and left.place == right.place:
         translated = len(left.place) == 2 and not gazetteer.one_language(left.core, right.core)
-        found.add("same country in another language" if translated else "same place", *shown)
+        found.add(Sig.SAME_COUNTRY_IN_ANOTHER_LANGUAGE if translated else Sig.SAME_PLACE)
     elif left.place and right.place:
-        found.contradict("different places", *shown)
+        found.contradict(Sig.DIFFERENT_PLACES)
     elif not (left.core.isascii() and right.core.isascii()) and _latin(left) == _latin(right):
-        found.add("same in another script", *shown)
+        found.add(Sig.SAME_IN_ANOTHER_SCRIPT)
     elif not _acronym(found, left, right, kind):
         _words(found, left, right, kind, counts)
     if not same_key:
@@ -58,14 +58,13 @@ def _acronym(found: Findings, left: Name, right: Name, kind: Kind) -> bool:
     letters = short.core
     if len(short.words) > 1 or len(long.words) < 2 or len(letters) > 10 or letters in long.words:
         return False
-    shown = " ".join(left.words), " ".join(right.words)
     if long.note == (letters,) and gives_its_acronym(long):
-        found.add("acronym in brackets", *shown)
+        found.add(Sig.ACRONYM_IN_BRACKETS)
     elif letters == initials(long.words) or letters == initials(long.words) + "c":  # the C of a dropped `Company`
-        found.add("acronym", *shown)
-        found.add("length of the acronym", letters, strength=min(len(letters), 5) - 3)
+        found.add(Sig.ACRONYM)
+        found.add(Sig.LENGTH_OF_THE_ACRONYM, min(len(letters), 5) - 3)
     elif kind is not Kind.PERSON and spells_out(letters, long.words):
-        found.add("loose acronym", *shown)
+        found.add(Sig.LOOSE_ACRONYM)
     else:
         return False
     found.vague = LEFT if short is left else RIGHT
@@ -80,18 +79,17 @@ def _words(found: Findings, left: Name, right: Name, kind: Kind, counts: Counts)
         # One spelling may hold within its name what the other sets off with a comma.
         for only, name in ((left_only, right), (right_only, left)):
             if moved := [word for word in only if word in name.address + name.note]:
-                found.add("rest is in the address", " ".join(moved))
+                found.add(Sig.REST_IS_IN_THE_ADDRESS)
                 only[:] = [word for word in only if word not in moved]
     for how, one, other in variants:
-        found.add(how, one, other)
-        found.contradicted |= how == "opposite word"
+        found.add(how)
+        found.contradicted |= how == Sig.OPPOSITE_WORD
         if how in _TYPING_ERRORS:
             found.guessed = found.column != LISTING
-            found.add("length of the misspelt word", one, other, log(min(len(one), len(other), 12) / 7))
+            found.add(Sig.LENGTH_OF_THE_MISSPELT_WORD, log(min(len(one), len(other), 12) / 7))
     shared = [word for word in left.words if word not in left_only]
-    shown = " ".join(left.words), " ".join(right.words)
     if not shared:
-        found.add("no word shared", *shown)
+        found.add(Sig.NO_WORD_SHARED)
     elif not left_only and not right_only:
         _all_words(found, left, right, aligned, counts)
     elif found.column == LISTING or (left_only and right_only):
@@ -107,28 +105,28 @@ def _people(found: Findings, left: Name, right: Name, aligned: Alignment) -> Non
     left_only, right_only, variants = aligned
     several = min(len(left.words), len(right.words)) > 1
     if several and left_only and right_only:
-        found.contradict("other given or family name", " ".join(left_only), " ".join(right_only))
-    elif near := [variant for variant in variants if variant.how in (*_TYPING_ERRORS, "inflection")]:
+        found.contradict(Sig.OTHER_GIVEN_OR_FAMILY_NAME)
+    elif near := [variant for variant in variants if variant.how in (*_TYPING_ERRORS, Sig.INFLECTION)]:
         found.unsure = True  # Daniel and Daniela, Hansen and Hanssen, Brandt and Brandt's nephew
         how, one, other = near[0]
         if one != left.words[-1] or other != right.words[-1]:
-            found.add("given name differs slightly" if several or how != "inflection" else "possessive", one, other)
+            found.add(Sig.GIVEN_NAME_DIFFERS_SLIGHTLY if several or how != Sig.INFLECTION else Sig.POSSESSIVE)
 
 
 def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
-    found.add("all words pair up", " ".join(left.words), " ".join(right.words))
+    found.add(Sig.ALL_WORDS_PAIR_UP)
     exact = [word for word in left.words if word in right.words]
     if exact != [word for word in right.words if word in left.words]:
-        found.add("other word order")
+        found.add(Sig.OTHER_WORD_ORDER)
         numbers = [[word for word in name.words if word[0].isdigit()] for name in (left, right)]
         if numbers[0] != numbers[1]:
-            found.contradict("numbers differ", " ".join(numbers[0]), " ".join(numbers[1]))
+            found.contradict(Sig.NUMBERS_DIFFER)
     if aligned.variants:
         weight = sum(rarity(word, counts) for word in exact if word not in known.GENERIC_WORDS)
-        found.add("rare words agree exactly", " ".join(exact), strength=min(weight / 3, 2))
+        found.add(Sig.RARE_WORDS_AGREE_EXACTLY, min(weight / 3, 2))
         found.unsure = found.guessed and known.GENERIC_WORDS.issuperset(exact)
     for how, one, other in aligned.variants:
-        if how in ("initial", "shortened word", "initials for words"):
+        if how in (Sig.INITIAL, Sig.SHORTENED_WORD, Sig.INITIALS_FOR_WORDS):
             found.vague = LEFT if len(one) < len(other) else RIGHT
 
 
@@ -136,23 +134,23 @@ def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: 
     """One name is the other with words added."""
     short, long, added = (right, left, aligned.left_only) if aligned.left_only else (left, right, aligned.right_only)
     found.vague = LEFT if short is left else RIGHT
-    found.add("part of the name", " ".join(left.words), " ".join(right.words))
+    found.add(Sig.PART_OF_THE_NAME)
     kept, extra = _weight(short.words, counts), _weight(added, counts)
-    found.add("share of the name", " ".join(added), strength=2 * kept / (kept + extra) - 1)
+    found.add(Sig.SHARE_OF_THE_NAME, 2 * kept / (kept + extra) - 1)
     first, last = long.words[0] not in added, long.words[-1] not in added
-    found.add("same first word", long.words[0], strength=first)
-    found.add("same last word", long.words[-1], strength=last)
-    found.add("a single word", short.core, strength=len(short.words) == 1)
+    found.add(Sig.SAME_FIRST_WORD, first)
+    found.add(Sig.SAME_LAST_WORD, last)
+    found.add(Sig.A_SINGLE_WORD, len(short.words) == 1)
     faculty = not known.DIVISIONS.isdisjoint(added)
     generic = all(word in known.GENERIC_WORDS or (faculty and word in known.FIELDS_OF_STUDY) for word in added)
-    found.add("only generic words added", " ".join(added), strength=generic)
-    found.add("only generic words shared", " ".join(short.words), strength=known.GENERIC_WORDS.issuperset(short.words))
-    found.add("words are common", " ".join(short.words), strength=_commonness(short.words, counts))
-    found.add("only initials added", " ".join(added), strength=all(len(word) == 1 for word in added))
+    found.add(Sig.ONLY_GENERIC_WORDS_ADDED, generic)
+    found.add(Sig.ONLY_GENERIC_WORDS_SHARED, known.GENERIC_WORDS.issuperset(short.words))
+    found.add(Sig.WORDS_ARE_COMMON, _commonness(short.words, counts))
+    found.add(Sig.ONLY_INITIALS_ADDED, all(len(word) == 1 for word in added))
     if found.column != Kind.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
         found.unsure = not (generic and _may_drop_generic_words(short, long))
-    if contrasts := [word for word in added if word in known.CONTRASTS or word in ("jr", "sr")]:
-        found.add("contrasting word added", " ".join(contrasts))
+    if any(word in known.CONTRASTS or word in ("jr", "sr") for word in added):
+        found.add(Sig.CONTRASTING_WORD_ADDED)
         found.unsure = True
 
 
@@ -168,15 +166,14 @@ def _some_words(found: Findings, left: Name, right: Name, aligned: Alignment, co
     totals = _weight(left.words, counts), _weight(right.words, counts)
     missing = _weight(aligned.left_only, counts), _weight(aligned.right_only, counts)
     shares = [1 - lost / total for lost, total in zip(missing, totals, strict=True)]
-    unshared = " ".join(aligned.left_only), " ".join(aligned.right_only)
     shared = [word for word in left.words if word not in aligned.left_only]
-    found.add("some words shared", " ".join(left.words), " ".join(right.words))
-    found.add("share of rare words", *unshared, sqrt(max(shares[0] * shares[1], 0)))
-    found.add("share of the shorter name", *unshared, max(shares))
-    found.add("words are common", " ".join(shared), strength=_commonness(shared, counts))
-    found.add("same first word", left.words[0], strength=left.words[0] == right.words[0])
+    found.add(Sig.SOME_WORDS_SHARED)
+    found.add(Sig.SHARE_OF_RARE_WORDS, sqrt(max(shares[0] * shares[1], 0)))
+    found.add(Sig.SHARE_OF_THE_SHORTER_NAME, max(shares))
+    found.add(Sig.WORDS_ARE_COMMON, _commonness(shared, counts))
+    found.add(Sig.SAME_FIRST_WORD, left.words[0] == right.words[0])
     own = [not known.GENERIC_WORDS.issuperset(only) for only in (aligned.left_only, aligned.right_only)]
-    found.add("each has words of its own", *unshared, strength=all(own))
+    found.add(Sig.EACH_HAS_WORDS_OF_ITS_OWN, all(own))
     found.opposed = all(own)
     found.unsure = True
     if found.column == Kind.ORGANISATION and not all(own):

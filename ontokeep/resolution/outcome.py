@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from ontokeep.model.matching import Cluster, Doubt, Match, Mention, Signal
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.resolution.clustering import Clustering, Group, Verdict
 from ontokeep.resolution.scoring import log_odds, probability
@@ -13,7 +14,7 @@ from ontokeep.resolution.weights import WEIGHTS
 _DOUBTS_A_CLUSTER = 4
 _SPLIT_BY_TYPES = 0.2
 """The chance that equal names with conflicting types are one thing."""
-_SAME_NAME = WEIGHTS["same name"][0]
+_SAME_NAME = WEIGHTS[Sig.SAME_NAME][0]
 _SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
 
 
@@ -49,7 +50,7 @@ def _spellings(unit: Unit) -> list[Mention]:
 
 
 def _respelt(one: Mention, other: Mention) -> Match:
-    return Match(one.id, other.id, _SAME_NAME_SCORE, (Signal("same name", one.name, other.name, _SAME_NAME),))
+    return Match(one.id, other.id, _SAME_NAME_SCORE, (Signal(Sig.SAME_NAME, _SAME_NAME),))
 
 
 def _match(verdict: Verdict, units: Units) -> Match:
@@ -120,6 +121,6 @@ def type_doubts(
         first, second = units.all[left].first, units.all[right].first
         types = taxonomy.most_specific(one.types), taxonomy.most_specific(other.types)
         against = round(log_odds(_SPLIT_BY_TYPES) - _SAME_NAME, 2)
-        signals = Signal("same name", first.name, second.name, _SAME_NAME), Signal("types conflict", *types, against)
+        signals = Signal(Sig.SAME_NAME, _SAME_NAME), Signal(Sig.TYPES_CONFLICT, against)
         gain = round(_SPLIT_BY_TYPES * one.size * other.size, 4)
         yield Doubt(Match(first.id, second.id, _SPLIT_BY_TYPES, signals), gain, (min(types), max(types)))

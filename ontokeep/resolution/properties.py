@@ -8,6 +8,7 @@ from typing import Any
 
 from ontokeep.model.entity_names import folded
 from ontokeep.model.names import noun_key
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.findings import Findings
@@ -104,17 +105,16 @@ class PropertyOdds:
         """Add a signal for each property that both have. Returns the strength of the lasting ones that differ."""
         lasting, allowance = 0.0, _MOST_AGAINST
         for name, one, other in _paired(ones, others):
-            shown = f"{name}: {one}", f"{name}: {other}"
             alike = similarity(one, other)
             strength = self._differ[name] * (1 - alike)
             if alike >= 0.5:
-                found.add("property agrees", *shown, self._agree[name] * alike)
+                found.add(Sig.PROPERTY_AGREES, self._agree[name] * alike, field=name)
                 found.unsure &= self._agree[name] < 3
             elif name in _LASTING:
-                found.add("property differs", *shown, strength)
+                found.add(Sig.PROPERTY_DIFFERS, strength, field=name)
                 lasting += strength
             else:
-                found.add("property differs", *shown, min(strength, allowance))
+                found.add(Sig.PROPERTY_DIFFERS, min(strength, allowance), field=name)
                 allowance -= min(strength, allowance)
         return lasting
 

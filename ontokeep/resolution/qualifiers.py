@@ -1,5 +1,6 @@
 """Compares what stands beside two names: titles, brackets and addresses."""
 
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import align, initials, spells_out
@@ -10,9 +11,9 @@ from ontokeep.resolution.words import Words
 
 def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> None:
     if left.title and right.title and left.title != right.title:
-        found.contradict("titles differ", left.title, right.title)
+        found.contradict(Sig.TITLES_DIFFER)
     elif {left.title, right.title} in ({"female", ""}, {"miss", ""}) and len(left.words) == len(right.words) == 1:
-        found.add("may be a wife or a daughter", left.title, right.title)
+        found.add(Sig.MAY_BE_A_WIFE_OR_A_DAUGHTER)
     # Brackets tell namesakes apart, and so does what follows the name of a place.
     notes = [
         (() if gives_its_acronym(name) else name.note) + (name.address if kind is Kind.PLACE else ())
@@ -20,9 +21,9 @@ def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> 
     ]
     if notes[0] and notes[1] and (found.equal or found.column != LISTING):
         if not _agree(notes[0], notes[1], kind):
-            found.contradict("qualifiers differ", " ".join(notes[0]), " ".join(notes[1]))
+            found.contradict(Sig.QUALIFIERS_DIFFER)
     elif found.equal and (notes[0] or notes[1]):
-        found.add("qualifier on one side", " ".join(notes[0]), " ".join(notes[1]))
+        found.add(Sig.QUALIFIER_ON_ONE_SIDE)
         found.vague = RIGHT if notes[0] else LEFT
         found.unsure |= Kind.UNKNOWN in (left.kind, right.kind)  # a band and its album, with no types to part them
     if kind is Kind.ORGANISATION and left.address and right.address:
@@ -41,7 +42,6 @@ def _agree(ones: Words, others: Words, kind: Kind) -> bool:
 
 
 def _addresses(found: Findings, left: Name, right: Name) -> None:
-    shown = " ".join(left.address), " ".join(right.address)
     countries = [
         {gazetteer.place_of(w) for w in name.address[-1:] if gazetteer.is_country(w)} for name in (left, right)
     ]
@@ -50,11 +50,11 @@ def _addresses(found: Findings, left: Name, right: Name) -> None:
         for name in (left, right)
     )
     if countries[0] and countries[1] and countries[0] != countries[1]:
-        found.add("countries differ", *shown)
+        found.add(Sig.COUNTRIES_DIFFER)
     elif ones and others:
         agree = any(not gazetteer.is_country(word) for word in ones & others)
         found.add(
-            "addresses agree" if agree else "namesake at another address" if found.equal else "addresses differ", *shown
+            Sig.ADDRESSES_AGREE if agree else Sig.NAMESAKE_AT_ANOTHER_ADDRESS if found.equal else Sig.ADDRESSES_DIFFER
         )
         found.unsure &= not agree or found.opposed or found.guessed or found.contradicted
 

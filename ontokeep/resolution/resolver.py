@@ -7,6 +7,7 @@ from ontokeep.model.collector import collector_paused
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.matching import EntityIndex, Mention, Resolution
 from ontokeep.model.matching_settings import ResolutionSettings
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.workers import HERE, Workers
 from ontokeep.resolution import outcome
@@ -37,8 +38,7 @@ def resolve(
 def are_different_people(one: Mention, other: Mention, taxonomy: Taxonomy, settings: ResolutionSettings) -> bool:
     """Whether two personal names rule each other out, as Ida Brandt and Olaf Brandt do."""
     evidence = Evidence([one, other], MemoryIndex(taxonomy), taxonomy, settings, None)
-    signals = evidence.compare(0, 1).signals() if len(evidence.units.all) == 2 else []
-    return any(signal.name == "other given or family name" for signal in signals)
+    return len(evidence.units.all) == 2 and evidence.compare(0, 1).found.has(Sig.OTHER_GIVEN_OR_FAMILY_NAME)
 
 
 class Evidence:

@@ -9,6 +9,7 @@ import msgspec
 
 from ontokeep.model.entity_names import folded, name_key
 from ontokeep.model.matching import Mention, Signal
+from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.workers import Workers
 from ontokeep.resolution.codes import same_maker
 from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings
@@ -62,13 +63,13 @@ class Link(msgspec.Struct, gc=False):
     def signals(self) -> list[Signal]:
         """The signals, whose weights add up to `weight`."""
         column = self.found.column
-        signals = [Signal(n, a, b, round(WEIGHTS[n][column] * size, 2)) for n, size, a, b in self.found.signals]
-        signals.append(Signal("too little to merge on", "", "", round(self.weight - self._sum(), 2)))
+        signals = [Signal(k, round(WEIGHTS[k][column] * size, 2), a, f) for k, size, a, f in self.found.signals]
+        signals.append(Signal(Sig.TOO_LITTLE_TO_MERGE_ON, round(self.weight - self._sum(), 2)))
         return [signal for at, signal in enumerate(signals) if signal.weight or not at]
 
     def _sum(self) -> float:
         column = self.found.column
-        return sum([WEIGHTS[name][column] * strength for name, strength, _, _ in self.found.signals])
+        return sum([WEIGHTS[kind][column] * strength for kind, strength, _, _ in self.found.signals])
 
 
 def probability(weight: float) -> float:
@@ -110,48 +111,47 @@ def compare(left: Unit, right: Unit, local: bool, background: Background) -> Fin
     if found.equal:
         _namesakes(found, left, right)
     if found.guessed:
-        found.add("many names to be near", strength=max(log(background.population / _UNCROWDED), 0))
-        found.add("both spellings recur", strength=min(len(left.mentions), len(right.mentions)) > 1)
+        found.add(Sig.MANY_NAMES_TO_BE_NEAR, max(log(background.population / _UNCROWDED), 0))
+        found.add(Sig.BOTH_SPELLINGS_RECUR, min(len(left.mentions), len(right.mentions)) > 1)
     if found.vague and local:
         found.add(
-            "untyped in the same document" if found.equal and not (one.types and other.types) else "same document"
+            Sig.UNTYPED_IN_THE_SAME_DOCUMENT if found.equal and not (one.types and other.types) else Sig.SAME_DOCUMENT
         )
     if not found.equal:
         _contexts(found, left, right)
-        signals = {name for name, *_ in found.signals}
-        if Kind.UNKNOWN in (left.name.kind, right.name.kind) and signals & {"acronym", "loose acronym"}:
-            found.unsure |= not signals & {"same document", "full name in the context"}  # letters fit by chance
+        if Kind.UNKNOWN in (left.name.kind, right.name.kind) and found.has(Sig.ACRONYM, Sig.LOOSE_ACRONYM):
+            found.unsure |= not found.has(Sig.SAME_DOCUMENT, Sig.FULL_NAME_IN_THE_CONTEXT)  # letters fit by chance
     against = background.properties.compare(found, left.values, right.values)
     if found.equal and against:
         variety = background.variety.get(left.name.core, 0)
-        found.add("many records bear the name", strength=min(against, 3) * log(max(variety, 2) / 2))
+        found.add(Sig.MANY_RECORDS_BEAR_THE_NAME, min(against, 3) * log(max(variety, 2) / 2))
     if one.source == other.source and not one.anonymous and not local:
         if found.equal:
-            found.add("listed twice with other properties", one.source, strength=min(against, 3))
+            found.add(Sig.LISTED_TWICE_WITH_OTHER_PROPERTIES, min(against, 3))
         else:
-            found.add("listed apart in one source", one.source)
+            found.add(Sig.LISTED_APART_IN_ONE_SOURCE)
     return found
 
 
 def _declared(left: Unit, right: Unit, column: int) -> Findings | None:
     """What the ontology or the settings say outright."""
     found = Findings(column, equal=True, declared=True)
-    if shared := [f"{name}: {value}" for name, value in left.keys if (name, value) in right.keys]:
-        found.add("same key", shared[0], shared[0])
+    if shared := [name for name, value in left.keys if (name, value) in right.keys]:
+        found.add(Sig.SAME_KEY, field=shared[0])
     elif any(group in right.aliases for group in left.aliases):
-        found.add("known alias", left.first.name, right.first.name)
+        found.add(Sig.KNOWN_ALIAS)
     return found if found.signals else None
 
 
 def _namesakes(found: Findings, left: Unit, right: Unit) -> None:
     one, other = left.first, right.first
     if one.name == other.name:
-        found.add("same spelling", one.name, other.name)
+        found.add(Sig.SAME_SPELLING)
     if left.anchored != right.anchored:
-        found.add("surname known in full elsewhere")
+        found.add(Sig.SURNAME_KNOWN_IN_FULL_ELSEWHERE)
         found.vague = RIGHT if left.anchored else LEFT
     elif left.anchored:
-        found.add("each surname known in full")
+        found.add(Sig.EACH_SURNAME_KNOWN_IN_FULL)
     elif bool(one.types) != bool(other.types):
         found.vague = RIGHT if one.types else LEFT
 
@@ -162,19 +162,17 @@ def _contexts(found: Findings, left: Unit, right: Unit) -> None:
         spelling = short.first.name
         named = any(long.name.core in _letters(m.context) for m in short.mentions[:_CONTEXTS] if m.context)
         if named or any(f"({spelling}" in mention.context for mention in long.mentions[:_CONTEXTS]):
-            found.add("full name in the context", spelling, long.first.name)
-        if found.signals[0][0] in ("acronym", "shortened word"):
-            found.add("written with stops", spelling, strength=any("." in m.name for m in short.mentions[:_CONTEXTS]))
-        if any("acronym" in signal[0] for signal in found.signals):
+            found.add(Sig.FULL_NAME_IN_THE_CONTEXT)
+        if found.signals[0][0] in (Sig.ACRONYM, Sig.SHORTENED_WORD):
+            found.add(Sig.WRITTEN_WITH_STOPS, any("." in m.name for m in short.mentions[:_CONTEXTS]))
+        if found.has(Sig.ACRONYM, Sig.LOOSE_ACRONYM, Sig.ACRONYM_IN_BRACKETS):
             capitals = any(sum(map(str.isupper, m.name)) > 1 for m in short.mentions[:_CONTEXTS])
-            found.add("not written in capitals", spelling, strength=not capitals)
-    elif found.column == LISTING and not any(
-        name in ("same code", "code within the other") for name, *_ in found.signals
-    ):
+            found.add(Sig.NOT_WRITTEN_IN_CAPITALS, not capitals)
+    elif found.column == LISTING and not found.has(Sig.SAME_CODE, Sig.CODE_WITHIN_THE_OTHER):
         for one, other in ((left, right), (right, left)):
             text = _letters(other.first.context) if one.name.codes else ""
-            if code := next((code for code in one.name.codes if len(code) > 4 and code in text), None):
-                found.add("code in the context", code)
+            if any(len(code) > 4 and code in text for code in one.name.codes):
+                found.add(Sig.CODE_IN_THE_CONTEXT)
                 found.unsure, found.contradicted = not same_maker(left.name, right.name), False
                 return
 
@@ -192,11 +190,10 @@ def add_neighbours(link: Link, left: Unit, right: Unit, neighbours: Mapping[int,
     )
     own = name_key(left.first.name), name_key(right.first.name)
     if own[0] != own[1] and (own[1] in ones or own[0] in others):
-        link.found.add("joined by an edge", left.first.name, right.first.name)
-    elif shared := sorted(ones & others):
-        listed = ", ".join(shared[:3])
+        link.found.add(Sig.JOINED_BY_AN_EDGE)
+    elif shared := ones & others:
         overlap = len(shared) / min(len(ones), len(others))
-        link.found.add("shared neighbours", listed, listed, min(len(shared), 3) * overlap**0.5)
+        link.found.add(Sig.SHARED_NEIGHBOURS, min(len(shared), 3) * overlap**0.5, amount=len(shared))
         link.found.unsure &= not (link.found.guessed and len(shared) > 1)
     link.weigh()
 

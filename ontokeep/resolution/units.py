@@ -15,6 +15,7 @@ from ontokeep.resolution.candidates import NameTable, counted_words
 from ontokeep.resolution.documents import LONGEST_DOCUMENT, short_forms
 from ontokeep.resolution.key_values import void_values
 from ontokeep.resolution.keys import COMMON, spelling_key, word_key
+from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.names import Kind, Name, kind_of, parse
 from ontokeep.resolution.properties import PropertyReader, Values
 from ontokeep.resolution.user_lists import UserLists
@@ -219,6 +220,12 @@ class Units:
         for row in (by_values, by_spelling):
             pairs += [*pairwise(row), *zip(row, row[2:], strict=False)]
         yield from ((min(pair), max(pair)) for pair in pairs)
+
+
+def blocking_keys(mentions: list[Mention], taxonomy: Taxonomy, settings: ResolutionSettings) -> dict[int, set[int]]:
+    """The keys to file each mention's entity under, by the mention's id. Nothing is compared."""
+    units = Units(mentions, MemoryIndex(taxonomy), taxonomy, settings)
+    return {mention.id: keys for unit in units.all for keys in [units.keys_of(unit)] for mention in unit.mentions}
 
 
 def _declared_key(value: tuple[str, str]) -> int:

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 
 from ontokeep.governance.candidates import grouped
+from ontokeep.graph import Graph
+from ontokeep.graph.decisions import described
+from ontokeep.graph.waiting import sightings
 from ontokeep.model import ids
-from ontokeep.model.claims import Fact
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import RefusedError
+from ontokeep.model.json import Json
 from ontokeep.model.profiles import exemplars
+from ontokeep.model.questions import MergeQuestion
 from ontokeep.model.records import Edge, Node
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import DecisionRow, EntityRow, ItemRow, WaitingRow
-from ontokeep.review.items import Items
-from ontokeep.review.sightings import stored_sightings
+from ontokeep.model.stored import Entity
+from ontokeep.review import items
 
 _QUOTES, _FACTS, _RECORDS_READ, _LONGEST_QUOTE = 4, 8, 200, 400
 
@@ -21,45 +22,42 @@ class ConflictError(RefusedError):
     """Someone else has settled the item."""
 
 
-def explain_item(view: View, number: int) -> Json | None:
+def explain_item(graph: Graph, number: int) -> Json | None:
     """An open merge has its two `sides`, any other open item `quotes` of its records, and a settled one `settled`."""
-    versions = view.history(ItemRow, "id", [number])
+    versions = graph.items.by_id.history([number])
     if not versions:
         return None
-    item, ended = versions[-1].row, versions[-1].ended
+    item, _, ended = versions[-1]
     if ended is not None:
-        question = item.question
-        settled = settlement(view, number, ended)
-        return {"id": f"{ids.ITEM}{number}", "kind": question.kind, "name": question.name, "settled": settled}
-    (shown,) = Items(view).shown([item])
-    if item.one:
-        entity_of = view.entity_of([item.one, item.other])
-        rows = view.entities(set(entity_of.values()))
-        return shown | {"sides": [_side(view, rows[entity_of[record]]) for record in (item.one, item.other)]}
-    waiting = view.find(WaitingRow, "candidate", [item.topic])[:_RECORDS_READ]
-    seen = [one.body for candidate in grouped(stored_sightings(view, waiting)) for one in candidate.distinct]
+        named = {"id": f"{ids.ITEM}{number}", "kind": item.question.kind, "name": items.item_names(graph, [item])[0]}
+        return named | {"settled": settlement(graph, number, ended)}
+    (shown,) = items.shown(graph, [items.with_its_gain(graph, item)])
+    if isinstance(item.question, MergeQuestion):
+        entity_of = graph.mentions.entity_of(item.question.mentions)
+        entities = graph.entities.get(set(entity_of.values()))
+        return shown | {"sides": [_side(graph, entities[entity_of[record]]) for record in item.question.mentions]}
+    waiting = graph.quarantine.by_candidate([item.question.topic.key])[:_RECORDS_READ]
+    seen = [one.body for candidate in grouped(sightings(graph, waiting)) for one in candidate.distinct]
     return shown | {"quotes": _quotes(seen[: 2 * _QUOTES])}
 
 
-def settlement(view: View, item: int, run: int) -> str:
+def settlement(graph: Graph, item: int, run: int) -> str:
     """Who ended an item in a run, and by what decision."""
-    report = view.report(run)
+    report = graph.runs.get(run)
     if report is None:
         return f"{ids.ITEM}{item} was settled in this run"
-    made = [ids.required_number(ids.DECISION, decided.id) for decided in report.decisions]
-    for version in view.history(DecisionRow, "id", made):
-        decision = version.row.decision
-        if item in (decision.evidence or {}).get("items", ()):
-            what = f"{ids.DECISION}{version.row.id} {decision.kind} {decision.subject} ({decision.reason})"
-            return f"{decision.actor or 'someone'} decided {ids.ITEM}{item} in run {run}: {what}"
+    for one in described(graph, [ids.required_number(ids.DECISION, decided.id) for decided in report.decisions]):
+        if item in one.decision.items:
+            who = one.decision.actor or "someone"
+            return f"{who} decided {ids.ITEM}{item} in run {run}: {one.decided} ({one.decision.reason})"
     return f"{ids.ITEM}{item} was closed by the {report.kind} run {run} of {report.actor or 'someone'}"
 
 
-def _side(view: View, entity: EntityRow) -> Json:
-    nodes = view.nodes([record for record, _ in exemplars(entity.spellings)]).values()
-    facts = list({f.id: f for end in ("subject", "object") for f in view.find(Fact, end, [entity.id])}.values())
+def _side(graph: Graph, entity: Entity) -> Json:
+    nodes = graph.records.nodes([record for record, _ in exemplars(entity.spellings)]).values()
+    facts = graph.facts.at([entity.id])
     links = [fact for fact in facts if fact.object]
-    names = view.entities({end for fact in links[:_FACTS] for end in (fact.subject, fact.object)})
+    names = graph.entities.get({end for fact in links[:_FACTS] for end in (fact.subject, fact.object)})
     values = [f"{fact.predicate}: {fact.value[:_LONGEST_QUOTE]}" for fact in facts if not fact.object]
     return {
         "id": f"{ids.ENTITY}{entity.id}",
@@ -81,9 +79,6 @@ def _side(view: View, entity: EntityRow) -> Json:
 
 def _quotes(records: Iterable[Node | Edge]) -> list[Json]:
     def name(record: Node | Edge) -> str:
-        if isinstance(record, Node):
-            return record.name
-        tail, head = record.end_names or ("", "")
-        return f"{tail or record.tail} -> {head or record.head}"
+        return record.name if isinstance(record, Node) else " -> ".join(record.named_ends())
 
     return [{"name": name(one), "source": one.source, "context": one.context[:_LONGEST_QUOTE]} for one in records]

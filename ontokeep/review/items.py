@@ -1,101 +1,99 @@
 """The open review items, most useful first."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice, product
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import msgspec
 
+from ontokeep.graph import Graph
+from ontokeep.graph.decisions import records_ever
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
-from ontokeep.model.decisions import Json
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.queue import Queue
-from ontokeep.ontology_store.rows import EntityRow, ItemRow
+from ontokeep.model.json import Json
+from ontokeep.model.matching import evidence_json
+from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion, merges_among
+from ontokeep.model.records import Node, Record
 
 _EXAMPLES = 5
 
 
 @collector_paused()
-def open_items(view: View, limit: int | None = None) -> list[Json]:
-    """Candidates seen once are among them. Only as many are read as `limit` needs."""
-    items = Items(view)
-    return items.shown(list(islice(items.ranked(), limit)))
+def open_items(graph: Graph, limit: int | None = None) -> list[Json]:
+    """Only as many are read as `limit` needs."""
+    return shown(graph, list(islice(ranked(graph), limit)))
 
 
-class Items:
-    """Reads the items of one snapshot. A merge that others have settled, or that its types ask about, is left out."""
+def ranked(graph: Graph) -> Iterator[Item]:
+    """A question about a pair of types takes the place of its merges."""
+    pairs = [with_its_gain(graph, item) for item in graph.items.type_pairs()]
+    groups = {item.question.group_key for item in pairs}
+    alone = (item for item in graph.items.ranked() if item.question.group_key not in groups)
+    return heapq.merge(sorted(pairs, key=_rank), alone, key=_rank)
 
-    def __init__(self, view: View) -> None:
-        self.queue = Queue(view)
-        self._merges_of_pairs: dict[int, list[ItemRow]] = {}
 
-    def ranked(self) -> Iterator[ItemRow]:
-        pairs = self.queue.type_pairs()
-        topics = {pair.topic for pair in pairs}
-        alone = ([item for item in page if item.topic not in topics] for page in self.queue.ranked())
-        return heapq.merge(sorted(self.standing([pairs]), key=_rank), self.standing(alone), key=_rank)
+def with_its_gain(graph: Graph, item: Item) -> Item:
+    """A question about a pair of types is worth what its merges are."""
+    if isinstance(item.question, CandidateQuestion | MergeQuestion):
+        return item
+    return Item(item.id, sum(merge.gain for merge in _merges_behind(graph, item)), item.question)
 
-    def standing(self, pages: Iterable[list[ItemRow]]) -> Iterator[ItemRow]:
-        """The items that still ask something. A pair of types is worth what its merges are."""
-        asked: set[frozenset[int]] = set()
-        for page in pages:
-            entity_of = self._entity_of(page)
-            for item in page:
-                if item.one:
-                    pair = frozenset((entity_of[item.one], entity_of[item.other]))
-                    if len(pair) == 2 and pair not in asked and pair not in self._kept_apart:
-                        asked.add(pair)
-                        yield item
-                elif item.question.kind != "type-pair":
-                    yield item
-                elif merges := self._merges_of(item):
-                    yield msgspec.structs.replace(item, gain=sum(merge.gain for merge in merges))
 
-    def shown(self, items: Sequence[ItemRow]) -> list[Json]:
-        entity_of = self._entity_of(items)
-        rows = self.queue.entities(set(entity_of.values()))
-        return [self._shown(i, [rows[entity_of[record]] for record in (i.one, i.other) if i.one]) for i in items]
+def item_names(graph: Graph, items: Sequence[Item]) -> list[str]:
+    records = records_ever(graph, {record for _, question in merges_among(items) for record in question.records})
+    return [_name(item, records) for item in items]
 
-    def _shown(self, item: ItemRow, entities: Sequence[EntityRow]) -> Json:
+
+def shown(graph: Graph, items: Sequence[Item]) -> list[Json]:
+    records = records_ever(graph, {record for item in items for record in item.question.records})
+    entity_of = graph.mentions.entity_of(
+        {record for _, question in merges_among(items) for record in question.mentions}
+    )
+    entities = graph.entities.get(set(entity_of.values()))
+
+    def evidence(item: Item) -> Json:
         question = item.question
-        evidence = question.evidence or {}
-        shown = {
-            "id": f"{ids.ITEM}{item.id}",
-            "kind": question.kind,
-            "name": question.name,
-            "why": question.why,
-            "gain": round(item.gain, 3),
-            "group": evidence.get("group", ""),
-            "advice": msgspec.to_builtins(question.advice),
-        }
-        if question.match:
-            return shown | {
-                "entities": [f"{ids.ENTITY}{entity.id}" for entity in entities],
-                "names": [entity.name for entity in entities],
-                "types": [list(entity.types) for entity in entities],
-                **question.match.to_json(),
+        if isinstance(question, CandidateQuestion):
+            return {**question.tally.to_json(question.records, records), "edges": question.edges}
+        if isinstance(question, MergeQuestion):
+            sides = [entities[entity_of[record]] for record in question.mentions]
+            return {
+                "entities": [f"{ids.ENTITY}{entity.id}" for entity in sides],
+                "names": [entity.name for entity in sides],
+                "types": [list(entity.types) for entity in sides],
+                **evidence_json(question.score, question.signals, *_nodes(question, records)),
             }
-        if question.types:
-            merges = self._merges_of(item)
-            examples = [merge.question.name for merge in merges[:_EXAMPLES]]
-            return shown | {"types": list(question.types), "things": len(merges), "examples": examples}
-        return shown | evidence
+        merges = _merges_behind(graph, item)
+        return {"types": list(question.types), "things": len(merges), "examples": item_names(graph, merges[:_EXAMPLES])}
 
-    def _entity_of(self, items: Iterable[ItemRow]) -> dict[int, int]:
-        return self.queue.entity_of({record for item in items if item.one for record in (item.one, item.other)})
-
-    def _merges_of(self, pair: ItemRow) -> list[ItemRow]:
-        if pair.topic not in self._merges_of_pairs:
-            self._merges_of_pairs[pair.topic] = list(self.standing(self.queue.merges(pair.topic)))
-        return self._merges_of_pairs[pair.topic]
-
-    @cached_property
-    def _kept_apart(self) -> set[frozenset[int]]:
-        firm = {row.id: row.decision for row in self.queue.standing_decisions() if row.decision.stance == "rejected"}
-        return {frozenset(pair) for sides in self.queue.sides(firm).values() for pair in product(*sides)}
+    return [
+        {
+            "id": f"{ids.ITEM}{item.id}",
+            "kind": item.question.kind,
+            "name": _name(item, records),
+            "why": item.question.why,
+            "gain": round(item.gain, 3),
+            "group": item.question.group,
+            "advice": msgspec.to_builtins(item.question.advice),
+            **evidence(item),
+        }
+        for item in items
+    ]
 
 
-def _rank(item: ItemRow) -> tuple[float, int]:
+def _merges_behind(graph: Graph, pair: Item) -> list[Item]:
+    return sorted(graph.items.merges_by_group([pair.question.group_key]), key=_rank)
+
+
+def _nodes(question: MergeQuestion, records: Mapping[int, Record]) -> list[Node]:
+    return [node for record in question.records if isinstance(node := records[record], Node)]
+
+
+def _name(item: Item, records: Mapping[int, Record]) -> str:
+    if isinstance(item.question, MergeQuestion):
+        return " = ".join(node.name for node in _nodes(item.question, records))
+    return item.question.topic.title
+
+
+def _rank(item: Item) -> tuple[float, int]:
     return -item.gain, item.id

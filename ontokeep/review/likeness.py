@@ -38,7 +38,7 @@ def of_doubt(doubt: Doubt, types: Sequence[Types]) -> str:
         return of_type_pair(doubt.types)
     kinds = " and ".join(sorted({own[0] for own in types if own})) or ROOT
     strongest = max(doubt.match.signals, key=lambda signal: signal.weight, default=None)
-    return f"{kinds}: {strongest.name}" if strongest else kinds
+    return f"{kinds}: {strongest.kind.label}" if strongest else kinds
 
 
 def of_type_pair(pair: tuple[str, str]) -> str:

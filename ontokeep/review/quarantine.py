@@ -3,36 +3,41 @@
 from collections import defaultdict
 
 from ontokeep.governance import promotion
-from ontokeep.governance.candidates import Candidate, grouped, stances
+from ontokeep.governance.candidates import Candidate, grouped
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.vocabulary import Vocabulary
+from ontokeep.graph import Graph
+from ontokeep.graph.waiting import sightings, stances
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
-from ontokeep.model.decisions import Json
 from ontokeep.model.holds import Hold
+from ontokeep.model.json import Json
+from ontokeep.model.questions import CandidateQuestion
 from ontokeep.model.records import Edge, Malformed, Node, Record
 from ontokeep.model.settings import GovernanceSettings
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import ItemRow, WaitingRow
-from ontokeep.review.sightings import stored_sightings
+from ontokeep.model.stored import Held
 
 _EXAMPLES = 5
 
 
 @collector_paused()
-def quarantine_groups(view: View, settings: GovernanceSettings, limit: int | None, offset: int) -> list[Json]:
+def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | None, offset: int) -> list[Json]:
     """The largest groups of whole records first. Records are read only for the groups that are asked for."""
-    by_cause: dict[object, list[WaitingRow]] = defaultdict(list)
-    for row in view.every(WaitingRow):
-        by_cause[row.candidate or (row.hold.reason, row.hold.cause, _part(row.hold))].append(row)
+    by_cause: dict[object, list[Held]] = defaultdict(list)
+    for row in graph.quarantine.every():
+        by_cause[row.hold.candidate or (row.hold.reason, row.hold.cause, _part(row.hold))].append(row)
     ranked = sorted(by_cause.values(), key=lambda own: (_part(own[0].hold) != "record", -len(own), own[0].hold.cause))
     wanted = ranked[offset:][:limit]
-    held = [row for own in wanted for row in own if row.candidate]
-    candidates = {candidate.key: candidate for candidate in grouped(stored_sightings(view, held))}
-    records = view.records({row.record for own in wanted for row in own[:_EXAMPLES] if not row.candidate})
-    said = stances((row.decision for row in view.standing_decisions()), Vocabulary(view.taxonomy))
-    items = {item.topic: item.id for item in view.find(ItemRow, "topic", candidates) if not item.one}
-    draft = Draft(view.taxonomy.ontology)
+    held = [row for own in wanted for row in own if row.hold.candidate]
+    candidates = {candidate.key: candidate for candidate in grouped(sightings(graph, held))}
+    records = graph.records.get({row.record for own in wanted for row in own[:_EXAMPLES] if not row.hold.candidate})
+    said = stances(graph, Vocabulary(graph.taxonomy))
+    items = {
+        i.question.topic.key: i.id
+        for i in graph.items.by_topic(candidates)
+        if isinstance(i.question, CandidateQuestion)
+    }
+    draft = Draft(graph.taxonomy.ontology)
 
     def candidate_group(candidate: Candidate) -> Json:
         stance = said[candidate.key]
@@ -48,7 +53,7 @@ def quarantine_groups(view: View, settings: GovernanceSettings, limit: int | Non
             "item": f"{ids.ITEM}{items[candidate.key]}" if candidate.key in items else None,
         }
 
-    def other_group(own: list[WaitingRow]) -> Json:
+    def other_group(own: list[Held]) -> Json:
         hold = own[0].hold
         return {
             "reason": hold.reason,
@@ -59,7 +64,10 @@ def quarantine_groups(view: View, settings: GovernanceSettings, limit: int | Non
             "why": hold.explanation,
         }
 
-    return [candidate_group(candidates[own[0].candidate]) if own[0].candidate else other_group(own) for own in wanted]
+    return [
+        candidate_group(candidates[own[0].hold.candidate]) if own[0].hold.candidate else other_group(own)
+        for own in wanted
+    ]
 
 
 def _part(hold: Hold) -> str:

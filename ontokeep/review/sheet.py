@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ontokeep.model import ids
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
 from ontokeep.model.files import write_whole
+from ontokeep.model.json import Json
 from ontokeep.model.validation import validated
 from ontokeep.readers import forms
 from ontokeep.review import wording

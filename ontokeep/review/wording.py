@@ -1,7 +1,7 @@
 """An item's evidence and advice in one line each, for a terminal or a cell."""
 
 from ontokeep.governance.promotion import counted
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 
 
 def grounds(item: Json, examples: int = 1) -> str:

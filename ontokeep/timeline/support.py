@@ -1,11 +1,15 @@
 """Reads derived facts: which claims stand behind one, when it holds, and which of several values is shown."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+
+import msgspec
 
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.dates import instant
-from ontokeep.timeline.windows import end_of, start_of
+from ontokeep.model.values import says_nothing
+from ontokeep.timeline.windows import end_of, refines, start_of
 
 
 def holds_at(fact: Fact, moment: str) -> bool:
@@ -14,23 +18,38 @@ def holds_at(fact: Fact, moment: str) -> bool:
 
 
 def supporting_claims(facts: Iterable[Fact], claims: Iterable[Claim]) -> dict[int, list[Claim]]:
-    """The claims behind each fact, by its id. A claim supports the last window that starts no later than it does."""
+    """The claims behind each fact, by its id.
+
+    A claim supports the window that it dates less precisely, else the last one that starts no later than it does.
+    """
     windows: dict[tuple[int, str, int, str], list[Fact]] = defaultdict(list)
     for fact in sorted(facts, key=start_of):
         windows[fact.subject, fact.predicate, fact.object, fact.value].append(fact)
     support: dict[int, list[Claim]] = defaultdict(list)
     for claim in claims:
-        for fact in reversed(windows.get((claim.subject, claim.predicate, claim.object, claim.value), ())):
-            if start_of(fact) <= start_of(claim) if claim.valid_from else start_of(fact) < end_of(claim):
-                support[fact.id].append(claim)
-                break
+        own = windows.get((claim.subject, claim.predicate, claim.object, claim.value), ())
+        if found := _window_of(claim, own):
+            support[found.id].append(claim)
     return support
 
 
-def shown_value(rivals: Sequence[Fact], weight: Mapping[int, tuple[int, float]], chosen: Collection[int]) -> Fact:
-    """A person's choice, else the latest, else the best sourced.
+def _window_of(claim: Claim, windows: Sequence[Fact]) -> Fact | None:
+    if not claim.valid_from:
+        return next((fact for fact in reversed(windows) if start_of(fact) < end_of(claim)), None)
+    same = (fact for fact in windows if start_of(fact) == start_of(claim))
+    finer = (fact for fact in windows if refines(fact, claim))
+    earlier = (fact for fact in reversed(windows) if start_of(fact) < start_of(claim))
+    return next(chain(same, finer, earlier), None)
 
-    A value whose end a source has stated comes last. `weight` is a fact's sources and confidence."""
-    return max(
-        rivals, key=lambda f: (f.id in chosen, not f.valid_to or bool(f.closed_by), start_of(f), weight[f.id], f.value)
-    )
+
+def shown_value(rivals: Sequence[Fact], weight: Mapping[int, tuple[int, float]], chosen: str | None) -> Fact:
+    """A person's choice, else the latest, else the best sourced. `weight` is a fact's sources and confidence.
+
+    A value whose end a source has stated comes after the others, and a placeholder such as "unknown" comes last.
+    """
+
+    def rank(fact: Fact) -> tuple[object, ...]:
+        is_real, lasts = not says_nothing(msgspec.json.decode(fact.value)), not fact.valid_to or bool(fact.closed_by)
+        return fact.value == chosen, is_real, lasts, start_of(fact), weight[fact.id], fact.value
+
+    return max(rivals, key=rank)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.dates import after, instant
 
@@ -31,6 +33,14 @@ def ends_before_it_starts(valid_from: str | None, valid_to: str | None) -> bool:
     return valid_from is not None and valid_to is not None and after(valid_to) <= instant(valid_from)
 
 
+def refines(finer: Claim | Fact, coarse: Claim) -> bool:
+    """Whether the first gives the second's start more precisely, as 2019-10 does 2019, and no other end."""
+    start, ends = coarse.valid_from, sorted((finer.valid_to or "", coarse.valid_to or ""), key=len)
+    if not (start and finer.valid_from and finer.valid_from != start and finer.valid_from.startswith(start)):
+        return False
+    return ends[1].startswith(ends[0]) or (isinstance(finer, Fact) and finer.closed_by != 0)
+
+
 def derive_facts(
     claims: Iterable[Claim], *, single_valued: bool, symmetric: bool = False, reopened: Collection[int] = ()
 ) -> list[Fact]:
@@ -41,6 +51,7 @@ def derive_facts(
     by_pair: dict[Pair, list[Claim]] = defaultdict(list)
     for claim in claims:
         by_pair[claim.subject, claim.object, claim.value].append(claim)
+    by_pair.update({pair: _with_finer_starts(own) for pair, own in by_pair.items() if len(own) > 1})
     if not single_valued:
         return [fact for own in by_pair.values() for fact in _windows(own, None)]
 
@@ -57,6 +68,17 @@ def derive_facts(
     for own_facts in by_party.values():
         _mark_disputes(own_facts)
     return facts
+
+
+def _with_finer_starts(own: list[Claim]) -> list[Claim]:
+    """A claim from 2019 and the same claim from 2019-10-01 are one fact, from the finer date."""
+    if len({len(claim.valid_from) for claim in own if claim.valid_from}) < 2:
+        return own
+    done: list[Claim] = []
+    for claim in sorted(own, key=lambda claim: -len(claim.valid_from or "")):
+        finer = min((other for other in done if refines(other, claim)), key=_chronology, default=claim)
+        done.append(replace(claim, valid_from=finer.valid_from))
+    return done
 
 
 def _parties(dated: Claim | Fact, symmetric: bool) -> set[int]:

@@ -10,7 +10,7 @@ from pydantic import create_model
 
 from ontokeep.api import Ontokeep
 from ontokeep.api.tools import Tools
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.validation import Strict
 
 

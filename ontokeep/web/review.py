@@ -6,8 +6,8 @@ from fastapi import APIRouter, HTTPException, Path, Query, Request
 from pydantic import ConfigDict, Field
 
 from ontokeep.api import Ontokeep
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.json import Json
 from ontokeep.model.runs import Run
 from ontokeep.model.validation import Strict
 from ontokeep.review.answers import Answer, Reason

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query
 
 from ontokeep.api import Ontokeep
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Offset = Annotated[int, Query(ge=0)]

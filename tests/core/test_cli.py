@@ -11,7 +11,7 @@ import pytest
 
 import ontokeep
 from ontokeep.cli import main
-from ontokeep.flows.config import as_environment
+from ontokeep.engine.config import as_environment
 from tests.services import BIN
 
 

@@ -141,8 +141,8 @@ def test_a_source_goes_and_what_others_say_stays(keep):
 def test_a_reader_that_holds_the_old_files_is_reported(tmp_path):
     keep = Keep(tmp_path, busy_seconds=0.1)
     keep.feed(node(NAME, "Person"))
-    with keep._store.read() as view:
-        view.last_run()
+    with keep._store.read() as graph:
+        graph.runs.last()
         with pytest.raises(UnavailableError, match="store compact"):
             keep.erase(NAME)
     keep.compact()

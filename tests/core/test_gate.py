@@ -5,12 +5,11 @@ import dataclasses
 import pytest
 
 from ontokeep import InputError, Ontology
-from ontokeep.flows.run import Request, execute
+from ontokeep.engine.run import Request, execute
 from ontokeep.governance.draft import Draft
 from ontokeep.health import CHECKS
 from ontokeep.model.proposals import Proposal
-from ontokeep.ontology_store.rows import EntityRow, MentionRow, OntologyRow
-from tests.support import ONTOLOGY, Keep, edge, made_up, node, recurring, things
+from tests.support import ONTOLOGY, Keep, edge, made_up, node, overwrite_ontology, recurring, things
 
 
 def raised(report):
@@ -106,29 +105,21 @@ def test_a_small_change_or_a_persons_own_is_no_regression(tmp_path):
 
 
 def test_a_run_that_merges_too_much_is_blocked(tmp_path):
-    keep = Keep(
-        tmp_path,
-        ontology={"types": [{"name": "Part", "properties": [{"name": "code", "key": True}]}]},
-        gate={"least_regression": 3},
-    )
-    keep.feed(*(part for n in range(6) for part in things("Part", [n], f"doc{n}")))
-    bridges = [
-        node(made_up(f"thing{n}"), "Part", f"doc{n}", context="again", properties={"code": "same"}) for n in range(6)
-    ]
-    bridges = [{**bridge, "source": f"new{at}"} for at, bridge in enumerate(bridges)]
-    assert raised(keep.feed(*bridges).health) == {"entities-merged": "fail"}
+    parts = things("Product", range(6))
+    Keep(tmp_path).feed(*parts)
+    aliases = [[part["name"] for part in parts]]
+    keep = Keep(tmp_path, None, None, gate={"least_regression": 3}, resolution={"aliases": aliases})
+    assert raised(keep.feed(*things("Product", range(6), "new")).health) == {"entities-merged": "fail"}
 
 
 def test_the_seed_reloaded_over_a_grown_ontology_is_stopped(keep):
     keep.feed(*recurring("Gadget"))
 
-    def reload_the_seed(work):
-        work.draft = Draft(Ontology.model_validate(ONTOLOGY))
-        work.settings = work.settings.model_copy(
-            update={"governance": work.settings.governance.model_copy(update={"require_approval": True})}
-        )
+    def reload_the_seed(editor):
+        editor.draft = Draft(Ontology.model_validate(ONTOLOGY))
 
-    run = execute(keep._runner, Request("ingest", reload_the_seed))
+    strict = Keep(keep.folder, keep._store.place, None, governance={"require_approval": True})
+    run = execute(strict._runner, Request("ingest", reload_the_seed))
     assert (run.status, raised(run.health)["earned-type-gone"]) == ("blocked", "fail")
     assert "Gadget" in keep.types()
 
@@ -139,10 +130,7 @@ NEXT_BATCHES = {"about other things": [node("Ida", "Person")], "earning the type
 @pytest.mark.parametrize("batch", NEXT_BATCHES.values(), ids=NEXT_BATCHES)
 def test_an_ontology_overwritten_behind_our_back_stops_the_very_next_run(keep, batch):
     grown = keep.feed(*recurring("Gadget"))
-    with keep._store.write() as writer:
-        version = grown.ontology_version + 1
-        writer.add([OntologyRow(version, {**Ontology.model_validate(ONTOLOGY).to_json(), "version": version})])
-        writer.publish(grown)
+    overwrite_ontology(keep, ONTOLOGY, grown)
     before = list(keep.export())
 
     run = keep.feed(*batch)
@@ -163,12 +151,12 @@ def test_a_type_earned_again_after_a_rollback_is_no_loss(keep):
 
 
 @pytest.mark.parametrize(
-    ("table", "column", "code"), [(EntityRow, "id", "missing-end"), (MentionRow, "record", "records-add-up")]
+    ("table", "lookup", "code"), [("entities", "by_id", "missing-end"), ("mentions", "by_record", "records-add-up")]
 )
-def test_damage_behind_our_back_is_found(keep, table, column, code):
+def test_damage_behind_our_back_is_found(keep, table, lookup, code):
     run = keep.feed(node("Ida", "Person"), node("Norvik", "Company"), edge("Ida", "WORKS_AT", "Norvik"))
     with keep._store.write() as writer:
-        writer.end(table, column, [1])
+        writer.end(getattr(getattr(writer, table), lookup), [1])
         writer.publish(run)
     assert [name for name, status in raised(keep.health()).items() if status == "fail"] == [code]
     assert keep.rollback(run.run).health.status == "pass"

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ontokeep import InputError, diff
-from ontokeep.flows import jobs
+from ontokeep.engine import jobs
 from ontokeep.model.iris import qualified
 from tests.support import Keep, decision, node
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ontokeep import InputError
-from ontokeep.flows.watching import pick_up
+from ontokeep.engine.watching import pick_up
 from tests.support import Keep, edge, made_up, node, things
 
 IDA, PER = ("Ida", "WORKS_AT", "Norvik", None, None), ("Per", "WORKS_AT", "Norvik", None, None)

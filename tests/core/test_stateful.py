@@ -11,10 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from ontokeep import InputError, RefusedError
-from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.proposals import Proposal
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store.rows import DecisionRow, EntityRow, MentionRow
 from ontokeep.timeline import derive_facts
 from tests.support import Keep, edge, everything_in, node
 
@@ -121,19 +119,24 @@ class Runs(RuleBasedStateMachine):
         self.keep.proposer.answers = answers
         run = self.keep.feed(*batch)
         counts = run.records
-        assert counts.admitted + counts.quarantined + counts.repeated == len(batch)
+        assert counts.admitted + counts.quarantined + counts.repeated + counts.erased == len(batch)
         self.published(
             run, self.live[max(self.live)] + counts.admitted + counts.quarantined - run.changes.records_withdrawn
         )
         again = self.published(self.keep.feed(*batch))
-        assert again.records.repeated == len(batch)
+        assert again.records.repeated + again.records.erased == len(batch)
         assert self.known[again.run] == self.known[run.run], "a repeat changed the graph"
 
     @rule(batch=batches, name=st.sampled_from("xy"))
     def replace_a_snapshot(self, batch, name):
         run = self.keep.feed(*batch, snapshot=name)
         self.published(
-            run, self.live[max(self.live)] + len(batch) - run.records.repeated - run.changes.records_withdrawn
+            run,
+            self.live[max(self.live)]
+            + len(batch)
+            - run.records.repeated
+            - run.records.erased
+            - run.changes.records_withdrawn,
         )
 
     @rule(parents=st.dictionaries(st.sampled_from(NEW_TYPES), st.sampled_from(["Product", "Person"]), min_size=1))
@@ -166,8 +169,8 @@ class Runs(RuleBasedStateMachine):
 
     @rule(pick=picks)
     def undo(self, pick):
-        with self.keep._store.read() as view:
-            decisions = view.every(DecisionRow)
+        with self.keep._store.read() as graph:
+            decisions = graph.decisions.every()
         with contextlib.suppress(InputError):
             self.published(self.keep.undo(f"d{decisions[pick % len(decisions)].id}"), personal=True)
 
@@ -236,9 +239,13 @@ class Runs(RuleBasedStateMachine):
     @invariant()
     def what_is_stored_is_what_the_records_amount_to(self):
         """So windows cannot depend on the order in which their facts arrived."""
-        with self.keep._store.read() as view:
-            taxonomy, mentions = view.taxonomy, {m.record: m for m in view.every(MentionRow)}
-            entities, claims, stored = {e.id: e for e in view.every(EntityRow)}, view.every(Claim), view.every(Fact)
+        with self.keep._store.read() as graph:
+            taxonomy, mentions = graph.taxonomy, {m.record: m for m in graph.mentions.every()}
+            entities, claims, stored = (
+                {e.id: e for e in graph.entities.every()},
+                graph.claims.every(),
+                graph.facts.every(),
+            )
         for entity in entities.values():
             own = [mention for mention in mentions.values() if mention.entity == entity.id]
             assert sum(spelling.count for spelling in entity.spellings) == len(own)

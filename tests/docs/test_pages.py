@@ -39,6 +39,6 @@ def test_examples_import_only_public_names(page):
 
 
 def test_the_readme_lists_the_floors_that_the_linter_holds():
-    (contract,) = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    contract, *_ = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
     rows = re.findall(r"(?m)^\| (`\w+/`.*?) \|", (ROOT / "README.md").read_text(encoding="utf-8"))
     assert [re.findall(r"\w+", row) for row in rows] == [re.findall(r"\w+", layer) for layer in contract["layers"]]

@@ -115,7 +115,7 @@ class TestPostgres:
         altered(url, "idle_in_transaction_session_timeout = 300")
         with keep._store.write() as writer:
             time.sleep(0.6)
-            assert writer.last_run() == 1
+            assert writer.runs.last() == 1
 
     def test_a_read_only_database_is_read_and_not_written(self, tmp_path, new_database):
         keep = Keep(tmp_path, url := new_database())

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ontokeep import health
-from ontokeep.flows import publishing
-from ontokeep.ontology_store.rows import OntologyRow
-from tests.support import ONTOLOGY, Keep, edge, made_up, node, things
+from ontokeep.engine import publishing
+from ontokeep.graph import reading
+from tests.support import ONTOLOGY, Keep, edge, made_up, node, overwrite_ontology, things
 
 
 def promoted(name, parent="Thing"):
@@ -76,9 +76,7 @@ def test_endpoint_violations_wait_or_were_let_in(keep, found):
     run = keep.feed(*nodes, edge("Ida", "WORKS_AT", "Mars"), edge("Norvik", "WORKS_AT", "Ida"))
     assert found(keep.health(), "endpoint-violations") == ["WORKS_AT from Person to Planet: 1 edge waiting"]
     narrowed = {**ONTOLOGY, "relations": [{"name": "WORKS_AT", "endpoints": [["Actor", "Charity"]]}]}
-    with keep._store.write() as writer:
-        writer.add([OntologyRow(9, narrowed)])
-        writer.publish(run)
+    overwrite_ontology(keep, narrowed, run)
     assert "WORKS_AT from Person to Company: 1 edge admitted" in found(keep.health(), "endpoint-violations")
 
 
@@ -109,7 +107,7 @@ def test_of_a_symmetric_overlap_only_the_shared_end_offends(keep, found):
 )
 def test_the_age_of_what_waits(keep, found, days, quarantine, queue):
     keep.feed(*things("Gadget", range(3)))
-    with keep._store.read() as view:
+    with reading(keep._store) as view:
         later = datetime.now(UTC) + timedelta(days=days)
         report = health.judge(health.Subject(view.taxonomy, keep.settings.gate, view, now=later))
     assert (found(report, "old-quarantine"), found(report, "old-queue")) == (quarantine, queue)
@@ -119,7 +117,7 @@ def test_new_evidence_does_not_make_an_item_young_or_a_record_old(keep, found):
     keep.feed(*things("Gadget", range(3)))
     month_after_the_first = datetime.now(UTC) + timedelta(days=30)
     keep.feed(*things("Gadget", [3]))
-    with keep._store.read() as view:
+    with reading(keep._store) as view:
         report = health.judge(health.Subject(view.taxonomy, keep.settings.gate, view, now=month_after_the_first))
     assert found(report, "old-quarantine") == ["3 records waiting for over 30 days"]
     assert found(report, "old-queue") == ["1 item open for over 30 days"]

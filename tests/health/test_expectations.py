@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from ontokeep import InputError
-from ontokeep.ontology_store.rows import OntologyRow
-from tests.support import Keep, node
+from tests.support import Keep, node, overwrite_ontology
 
 PROPERTIES = [
     {"name": "code", "key": True},
@@ -54,9 +53,7 @@ def test_values_that_the_ontology_no_longer_allows(tmp_path, found):
     run = keep.feed(
         part("Axle", code="A1", weight="heavy", colour="red"), part("Lug", code="A1", weight=2, colour="tan")
     )
-    with keep._store.write() as writer:
-        writer.add([OntologyRow(9, PARTS)])
-        writer.publish(run)
+    overwrite_ontology(keep, PARTS, run)
     assert found(keep.health(), "implied-expectations") == [
         "Axle (Part, e1): Part.code is a key; found 'A1'",
         "Axle (Part, e1): Part.weight has the datatype integer; found 'heavy'",

@@ -6,7 +6,9 @@ from urllib.parse import quote
 import pyoxigraph
 
 from ontokeep.converters.vocabulary import MINTED, expand
-from ontokeep.flows.publishing import rdf_quads
+from ontokeep.graph import reading
+from ontokeep.model.dates import now
+from ontokeep.publish import rdf
 from tests.support import Keep, edge, node
 
 PROPERTIES = {
@@ -95,8 +97,8 @@ def filled(folder, **settings):
 
 def triples(keep):
     store = pyoxigraph.Store()
-    with keep._store.read() as view:
-        store.bulk_extend(rdf_quads(view))
+    with reading(keep._store) as view:
+        store.bulk_extend(rdf.quads(view, now()))
     return store
 
 

@@ -25,7 +25,7 @@ VALUES = {
 
 @pytest.mark.parametrize(("name", "instances", "shape"), VALUES.values(), ids=VALUES)
 def test_value_like_types(name, instances, shape):
-    expected = shape and f"its instances are {shape}, such as '{instances[0]}'"
+    expected = shape and f"its instances are {shape}"
     assert looks_like_value(name, instances) == expected
 
 

@@ -24,6 +24,7 @@ def readings(keep):
         "review": keep.review_items(),
         "explanations": [keep.explain(row["id"]) for row in rows],
         "queries": keep.query_audit(),
+        "decisions": [keep.explain(one.id) for run in runs if run.status == "published" for one in run.decisions],
     }
     return json.loads(json.dumps(found))
 
@@ -33,6 +34,27 @@ def script(asked):
         fact = {"subject": "Olaf Lund", "relation": "ADVISES", "object": "Norvik", "evidence": NOTES}
         return {"things": [{"name": "Ghost", "type": "Person", "evidence": "Boo."}], "facts": [fact]}
     return {key: {"verdict": "unsure", "reason": "it is hard to say"} for key in asked.data["items"]}
+
+
+def decide_in_every_way(keep):
+    keep.feed(
+        *recurring("Product", 50, properties={"weight (kg)": 3}),
+        *things(["Actor", "Director"], range(60, 66), "f"),
+        *things("Company", range(70, 74), "f"),
+        *things("Charity", range(70, 74), "g"),
+        *things("Boat", [80, 81], "f"),
+        *(node(name, "Person", "f") for name in ("Nils Aas", "Kari Aas", "Dr. Aas")),
+        *(edge("Nils Aas", name, "Kari Aas", "f") for name in ("HIRED", "IS_A_FRIEND_OF")),
+        edge("Nils Aas", "ADVISES", "Kari Aas", "f"),
+    )
+    keep.accept(keep.item("type-pair"))
+    keep.accept(keep.item("type", "Boat"), alias="Product")
+    keep.accept(keep.item("relation", "HIRED"), keep.item("endpoints"))
+    keep.accept(keep.item("relation", "IS_A_FRIEND_OF"), alias="KNOWS", inverse=True)
+    keep.reject(next(item["id"] for item in keep.review_items() if item["kind"] == "merge"))
+    keep.undo(keep.rename_element("Planet", "World").decisions[0].id)
+    keep.undo(next(row["id"] for row in keep.rows("fact") if row["valid_to"]))
+    keep.import_schemas(keep.file({"types": ["Moon"]}, "sky.json"))
 
 
 def live_through_everything(folder):
@@ -60,6 +82,7 @@ def live_through_everything(folder):
     keep.choose("NORVIK", "founded", "1950")
     keep.split("Ida Brandt", "c")
     keep.erase("Quillon Zabriskie")
+    decide_in_every_way(keep)
     keep.run_query("ASK { ?thing a ?type }")
     Keep(folder, None, None, gate={"severity": {"large-quarantine": "fail"}}).feed(*things("Gadget", range(40, 44)))
     with scripted_model(script) as server:

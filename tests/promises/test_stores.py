@@ -5,22 +5,25 @@ import shutil
 
 import pytest
 
-from ontokeep.ontology_store.schema import FORMAT
 from tests.promises.stores import KEPT, NOTES, readings, script
 from tests.support import Keep, node, things
 
 
-@pytest.fixture(params=range(1, FORMAT + 1), ids="format {}".format)
+@pytest.fixture(params=sorted(KEPT.glob("*.zip")), ids=lambda file: file.stem)
 def old(request, tmp_path, place, scripted):
     """The kept store, on each database."""
     scripted.script = script
-    shutil.unpack_archive(KEPT / f"format-{request.param}.zip", tmp_path / "old")
+    shutil.unpack_archive(request.param, tmp_path / "old")
     Keep(tmp_path, tmp_path / "old", None).copy(place)
     return Keep(tmp_path, place, None, llm=scripted.settings | {"proposer": False, "skeptic": "off", "merges": "off"})
 
 
 def as_far_as(now, then):
-    """A later release may add keys."""
+    """A later release may add keys. A signal shows what it compared as the records spell it, and format 1 did not."""
+    if isinstance(then, dict) and "signal" in then:
+        return now | {"left": then["left"], "right": then["right"]}
+    if then == f"{now} = {now}":  # an example for a pair of types gave its name twice
+        return then
     if isinstance(now, dict) and isinstance(then, dict):
         return {key: as_far_as(now[key], then[key]) for key in then if key in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
@@ -60,3 +63,11 @@ def test_its_past_can_still_be_acted_on(old):
     assert old.rollback(2).status == "published"
     assert ["Ida Brandt"] in old.groups()
     assert ["Quillon Zabriskie"] not in old.groups()
+
+
+def test_each_of_its_decisions_can_be_undone(old):
+    """The last first. The import that made the store stays."""
+    _, *made = [one.id for run in old.runs() if run.status == "published" for one in run.decisions]
+    undone = [old.undo(one) for one in reversed(made) if old.explain(one)[0]["ended_in_run"] is None]
+    assert {run.status for run in undone} == {"published"}
+    assert [one.name for one in old.ontology().types if one.origin == "promoted"] == []

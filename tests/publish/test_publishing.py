@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ontokeep.flows import publishing
+from ontokeep.engine import publishing
 from ontokeep.model.errors import InputError, RefusedError, UnavailableError
 from ontokeep.model.projection import PUBLISHED_RUN
 from ontokeep.neo4j_io import Database
@@ -193,7 +193,7 @@ def test_facts_start_and_end_with_the_clock(tmp_path, neo4j, monkeypatch):
         edge("Ida", "ADVISES", "Norvik", valid_to="2032-03"),
     )
     for year, relations in {2029: ["ADVISES"], 2030: ["ADVISES", "WORKS_AT"], 2031: ["ADVISES"], 2033: []}.items():
-        monkeypatch.setattr(publishing, "now", lambda year=year: f"{year}-07-01T00:00:00Z")
+        monkeypatch.setattr(publishing.dates, "now", lambda year=year: f"{year}-07-01T00:00:00Z")
         assert len(keep.verify(neo4j.uri)) == 1
         published(keep, neo4j)
         assert [relation for _, relation, _ in current(neo4j)] == relations

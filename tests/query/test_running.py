@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from ontokeep import InputError
 from ontokeep.cli.main import ontokeep
-from ontokeep.flows import querying
+from ontokeep.publish import rdf
 from ontokeep.query.engines import EmbeddedGraph
 from ontokeep.query.verdict import Failure
 from tests.query.cases import codes
@@ -181,8 +181,8 @@ def test_threads_get_their_own_rows(shared):
 
 
 def test_the_graph_is_built_again_only_after_a_run_or_when_a_fact_starts(tmp_path, monkeypatch):
-    keep, built, quads = world(tmp_path, query={"roles": ROLES}), [], querying.rdf_quads
-    monkeypatch.setattr(querying, "rdf_quads", lambda *arguments: built.append(1) or quads(*arguments))
+    keep, built, quads = world(tmp_path, query={"roles": ROLES}), [], rdf.quads
+    monkeypatch.setattr(rdf, "quads", lambda *given, **more: built.append(1) or quads(*given, **more))
 
     def projects():
         return [row["n"] for row in keep.acting_as("agent").run_query(PREFIXES + PROJECT).rows], len(built)
@@ -192,8 +192,7 @@ def test_the_graph_is_built_again_only_after_a_run_or_when_a_fact_starts(tmp_pat
     assert projects() == (["Fulmar"], 1)
     keep.feed(node("Petrel", "Project"), edge("Ida Brandt", "ASSIGNED_TO", "Petrel", "later", valid_from="2200"))
     assert projects() == projects() == (["Fulmar"], 2)
-    for module in ("querying", "publishing"):
-        monkeypatch.setattr(f"ontokeep.flows.{module}.now", lambda: "2200-01-01T00:00:00Z")
+    monkeypatch.setattr("ontokeep.answering.queries.now", lambda: "2200-01-01T00:00:00Z")
     assert projects() == projects() == (["Petrel"], 3)
 
 

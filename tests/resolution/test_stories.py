@@ -16,7 +16,7 @@ def test_an_equal_name_needs_no_related_context(world):
 def test_three_spellings_are_held_by_two_links(world):
     (cluster,) = world.ingest(*map(world.mention, ["Norvik Ltd.", "Norvik Limited", "NORVIK", "NORVIK"])).clusters
     assert cluster.mentions == [1, 2, 3, 4]
-    assert [(m.left, m.right, m.signals[0].name) for m in cluster.matches] == [(1, 2, "same name"), (1, 3, "same name")]
+    assert [(m.left, m.right, m.signals[0].kind) for m in cluster.matches] == [(1, 2, "same_name"), (1, 3, "same_name")]
 
 
 @pytest.mark.parametrize("source", ["memo", None])
@@ -189,7 +189,7 @@ def test_new_evidence_joins_two_known_entities(world):
     world.ingest(world.mention("Norvik"), world.mention("Fjordline", properties={"vat_number": 1}))
     (cluster,) = world.ingest(world.mention("Norvik", properties={"vat_number": 1})).clusters
     assert cluster.entities == [1, 2]
-    assert [(m.left, m.right, m.signals[0].name) for m in cluster.matches] == [(3, 2, "same key")]
+    assert [(m.left, m.right, m.signals[0].kind) for m in cluster.matches] == [(3, 2, "same_key")]
 
 
 def test_doubts_are_ranked_by_the_pairs_an_answer_gains(world):

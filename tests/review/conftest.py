@@ -5,8 +5,7 @@ import subprocess
 import msgspec
 import pytest
 
-from ontokeep.model.decisions import Advice
-from ontokeep.ontology_store.rows import ItemRow
+from ontokeep.model.questions import Advice, Item
 from tests.services import BIN
 from tests.support import Keep, edge, node
 
@@ -47,10 +46,10 @@ def advise():
     """Gives an item the skeptic's advice."""
 
     def give(keep, item, verdict, target=""):
-        def act(work):
-            (row,) = work.store.find(ItemRow, "id", [int(item[1:])])
-            row.question = msgspec.structs.replace(row.question, advice=Advice(verdict, target, "it seems so", "owl"))
-            work.store.replace(ItemRow, [row])
+        def act(editor):
+            (old,) = editor.store.items.by_id([int(item[1:])])
+            question = msgspec.structs.replace(old.question, advice=Advice(verdict, target, "it seems so", "owl"))
+            editor.store.replace(editor.store.items, [Item(old.id, old.gain, question)])
 
         keep._in_person("skeptic", act, "")
 

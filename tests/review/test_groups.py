@@ -106,4 +106,4 @@ def test_a_pair_of_types_stands_for_its_merges(keep):
     before = keep.groups()
     keep.undo_review(keep.accept(found["groups"][0]["id"]).run)
     assert keep.groups() == before
-    assert [(group["kind"], group["size"]) for group in keep.review_groups()["groups"]] == [("merge", 4)]
+    assert keep.review_groups() == found

@@ -6,7 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from ontokeep import InputError, Ontokeep, Settings, UnavailableError
-from ontokeep.flows.config import as_environment
+from ontokeep.engine.config import as_environment
 from ontokeep.web.access import check_exposure
 from ontokeep.web.server import create_app, serve
 from tests.support import Keep

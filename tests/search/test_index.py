@@ -10,7 +10,6 @@ from ontokeep import InputError, Ontokeep, Settings, UnavailableError, erasure
 from ontokeep.embeddings import index, models
 from ontokeep.embeddings.index import VectorIndex
 from ontokeep.ontology_store import schema
-from ontokeep.ontology_store.rows import EntityRow
 from ontokeep.query.search.texts import texts_of
 from tests.search.family import family, names, said
 from tests.support import Keep, made_up, node
@@ -116,8 +115,8 @@ def test_the_index_follows_any_history(tmp_path, place, embedded):
             run = keep.retract(source="blog") if act == "retract" else keep.rollback(chance.choice(runs[:-1]))
         runs.append(run.run)
         keep.search(FOG)
-        with keep._store.read() as view:
-            texts = texts_of(view, [row.id for row in view.every(EntityRow)])
+        with keep._store.read() as graph:
+            texts = texts_of(graph, [row.id for row in graph.entities.every()])
         assert keep.index() == len(texts)
         for number, text in texts.items():
             near = keep._searcher.index.nearest(text, hurried=True, deadline=0).similarity

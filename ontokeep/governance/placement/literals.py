@@ -51,12 +51,10 @@ def looks_like_value(name: str, instances: Sequence[str]) -> str | None:
     if not named and keys[-1] in _ADDRESSED:
         return None
     patterns = _SURE | _LIKELY if named else _SURE
-    shapes = [(shape, instance) for instance in instances if (shape := _shape(instance, patterns))]
+    shapes = [shape for instance in instances if (shape := _shape(instance, patterns))]
     if len(shapes) < len(instances) * (_LEAST_WITH_THE_NAME if named else _LEAST_WITHOUT):
         return None
-    commonest = Counter(shape for shape, _ in shapes).most_common(1)[0][0]
-    example = next(instance for shape, instance in shapes if shape == commonest)
-    return f"its instances are {commonest}, such as '{example[:40]}'"
+    return f"its instances are {Counter(shapes).most_common(1)[0][0]}"
 
 
 def _ends_in_a_value_noun(key: str) -> bool:

@@ -4,8 +4,7 @@ from itertools import product
 
 from ontokeep.health.check import Offender, Subject, check, identities, some
 from ontokeep.model import ids
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import ItemRow
+from ontokeep.model.questions import merges_among
 
 _MOST_IDENTITIES = 4
 
@@ -19,22 +18,16 @@ _MOST_IDENTITIES = 4
 def suspected_duplicates(subject: Subject) -> list[Offender] | None:
     if (store := subject.whole) is None:
         return None
-    items = [item for item in store.every(ItemRow) if item.one]
-    items.sort(key=lambda item: -item.question.match.score if item.question.match else 0)
-    entity_of = store.entity_of({record for item in items for record in (item.one, item.other)})
-    rows = store.entities(set(entity_of.values()))
-    refusals = {row.id: row.decision for row in store.standing_decisions() if row.decision.stance == "rejected"}
-    seen = {frozenset(pair) for sides in store.sides(refusals).values() for pair in product(*sides)}
-    found = []
-    for item in items:
-        pair = frozenset(entity_of[r] for r in (item.one, item.other) if entity_of.get(r) in rows)
-        if len(pair) == 2 and pair not in seen:
-            seen.add(pair)
-            one, other = sorted((rows[entity] for entity in pair), key=lambda row: (row.name, row.types, row.id))
-            keys = product(identities(one)[:_MOST_IDENTITIES], identities(other)[:_MOST_IDENTITIES])
-            asked = "" if subject.seed else f" ({ids.ITEM}{item.id})"
-            line = f"{subject.named(one)} and {subject.named(other)}: {item.question.why}{asked}"
-            found.append(Offender(line, tuple(sorted({" = ".join(sorted(names)) for names in keys}))))
+    merges = sorted(merges_among(store.items.every()), key=lambda merge: -merge[1].score)
+    entity_of = store.mentions.entity_of({record for _, question in merges for record in question.mentions})
+    entities, found = store.entities.get(set(entity_of.values())), []
+    for item, question in merges:
+        pair = (entities[entity_of[record]] for record in question.mentions)
+        one, other = sorted(pair, key=lambda entity: (entity.name, entity.types, entity.id))
+        keys = product(identities(one)[:_MOST_IDENTITIES], identities(other)[:_MOST_IDENTITIES])
+        asked = "" if subject.seed else f" ({ids.ITEM}{item.id})"
+        line = f"{subject.named(one)} and {subject.named(other)}: {question.why}{asked}"
+        found.append(Offender(line, tuple(sorted({" = ".join(sorted(names)) for names in keys}))))
     return found
 
 
@@ -45,10 +38,10 @@ def suspected_duplicates(subject: Subject) -> list[Offender] | None:
     remedy="See what joined them with `ontokeep explain`, and part them with `ontokeep split` or `ontokeep undo`.",
 )
 def oversized_merge(subject: Subject) -> list[Offender] | None:
-    if (changed := subject.changed) is None:
+    if subject.store is None:
         return None
     most, found = subject.settings.most_names, []
-    for entity in changed.entities_with_spellings(most + 1):
+    for entity in subject.store.entities.with_spellings(most + 1, subject.since):
         if len(keys := identities(entity)) > most:
             spellings = some(sorted({spelling.name for spelling in entity.spellings}))
             found.append(Offender(f"{subject.named(entity)} has {len(keys)} names: {spellings}", keys, len(keys)))
@@ -64,7 +57,7 @@ def oversized_merge(subject: Subject) -> list[Offender] | None:
 def orphans(subject: Subject) -> list[Offender] | None:
     if (store := subject.whole) is None:
         return None
-    alone = Inspection(store).orphans()
-    if len(alone) <= subject.settings.most_orphans * store.totals().get("entity", 0):
+    alone = store.entities.orphans()
+    if len(alone) <= subject.settings.most_orphans * store.totals.entities:
         return []
     return sorted(Offender(subject.named(entity), identities(entity)) for entity in alone)

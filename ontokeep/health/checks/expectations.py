@@ -8,10 +8,9 @@ from typing import Any
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.health.check import Offender, Subject, check, counted, identities
 from ontokeep.health.expecting import Expectation, Table, read_suite, unmet
-from ontokeep.health.values import Entity, cell, entities_of, members
+from ontokeep.health.values import Valued, cell, entities_of, members
 from ontokeep.model.ontology import Property
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store.inspection import Inspection
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {"integer": (int,), "float": (float, int), "boolean": (bool,)}
 _ELSEWHERE = ("id", "description", "source", "type")
@@ -30,12 +29,12 @@ def implied_expectations(subject: Subject) -> list[Offender] | None:
     owners = set(rules) if subject.run or subject.seed else {t.name for t in taxonomy.types.values() if t.properties}
     if not owners or subject.store is None or _too_large(subject, "implied-expectations"):
         return None
-    seen = Inspection(subject.store) if subject.run and _has_new_rules(subject) else subject.changed
-    if seen is None or not (entities := entities_of(seen, owners, taxonomy)):
+    since = None if subject.run and _has_new_rules(subject) else subject.since
+    if not (entities := entities_of(subject.store, since, owners)):
         return None
     found = [one for name in rules.keys() & entities.keys() for one in _broken(subject, rules[name], name, entities)]
     if not (subject.run or subject.seed):
-        found += _misfits(subject, list({one.row.id: one for own in entities.values() for one in own}.values()))
+        found += _misfits(subject, list({one.entity.id: one for own in entities.values() for one in own}.values()))
     return sorted(found)
 
 
@@ -46,12 +45,12 @@ def implied_expectations(subject: Subject) -> list[Offender] | None:
     remedy="Correct the data at its source, or the suite.",
 )
 def suite_expectations(subject: Subject) -> list[Offender] | None:
-    suites, seen = subject.settings.suites, subject.changed
-    if not suites or seen is None or _too_large(subject, "suite-expectations"):
+    suites = subject.settings.suites
+    if not suites or subject.store is None or _too_large(subject, "suite-expectations"):
         return None
     vocabulary = Vocabulary(subject.taxonomy)
     types = {name: meant[0] for name in suites if len(meant := vocabulary.types(name)) == 1}
-    entities = entities_of(seen, set(types.values()), subject.taxonomy)
+    entities = entities_of(subject.store, subject.since, set(types.values()))
     # A suite that has judged nothing must not look like one that passed.
     found = []
     for name in sorted(suites):
@@ -100,34 +99,34 @@ def _has_new_rules(subject: Subject) -> bool:
             for own in rules
         }
 
-    assert subject.store
-    before = subject.store.taxonomy
+    assert subject.run
+    before = subject.run.before.taxonomy
     return not bound(subject.taxonomy) <= bound(before)
 
 
 def _broken(
-    subject: Subject, rules: list[Property], name: str, entities: dict[str, list[Entity]]
+    subject: Subject, rules: list[Property], name: str, entities: dict[str, list[Valued]]
 ) -> Iterator[Offender]:
     for own in rules:
         lacking = [one for one in entities[name] if not members(one.value(own.name), own.many)]
         if own.required and (own.name not in _ELSEWHERE or len(lacking) < len(entities[name])):
             yield from (_offender(subject, one, f"{name}.{own.name} is required") for one in lacking)
-        holders: dict[Any, dict[int, Entity]] = defaultdict(dict)
+        holders: dict[Any, dict[int, Valued]] = defaultdict(dict)
         for one in entities[name] if own.key else ():
             for value in members(one.value(own.name), own.many):
-                holders[cell(value)][one.row.id] = one
+                holders[cell(value)][one.entity.id] = one
         for value, sharing in holders.items():
             if len(sharing) > 1:
                 yield from (_offender(subject, one, f"{name}.{own.name} is a key", value) for one in sharing.values())
 
 
-def _misfits(subject: Subject, entities: Sequence[Entity]) -> Iterator[Offender]:
+def _misfits(subject: Subject, entities: Sequence[Valued]) -> Iterator[Offender]:
     taxonomy = subject.taxonomy
     definitions = cache(taxonomy.properties)
     owners = {id(own): owner.name for owner in taxonomy.types.values() for own in owner.properties}
     for entity in entities:
         for name, shown in entity.values.items():
-            if (own := definitions(entity.row.types).get(name)) is None:
+            if (own := definitions(entity.entity.types).get(name)) is None:
                 continue
             for value in members(shown, own.many):
                 title = f"{owners[id(own)]}.{name}"
@@ -137,7 +136,7 @@ def _misfits(subject: Subject, entities: Sequence[Entity]) -> Iterator[Offender]
                     yield _offender(subject, entity, f"{title} has a value set", value)
 
 
-def _unmet(subject: Subject, name: str, entities: list[Entity], expected: list[Expectation]) -> Iterator[Offender]:
+def _unmet(subject: Subject, name: str, entities: list[Valued], expected: list[Expectation]) -> Iterator[Offender]:
     """An expectation of one column of lists judges each member. All the others share one table."""
     properties = subject.taxonomy.properties(subject.taxonomy.subtree(name))
     renamed = {old: own.name for own in properties.values() for old in own.aliases if old not in properties}
@@ -160,9 +159,9 @@ def _unmet(subject: Subject, name: str, entities: list[Entity], expected: list[E
                 yield _offender(subject, rows[row][0], expectation.title, value)
 
 
-def _offender(subject: Subject, entity: Entity, rule: str, value: Any = None) -> Offender:
-    known_as = tuple(f"{key} {rule}" for key in identities(entity.row))
-    return Offender(f"{subject.named(entity.row)}: {rule}{_found(value)}", known_as)
+def _offender(subject: Subject, entity: Valued, rule: str, value: Any = None) -> Offender:
+    known_as = tuple(f"{key} {rule}" for key in identities(entity.entity))
+    return Offender(f"{subject.named(entity.entity)}: {rule}{_found(value)}", known_as)
 
 
 def _found(value: Any) -> str:

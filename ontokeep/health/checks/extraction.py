@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from ontokeep.governance.vocabulary import Vocabulary
+from ontokeep.graph import Graph
 from ontokeep.health.check import Offender, Subject, check, clipped, counted, identities, some
 from ontokeep.model import names, verbs
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.records import Edge, Malformed, Node
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import EntityRow, MentionRow, RecordRow, WaitingRow
 
 
 @check(
@@ -24,10 +22,10 @@ def duplicate_nodes(subject: Subject) -> list[Offender] | None:
     if subject.seed is None or (store := subject.whole) is None:
         return None
     found = []
-    for chunk in store.scan(EntityRow):
+    for chunk in store.entities.scan():
         entities = [entity for entity in chunk if sum(spelling.count for spelling in entity.spellings) > 1]
-        mentions = store.find(MentionRow, "entity", [entity.id for entity in entities])
-        nodes = store.nodes([mention.record for mention in mentions])
+        mentions = store.mentions.by_entity([entity.id for entity in entities])
+        nodes = store.records.nodes([mention.record for mention in mentions])
         things: dict[int, set[tuple[str, str]]] = defaultdict(set)
         for mention in mentions:
             things[mention.entity].add((nodes[mention.record].source, nodes[mention.record].id))
@@ -118,8 +116,8 @@ def twin_spellings(subject: Subject) -> list[Offender] | None:
 def reversed_edges(subject: Subject) -> list[Offender] | None:
     if subject.seed is None or (store := subject.whole) is None:
         return None
-    claims = Inspection(store).turned_claims()
-    records = store.records([record for claim in claims for record in (claim.record, claim.tail, claim.head)])
+    claims = store.claims.turned()
+    records = store.records.get([record for claim in claims for record in (claim.record, claim.tail, claim.head)])
     found = []
     for claim in claims:
         match tuple(records[record].body for record in (claim.tail, claim.record, claim.head)):
@@ -148,8 +146,8 @@ def faulty_records(subject: Subject) -> list[Offender] | None:
         "bad-window",
         "ill-typed",
     )
-    rows = [row for row in store.every(WaitingRow) if row.hold.reason in faults]
-    records = store.records({row.record for row in rows})
+    rows = [row for row in store.quarantine.every() if row.hold.reason in faults]
+    records = store.records.get({row.record for row in rows})
     found = []
     for row in rows:
         match record := records[row.record].body:
@@ -185,9 +183,9 @@ def unlisted_ends(subject: Subject) -> list[Offender] | None:
     )
 
 
-def _labels(store: View, kind: type[Node | Edge]) -> Counter[str]:
+def _labels(store: Graph, kind: type[Node | Edge]) -> Counter[str]:
     """The types of the nodes or of the edges, as the extractor spelled them."""
-    records = (row.body for chunk in store.scan(RecordRow) for row in chunk if isinstance(row.body, kind))
+    records = (row.body for chunk in store.records.scan() for row in chunk if isinstance(row.body, kind))
     return Counter(label for one in records for label in (one.types if isinstance(one, Node) else [one.type]))
 
 

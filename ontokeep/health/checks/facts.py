@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 
 from ontokeep.health.check import Offender, Subject, check, counted, identities, some
 from ontokeep.model.claims import Fact
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import WaitingRow
 
 
 @check(
@@ -18,9 +16,9 @@ def endpoint_violations(subject: Subject) -> list[Offender] | None:
     if (store := subject.whole) is None:
         return None
     taxonomy = subject.taxonomy
-    holds = (row.hold for chunk in store.scan(WaitingRow, part="record") for row in chunk)
+    holds = (held.hold for held in store.quarantine.whole_records())
     edges = Counter((hold.name, *hold.about, "waiting") for hold in holds if hold.reason == "wrong-endpoints")
-    for (name, tail, head), count in Inspection(store).patterns().items():
+    for (name, tail, head), count in store.facts.count_patterns().items():
         if head is None or (relation := taxonomy.relations.get(name)) is None:
             continue
         if not (taxonomy.fits(relation, tail, head) or (relation.symmetric and taxonomy.fits(relation, head, tail))):
@@ -40,14 +38,14 @@ def endpoint_violations(subject: Subject) -> list[Offender] | None:
 )
 def overlapping_windows(subject: Subject) -> list[Offender] | None:
     relations = subject.taxonomy.relations
-    if (changed := subject.changed) is None or not any(relation.single_valued for relation in relations.values()):
+    if (store := subject.store) is None or not any(relation.single_valued for relation in relations.values()):
         return None
     rivals: dict[tuple[int, str], list[tuple[int, Fact]]] = defaultdict(list)
-    for fact in changed.disputed_facts():
+    for fact in store.facts.disputed(subject.since):
         rivals[fact.subject, fact.predicate].append((fact.object, fact))
         if fact.predicate in relations and relations[fact.predicate].symmetric:
             rivals[fact.object, fact.predicate].append((fact.subject, fact))
-    rows = changed.entities({end for own in rivals.values() for _, f in own for end in (f.subject, f.object)})
+    rows = store.entities.get({end for own in rivals.values() for _, f in own for end in (f.subject, f.object)})
     found = []
     for (entity, name), own in rivals.items():
         # In a run, the rival may be a fact that was disputed already. Of a symmetric fact, one end may be blameless.

@@ -1,8 +1,8 @@
 """Checks that the graph is whole."""
 
+from ontokeep.graph import Scope
 from ontokeep.health.check import Subject, check
 from ontokeep.model import ids
-from ontokeep.ontology_store.view import Scope
 
 _REMEDY = "This is a fault in Ontokeep or a change made to the database by hand. Roll back to a run that passes."
 
@@ -11,7 +11,7 @@ _REMEDY = "This is a fault in Ontokeep or a change made to the database by hand.
 def missing_end(subject: Subject) -> list[str] | None:
     if subject.store is None:
         return None
-    broken = subject.store.facts_with_a_missing_end(subject.run.facts if subject.run else Scope())
+    broken = subject.store.facts.with_a_missing_end(subject.run.facts if subject.run else Scope())
     return [f"{ids.FACT}{fact} has a missing end" for fact in broken]
 
 
@@ -20,7 +20,9 @@ def records_add_up(subject: Subject) -> list[str] | None:
     if subject.store is None:
         return None
     found = []
-    live, admitted, waiting = subject.store.count_fates(subject.run.records if subject.run else Scope())
+    graph, scope = subject.store, subject.run.records if subject.run else Scope()
+    live, waiting = graph.records.count(scope), graph.quarantine.count("record", scope)
+    admitted = graph.mentions.count(scope) + graph.claims.count_admitted_edges(scope)
     if live != admitted + waiting:
         found.append(f"of {live} records, {admitted} are admitted and {waiting} wait")
     if subject.run and (counts := subject.run.counts):

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from ontokeep.graph import Graph
 from ontokeep.health.check import Offender, Subject, check, counted, some
 from ontokeep.health.checks import expectations
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import WaitingRow
 
 
 @check(
@@ -21,8 +19,8 @@ def large_quarantine(subject: Subject) -> list[Offender] | None:
         waiting, records, whose = counts.quarantined, counts.quarantined + counts.admitted, "the batch's new"
     elif subject.store and not subject.run:
         waiting, records, whose = (
-            subject.store.count(WaitingRow, part="record"),
-            subject.store.totals().get("record", 0),
+            subject.store.quarantine.count("record"),
+            subject.store.totals.records,
             "all",
         )
     else:
@@ -43,7 +41,7 @@ def old_quarantine(subject: Subject) -> list[Offender] | None:
     if subject.whole is None or subject.seed:
         return None
     days = subject.settings.quarantine_days
-    old = Inspection(subject.whole).waiting_since(_run_before(subject, subject.whole, days))
+    old = subject.whole.quarantine.count_arrived_by(_run_before(subject, subject.whole, days))
     return [Offender(f"{counted(old, 'record')} waiting for over {counted(days, 'day')}", ("age",), old)] if old else []
 
 
@@ -57,12 +55,12 @@ def old_queue(subject: Subject) -> list[Offender] | None:
     if subject.whole is None or subject.seed:
         return None
     days = subject.settings.queue_days
-    old = Inspection(subject.whole).items_open_since(_run_before(subject, subject.whole, days))
+    old = subject.whole.items.count_asked_by(_run_before(subject, subject.whole, days))
     return [Offender(f"{counted(old, 'item')} open for over {counted(days, 'day')}", ("age",), old)] if old else []
 
 
-def _run_before(subject: Subject, store: View, days: int) -> int:
-    return store.last_run(before=(subject.now - timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:%S.%fZ"))
+def _run_before(subject: Subject, store: Graph, days: int) -> int:
+    return store.runs.last(before=(subject.now - timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:%S.%fZ"))
 
 
 @check(
@@ -74,7 +72,7 @@ def _run_before(subject: Subject, store: View, days: int) -> int:
 def long_queue(subject: Subject) -> list[Offender] | None:
     if subject.store is None:
         return None
-    items = subject.store.totals().get("item", 0)
+    items = subject.store.items.count_open()
     return (
         [Offender(f"{items} review items are open", ("size",), items)] if items > subject.settings.longest_queue else []
     )
@@ -89,7 +87,7 @@ def long_queue(subject: Subject) -> list[Offender] | None:
 def nothing_checked(subject: Subject) -> Iterator[str]:
     if subject.store is None or (subject.run and not subject.run.counts):  # it is the ontology that is judged
         yield from [] if subject.taxonomy.types else ["the ontology has no types"]
-    elif not subject.store.totals().get("record"):
+    elif not subject.store.totals.records:
         yield "the store holds no records"
 
 

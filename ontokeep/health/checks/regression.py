@@ -31,7 +31,7 @@ def facts_lost(subject: Subject) -> list[str] | None:
     return _sharp(
         subject,
         run.changes.facts_lost,
-        lambda: run.before.count_facts(current=True),
+        lambda: run.before.facts.count_links(current=True),
         subject.settings.most_facts_lost,
         what,
     )
@@ -50,7 +50,7 @@ def entities_merged(subject: Subject) -> list[str] | None:
     return _sharp(
         subject,
         run.changes.entities_merged,
-        lambda: run.before.totals().get("entity", 0),
+        lambda: run.before.totals.entities,
         limit,
         "merges away {} entities",
     )
@@ -66,7 +66,7 @@ def entities_lost(subject: Subject) -> list[str] | None:
     if (run := subject.run) is None:
         return None
     count, limit = run.changes.entities_lost, subject.settings.most_facts_lost
-    return _sharp(subject, count, lambda: run.before.totals().get("entity", 0), limit, "removes {} entities")
+    return _sharp(subject, count, lambda: run.before.totals.entities, limit, "removes {} entities")
 
 
 @check(
@@ -79,4 +79,4 @@ def values_lost(subject: Subject) -> list[str] | None:
     if (run := subject.run) is None:
         return None
     count, limit = run.changes.values_lost, subject.settings.most_facts_lost
-    return _sharp(subject, count, run.before.count_values, limit, "removes {} property values")
+    return _sharp(subject, count, run.before.facts.count_values, limit, "removes {} property values")

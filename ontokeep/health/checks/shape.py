@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from ontokeep.graph import Graph
 from ontokeep.health.check import Offender, Subject, check, counted
 from ontokeep.model import names
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.inspection import Inspection
-from ontokeep.ontology_store.rows import WaitingRow
 
 _FILLER = re.compile(r"(?<=...)(entity|node)$")
 _SHORTEST_TYPO = 6
@@ -57,7 +55,7 @@ def near_twin_types(subject: Subject) -> Iterator[str]:
     taxonomy = subject.taxonomy
     invented = {name for name, entity_type in taxonomy.types.items() if entity_type.origin == "promoted"}
     if subject.whole:
-        holds = (row.hold for chunk in subject.whole.scan(WaitingRow) for row in chunk)
+        holds = (row.hold for chunk in subject.whole.quarantine.scan() for row in chunk)
         invented |= {names.pascal_case(hold.name) for hold in holds if hold.reason == "unknown-type"}
     elif subject.run and not invented:
         return
@@ -96,12 +94,12 @@ def type_shares(subject: Subject) -> list[Offender] | None:
         return None
     if run:
         before, after = run.before, store
-    elif ingestions := [one.run for one in store.runs() if one.kind in ("ingest", "override")]:
+    elif ingestions := [one.run for one in store.runs.every() if one.kind in ("ingest", "override")]:
         before, after = store.as_of(ingestions[-1] - 1), store.as_of(ingestions[-1])
     else:
         return None
-    total = before.totals().get("entity", 0)
-    if min(total, after.totals().get("entity", 0)) < settings.least_regression:
+    total = before.totals.entities
+    if min(total, after.totals.entities) < settings.least_regression:
         return None
     if run:
         # No share moves further than the share of entities that changed, so a small run need not count the store.
@@ -117,9 +115,9 @@ def type_shares(subject: Subject) -> list[Offender] | None:
     ]
 
 
-def _shares(view: View, taxonomy: Taxonomy) -> dict[str, float]:
+def _shares(graph: Graph, taxonomy: Taxonomy) -> dict[str, float]:
     counts: Counter[str] = Counter()
-    for types, count in Inspection(view).type_counts().items():
+    for types, count in graph.entities.count_by_types().items():
         counts[taxonomy.most_specific(types)] += count
     total = counts.total()
     return {name: count / total for name, count in counts.items()}
@@ -136,13 +134,15 @@ def deprecated_in_use(subject: Subject) -> list[Offender] | None:
     types = {name for name, entity_type in taxonomy.types.items() if entity_type.deprecated}
     relations = {name for name, relation in taxonomy.relations.items() if relation.deprecated}
     properties = any(own.deprecated for entity_type in taxonomy.types.values() for own in entity_type.properties)
-    if not (types or relations or properties) or (changed := subject.changed) is None:
+    if not (types or relations or properties) or (store := subject.store) is None:
         return None
     uses: Counter[str] = Counter()
-    for own, count in changed.type_counts().items() if types else ():
+    for own, count in store.entities.count_by_types(subject.since).items() if types else ():
         uses.update({f"the type {name}": count for name in types.intersection(own)})
     properties_of = cache(taxonomy.properties)
-    for (name, tail, head), count in changed.patterns().items() if relations or properties else ():
+    for (name, tail, head), count in (
+        store.facts.count_patterns(subject.since).items() if relations or properties else ()
+    ):
         if head is not None and name in relations:
             uses[f"the relation {name}"] += count
         elif head is None and (definition := properties_of(tail).get(name)) and definition.deprecated:

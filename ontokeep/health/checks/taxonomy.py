@@ -5,6 +5,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from ontokeep.health.check import Offender, Subject, check, counted
 from ontokeep.model import ids
+from ontokeep.model.decisions import Undo
+from ontokeep.model.decisions.ontology import Alias, Edit, Import, TypePromotion
 from ontokeep.model.taxonomy import Taxonomy
 
 
@@ -78,21 +80,23 @@ def several_parents(subject: Subject) -> Iterator[str]:
 def earned_type_gone(subject: Subject) -> list[str] | None:
     if subject.store is None:
         return None
-    at_the_start, now = _answers_to(subject.store.taxonomy), _answers_to(subject.taxonomy)
+    at_the_start, now = (
+        _answers_to((subject.run.before if subject.run else subject.store).taxonomy),
+        _answers_to(subject.taxonomy),
+    )
     earned: dict[str, int] = {}
     earned_again: set[str] = set()
-    for row in subject.store.standing_decisions():
-        decision = row.decision
+    for number, decision in subject.store.decisions.standing(TypePromotion, Alias, Edit, Import, Undo).items():
         for name, (before, after) in decision.patch.types.items() if decision.patch else ():
             if after is None:
                 earned.pop(name, None)
                 continue
             # A rule that promotes a lost type anew would hide the loss, and all else that went with it.
-            if decision.candidate and decision.by != "person":
-                gained = {name, *after["aliases"]} - ({name, *before["aliases"]} if before else set())
+            if decision.topic and decision.by != "person":
+                gained = {*after.get("aliases", ()), *([] if before else [name])}
                 earned_again |= (gained & earned.keys()) - at_the_start
             if before is None and after["origin"] == "promoted":
-                earned.setdefault(name, row.id)
+                earned.setdefault(name, number)
     return [
         f"{name}, from {ids.DECISION}{number}, is gone"
         for name, number in earned.items()
@@ -124,10 +128,10 @@ def disjoint_ancestors(subject: Subject) -> Iterator[str]:
 )
 def disjoint_entities(subject: Subject) -> list[Offender] | None:
     taxonomy = subject.taxonomy
-    if not any(one.disjoint_with for one in taxonomy.types.values()) or (seen := subject.changed) is None:
+    if not any(one.disjoint_with for one in taxonomy.types.values()) or subject.store is None:
         return None
     return [
         Offender(f"{counted(count, 'entity', 'entities')} of both {pair[0]} and {pair[1]}", (" ".join(types),), count)
-        for types, count in seen.type_counts().items()
+        for types, count in subject.store.entities.count_by_types(subject.since).items()
         if (pair := taxonomy.disjoint_pair(types))
     ]

@@ -1,5 +1,6 @@
 """Brings a store to today's format. Revisions are numbered files, and a revision's number is its format."""
 
+import logging
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -51,5 +52,6 @@ def _migrate(connection: sa.Connection, part: Part) -> None:
 
     config = Config(attributes={"connection": connection, "part": part})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    logging.getLogger(__name__).info("bringing the %s to format %d", part, FORMAT)
     command.upgrade(config, "head")
     connection.commit()

@@ -4,8 +4,9 @@ import csv
 from collections.abc import Iterable
 from pathlib import Path
 
+from ontokeep.graph import Graph
 from ontokeep.model.errors import InputError
-from ontokeep.ontology_store import View
+from ontokeep.model.files import replacing_in
 from ontokeep.publish.like import graphrag, lightrag
 from ontokeep.publish.like.cleaned import Cleaned, LikeReport, Moved
 from ontokeep.readers.files import gather
@@ -15,16 +16,17 @@ __all__ = ["LikeReport", "write_like"]
 ID_MAP = "id_map.csv"
 
 
-def write_like(view: View, now: str, like: Path, folder: Path) -> LikeReport:
+def write_like(graph: Graph, now: str, like: Path, folder: Path) -> LikeReport:
     """`like` is the extractor's output, which gives the layout and the old ids. It is only read."""
     files = gather([like.parent if like.suffix == ".parquet" and like.is_file() else like])
     if any(file.path.parent.resolve() == folder.resolve() for file in files):
         raise InputError("this folder holds the input", file=folder, remedy="Write to another one.")
     for own_files, write in ((graphrag.own_files, graphrag.write), (lightrag.own_files, lightrag.write)):
         if own := own_files(files):
-            report, moved = write(Cleaned(view, now), own, folder)
-            _write_map(moved, folder / ID_MAP)
-            report.files.append(str(folder / ID_MAP))
+            with replacing_in(folder) as draft:
+                report, moved = write(Cleaned(graph, now), own, draft)
+                _write_map(moved, draft / ID_MAP)
+            report.files = [str(folder / Path(name).name) for name in (*report.files, ID_MAP)]
             return report
     remedy = "Name the folder with GraphRAG's entities and relationships tables, or LightRAG's GraphML file."
     raise InputError("this is the output of neither GraphRAG nor LightRAG", file=like, remedy=remedy)

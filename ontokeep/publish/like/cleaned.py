@@ -8,18 +8,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from ontokeep.model import ids
-from ontokeep.model.claims import Claim, Fact
+from ontokeep.graph import Graph
+from ontokeep.graph.waiting import waiting_in
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.records import Edge, Node
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow
-from ontokeep.publish.projection import mentioned
-from ontokeep.publish.waiting import waiting_in
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.values import as_name
-from ontokeep.timeline import holds_at, supporting_claims
+from ontokeep.timeline import holds_at
 
 Row = dict[str, Any]
 
@@ -54,7 +50,7 @@ class _Part:
     """The input's rows that became this. The first lends it its id, and the fields that the store does not keep."""
 
     def descriptions(self) -> list[str]:
-        return list(dict.fromkeys(record.context for record in self.records if record.context))
+        return list(dict.fromkeys(text for record in self.records for text in record.descriptions))
 
     def chunks(self) -> list[str]:
         return sorted({chunk for record in self.records for chunk in record.chunks})
@@ -94,17 +90,16 @@ class Tie(_Part):
 class Cleaned:
     """Entities and current facts, with the nodes and edges that wait."""
 
-    def __init__(self, view: View, now: str) -> None:
+    def __init__(self, graph: Graph, now: str) -> None:
         self.things: dict[str, Thing] = {}
         self.ties: dict[frozenset[str], Tie] = {}
         self.left_out: Counter[str] = Counter()
         self._by_title: dict[str, Thing] = {}
-        for rows in view.scan(EntityRow):
-            nodes = mentioned(view, [row.id for row in rows])
-            for row in rows:
-                kind = view.taxonomy.most_specific(row.types) if row.types else ""
-                self._add_thing(f"{ids.ENTITY}{row.id}", row.name, kind, nodes[row.id])
-        waiting = waiting_in(view)
+        for details in graph.every_entity():
+            self._add_thing(
+                details.id, details.entity.name, details.type if details.entity.types else "", details.records
+            )
+        waiting = waiting_in(graph)
         same: dict[tuple[str, str], str] = {}
         joined: dict[str, str] = {}
         for key, node in waiting.nodes.items():
@@ -114,8 +109,11 @@ class Cleaned:
                 self._add_thing(key, node.name, next(iter(node.types), ""), [node])
             else:
                 self.things[first].records.append(node)
-        for rows in view.scan(EntityRow):
-            self._add_facts(view, [row.id for row in rows], now)
+        for link in graph.every_link():
+            if holds_at(link.fact, now):
+                self._add_tie(link.id, *link.ends, link.fact.predicate, link.records)
+            else:
+                self.left_out["it does not hold now"] += 1
         for key, edge in waiting.edges.items():
             tail, head = (joined.get(end, end) for end in waiting.ends[key])
             self._add_tie(key, tail, head, edge.type, [edge])
@@ -167,18 +165,6 @@ class Cleaned:
 
     def _add_thing(self, key: str, name: str, kind: str, nodes: list[Node]) -> None:
         self.things[key] = Thing(nodes, key=key, name=name, type=kind)
-
-    def _add_facts(self, view: View, subjects: list[int], now: str) -> None:
-        facts = [fact for fact in view.find(Fact, "subject", subjects) if fact.object]
-        claims = view.find_pairs(Claim, {(fact.subject, fact.object) for fact in facts})
-        records, behind = view.records({claim.record for claim in claims}), supporting_claims(facts, claims)
-        for fact in facts:
-            if holds_at(fact, now):
-                edges = [body for claim in behind[fact.id] if isinstance(body := records[claim.record].body, Edge)]
-                ends = f"{ids.ENTITY}{fact.subject}", f"{ids.ENTITY}{fact.object}"
-                self._add_tie(f"{ids.FACT}{fact.id}", *ends, fact.predicate, edges)
-            else:
-                self.left_out["it does not hold now"] += 1
 
     def _add_tie(self, key: str, tail: str, head: str, relation: str, edges: list[Edge]) -> None:
         if tail == head:

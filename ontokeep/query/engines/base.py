@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.query.guard import Guard, views_of
 from ontokeep.query.probes import Probe
 from ontokeep.query.tally import Counts

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from ontokeep import neo4j_io
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 from ontokeep.model.projection import PUBLISHED_RUN
 from ontokeep.query.cypher import counting, growing, parse, tracing, tree
 from ontokeep.query.cypher.check_calls import is_allowed

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.query.intent.plan import Term
 from ontokeep.query.verdict import Language
 

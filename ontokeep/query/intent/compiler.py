@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.validation import validated
 from ontokeep.query.guard import Guard, views_of

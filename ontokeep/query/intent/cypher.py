@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ontokeep.model import projection
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT
 from ontokeep.query.cypher import Layout
 from ontokeep.query.cypher.lexer import quoted

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import Scalar
 from ontokeep.model.validation import Strict
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import RefusedError
+from ontokeep.model.json import Json
 from ontokeep.model.language import BadAnswerError, BudgetError, LanguageModel, UnfinishedError
 from ontokeep.query.intent.compiler import Compiler
 from ontokeep.query.intent.replies import Attempt, Reply

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec.structs import asdict
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.model.language import Usage
 from ontokeep.query.answers import Diagnosis, Shown
 from ontokeep.query.verdict import Language

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 from ontokeep.query.intent.language import Intent
 
 _NOTES = ("title", "description", "default", "exclusiveMinimum", "exclusiveMaximum")

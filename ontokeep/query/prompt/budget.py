@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from ontokeep.model.decisions import Json
 from ontokeep.model.errors import InputError
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT, Owner
 from ontokeep.query.catalog import Catalog
 from ontokeep.query.prompt.selection import Part, Selector

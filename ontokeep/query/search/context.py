@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from ontokeep.model.decisions import Json
+from ontokeep.model.json import Json
 
 Outcome = Literal["found", "partial", "none"]
 

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.rows import EntityRow, RedirectRow
+from ontokeep.model.stored import Entity
 from ontokeep.query.search.words import UNSPACED, Word, split
 from ontokeep.resolution import keys, lookup_keys
 from ontokeep.resolution.names import Kind, parse
@@ -20,7 +20,7 @@ _LONGEST_NAME, _LONGEST_GUESS, _MOST_GUESSES, _LEAST_LIKENESS = 12, 4, 5, 0.8
 
 
 class Seed(NamedTuple):
-    entity: EntityRow
+    entity: Entity
     how: How
     places: frozenset[int] = frozenset()
     """The words that name it."""
@@ -32,13 +32,13 @@ class _Span(NamedTuple):
     places: range
 
 
-def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) -> list[Seed]:
+def named(graph: Graph, text: str, words: Sequence[Word], terms: Collection[int]) -> list[Seed]:
     """The longest names win. A name made only of `terms`, the ontology's words, counts when there is no other."""
     spans = list(_spans(text, words, _LONGEST_NAME))
     sought = {span: lookup_keys(span.text) for span in spans}
-    blocks = view.blocks({key for own in sought.values() for key in own}, 10 * MOST_NAMESAKES)
-    rows = view.entities({entity for block in blocks.values() for entity in block})
-    found: dict[_Span, list[EntityRow]] = {}
+    blocks = graph.entities.filed_under({key for own in sought.values() for key in own}, 10 * MOST_NAMESAKES)
+    rows = graph.entities.get({entity for block in blocks.values() for entity in block})
+    found: dict[_Span, list[Entity]] = {}
     seen: dict[int, set[_Span]] = {}
     for span in spans:  # the short ones first, so that a title or a legal form joins a name only if it is spelt so
         near = [rows[entity] for entity in sorted({e for key in sought[span] for e in blocks.get(key, ())})]
@@ -49,7 +49,7 @@ def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) 
             near = []
         fresh = (r for r in near if not any(s.places[0] in span.places for s in seen.get(r.id, ())))
         alike = exact or [r for r in fresh if any(set(sought[span]) & {*lookup_keys(s.name)} for s in r.spellings)]
-        if own := alike or _by_id(view, span.text):
+        if own := alike or _by_id(graph, span.text):
             found[span] = own
             for row in own:
                 seen.setdefault(row.id, set()).add(span)
@@ -77,13 +77,13 @@ def named(view: View, text: str, words: Sequence[Word], terms: Collection[int]) 
         for row in found[span][: MOST_NAMESAKES + 1]
     ]
     sure = {place for seed in seeds if seed.how == "name" for place in seed.places}
-    guesses = _guessed(view, text, words, {*terms, *sure}, careful=bool(sure))
+    guesses = _guessed(graph, text, words, {*terms, *sure}, careful=bool(sure))
     better = {place for guess in guesses if len(guess.places) > 1 for place in guess.places}
     seeds = [seed for seed in seeds if better.isdisjoint(seed.places)]
     return [*seeds, *(guess for guess in guesses if all(guess.entity.id != seed.entity.id for seed in seeds))]
 
 
-def _guessed(view: View, text: str, words: Sequence[Word], taken: set[int], *, careful: bool) -> list[Seed]:
+def _guessed(graph: Graph, text: str, words: Sequence[Word], taken: set[int], *, careful: bool) -> list[Seed]:
     """Misspelt names, and rare words of names. If `careful`, only what has a capital is taken for a name."""
     free = {
         p for p, word in enumerate(words) if word.stems and p not in taken and not (careful and word.text.islower())
@@ -91,8 +91,8 @@ def _guessed(view: View, text: str, words: Sequence[Word], taken: set[int], *, c
     spans = [span for span in _spans(text, words, _LONGEST_GUESS) if free.issuperset(span.places)]
     sounds = {span: keys.sound_key(parse(span.text, Kind.ARTEFACT)) for span in spans}
     parts = {span: keys.word_key(name_key(span.text)) for span in spans if len(span.places) == 1}
-    blocks = view.blocks({*sounds.values(), *parts.values()}, keys.COMMON)
-    rows = view.entities({entity for block in blocks.values() for entity in block})
+    blocks = graph.entities.filed_under({*sounds.values(), *parts.values()}, keys.COMMON)
+    rows = graph.entities.get({entity for block in blocks.values() for entity in block})
     seeds: list[Seed] = []
     for span in sorted(spans, key=lambda span: -len(span.places)):
         key = name_key(span.text)
@@ -128,7 +128,7 @@ def _is_same(span: _Span, words: Sequence[Word], spelling: str) -> bool:
     return alike and (_has_firm_ends(span, words) or len(split(spelling)) == len(span.places))
 
 
-def _is_spelt(row: EntityRow, text: str) -> bool:
+def _is_spelt(row: Entity, text: str) -> bool:
     return any(spelling.name == text for spelling in row.spellings)
 
 
@@ -137,7 +137,7 @@ def _one_name(text: str, words: Sequence[Word], one: int, other: int) -> bool:
     return text[left.end : right.start] == " " and all(w.stems and w.text.istitle() for w in (left, right))
 
 
-def _by_id(view: View, text: str) -> list[EntityRow]:
+def _by_id(graph: Graph, text: str) -> list[Entity]:
     if (number := ids.number(ids.ENTITY, text)) is None:
         return []
-    return view.find(EntityRow, "id", [row.entity for row in view.find(RedirectRow, "id", [number])] or [number])
+    return graph.entities.by_id([row.entity for row in graph.redirects.by_id([number])] or [number])

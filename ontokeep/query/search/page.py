@@ -3,21 +3,21 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.claims import Fact
-from ontokeep.model.decisions import Json
-from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.ontology_store.rows import EntityRow
+from ontokeep.model.json import Json
+from ontokeep.model.stored import Entity
 from ontokeep.query.prompt import estimate_tokens
 from ontokeep.query.search.names import Seed
-from ontokeep.query.search.walk import Details, Path
+from ontokeep.query.search.walk import Path
 
 _LONGEST_TEXT, _MOST_SOURCES, _MOST_CONTEXTS, _FEWEST_TOKENS = 300, 3, 2, 4
 
 
 class Page:
-    def __init__(self, taxonomy: Taxonomy, rows: Mapping[int, EntityRow], details: Details) -> None:
-        self._taxonomy, self._rows, self._details = taxonomy, rows, details
+    def __init__(self, graph: Graph, rows: Mapping[int, Entity]) -> None:
+        self._graph, self._rows = graph, rows
         self.entities: dict[int, Json] = {}
         self.facts: dict[int, Json] = {}
         self.lines: list[str] = []
@@ -50,11 +50,11 @@ class Page:
         named = {"id": f"{ids.ENTITY}{row.id}", "name": row.name, "type": self._type(row)}
         return {**named, "by": seed.how, "score": round(seed.score, 3)}
 
-    def _type(self, row: EntityRow) -> str:
-        return self._taxonomy.most_specific(row.types)
+    def _type(self, row: Entity) -> str:
+        return self._graph.taxonomy.most_specific(row.types)
 
     def _shown(self, facts: Sequence[Fact]) -> dict[int, Json]:
-        told = {shown["id"]: shown for shown in self._details.facts(facts)}
+        told = {details.id: details.to_json() for details in self._graph.fact_details(facts)}
         found = {}
         for fact in facts:
             shown = told[f"{ids.FACT}{fact.id}"] | {"from_name": self._rows[fact.subject].name}

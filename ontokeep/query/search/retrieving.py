@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ontokeep.ontology_store import View
-from ontokeep.ontology_store.neighbours import Neighbours
+from ontokeep.graph import Graph
 from ontokeep.query.prompt.relevance import stems
 from ontokeep.query.search.context import Context, Outcome
 from ontokeep.query.search.cues import Lexicon
 from ontokeep.query.search.names import MOST_NAMESAKES, Seed, named
 from ontokeep.query.search.page import Page
 from ontokeep.query.search.texts import texts_of
-from ontokeep.query.search.walk import Details, Path, Walk
+from ontokeep.query.search.walk import Path, Walk
 from ontokeep.query.search.words import MOST_WORDS, quoted, split
 
 _NEAR, _CLOSE, _SURE = 0.3, 0.5, 0.7
@@ -38,10 +37,10 @@ Meaning = Callable[[str, bool], Nearest]
 
 
 class Search:
-    def __init__(self, view: View, details: Details, lexicon: Lexicon, question: str, at: str) -> None:
-        self._view, self._details, self._question, self._at = Neighbours(view), details, question, at
+    def __init__(self, graph: Graph, lexicon: Lexicon, question: str, at: str) -> None:
+        self._graph, self._question, self._at = graph, question, at
         self._words = split(question)
-        self._seeds = named(view, question, self._words, lexicon.cues(question, self._words).words(least=1))
+        self._seeds = named(graph, question, self._words, lexicon.cues(question, self._words).words(least=1))
         self._names = {place for seed in self._seeds for place in seed.places}
         self._cues = lexicon.cues(question, self._words, self._names)
         self._weighty = {place for place, word in enumerate(self._words) if word.stems}
@@ -49,7 +48,7 @@ class Search:
         self._notes: list[str] = []
 
     def context(self, meaning: Meaning, limits: Limits) -> Context:
-        walk = Walk(self._view, self._details, self._cues, self._loose, self._at)
+        walk = Walk(self._graph, self._cues, self._loose, self._at)
         paths = walk.paths(self._seeds, {}, limits.hops, limits.deadline)
         is_named = any(seed.how == "name" for seed in self._seeds)
         if not is_named or not self._loose.keys() <= {place for path in paths for place in path.used}:
@@ -59,7 +58,7 @@ class Search:
                 paths = walk.paths(self._seeds, near, limits.hops, limits.deadline)
         outcome = self._judged(paths, limits.hops)
         paths = self._worth_showing(paths, outcome)
-        page = Page(self._view.taxonomy, walk.rows, self._details)
+        page = Page(self._graph, walk.rows)
         page.fill(paths, limits.budget, limits.facts)
         cuts = list(self._cuts(walk, paths, page, limits))
         return Context(
@@ -73,7 +72,7 @@ class Search:
             truncated=bool(cuts),
             notes=[*self._notes, *cuts],
             at=self._at,
-            run=self._view.last_run(),
+            run=self._graph.runs.last(),
         )
 
     def _nearest(self, meaning: Meaning, is_named: bool) -> dict[int, float]:
@@ -87,8 +86,8 @@ class Search:
     def _by_meaning(self, near: dict[int, float], is_named: bool) -> list[Seed]:
         """A question about someone unknown is not about whoever is nearest."""
         strangers = {stem for p, own in self._loose.items() if p and self._words[p].text[0].isupper() for stem in own}
-        rows = self._view.entities(near.keys() - {seed.entity.id for seed in self._seeds})
-        texts = texts_of(self._view, rows if strangers else ())
+        rows = self._graph.entities.get(near.keys() - {seed.entity.id for seed in self._seeds})
+        texts = texts_of(self._graph, rows if strangers else ())
 
         def is_meant(entity: int) -> bool:
             if strangers:

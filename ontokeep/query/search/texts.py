@@ -4,21 +4,20 @@ import json
 from collections import defaultdict
 from collections.abc import Collection
 
-from ontokeep.model.claims import Fact
+from ontokeep.graph import Graph
 from ontokeep.model.names import words
 from ontokeep.model.profiles import exemplars
-from ontokeep.ontology_store import View
 
 _MOST_RECORDS, _LONGEST_TEXT = 3, 600
 
 
-def texts_of(view: View, numbers: Collection[int]) -> dict[int, str]:
+def texts_of(graph: Graph, numbers: Collection[int]) -> dict[int, str]:
     """Each live entity in words: its name, its types, what its first mentions say, and its values that are text."""
-    rows = view.entities(numbers)
+    rows = graph.entities.get(numbers)
     records = {n: [record for record, _ in exemplars(row.spellings)[:_MOST_RECORDS]] for n, row in rows.items()}
-    nodes = view.nodes([record for own in records.values() for record in own])
+    nodes = graph.records.nodes([record for own in records.values() for record in own])
     values: dict[int, list[str]] = defaultdict(list)
-    for fact in view.find_pairs(Fact, [(number, 0) for number in rows]):
+    for fact in graph.facts.values_of(rows):
         if fact.value.startswith('"'):
             values[fact.subject].append(json.loads(fact.value))
 

@@ -4,16 +4,17 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Literal
 
+from ontokeep.graph import Graph
 from ontokeep.model.claims import Fact
-from ontokeep.model.decisions import Json
-from ontokeep.ontology_store.neighbours import End, Neighbours
-from ontokeep.ontology_store.rows import EntityRow
+from ontokeep.model.stored import Entity
 from ontokeep.query.prompt.relevance import stems
 from ontokeep.query.search.cues import Cue, Cues
 from ontokeep.query.search.names import Seed
 from ontokeep.timeline import holds_at
+
+End = Literal["subject", "object"]
 
 _BEAM, _ROUNDS_AT_A_HUB = 64, 4
 _MOST_ASKED, _MOST_UNASKED = 200, 25
@@ -21,14 +22,6 @@ _MOST_ASKED, _MOST_UNASKED = 200, 25
 _HOP, _DETOUR, _DOUBT, _VALUE, _TEXT = 0.05, 0.3, 0.1, 0.02, 0.7
 _LONGEST_TEXT = 1000
 _ENDS: tuple[End, ...] = ("subject", "object")
-
-
-class Details(Protocol):
-    """What only the records behind the facts can tell."""
-
-    def facts(self, facts: Sequence[Fact]) -> list[Json]: ...
-
-    def choice(self, entity: EntityRow, name: str) -> str | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +39,10 @@ class Path:
 
 
 class Walk:
-    def __init__(
-        self, view: Neighbours, details: Details, cues: Cues, loose: Mapping[int, Sequence[str]], at: str
-    ) -> None:
+    def __init__(self, graph: Graph, cues: Cues, loose: Mapping[int, Sequence[str]], at: str) -> None:
         """`loose` has the stems of the words that are no name and no cue. They are sought in values and texts."""
-        self._view, self._details, self._cues, self._loose, self._at = view, details, cues, loose, at
-        self.rows: dict[int, EntityRow] = {}
+        self._graph, self._cues, self._loose, self._at = graph, cues, loose, at
+        self.rows: dict[int, Entity] = {}
         self.values: dict[int, list[Fact]] = {}
         self.crowded: set[tuple[int, str | None]] = set()
         """An entity, and the relation of which it has more facts than were read; None for those not asked for."""
@@ -88,10 +79,8 @@ class Walk:
         edges = self._edges(frontier, deadline)
         self._meet({end for facts in edges.values() for fact in facts.values() for end in (fact.subject, fact.object)})
         if self._loose and not frontier[0].facts:
-            for shown in self._details.facts([fact for facts in edges.values() for fact in facts.values()]):
-                self._texts[int(shown["id"][1:])] = " ".join(
-                    [*shown["context"], *map(str, shown["properties"].values())]
-                )
+            for one in self._graph.fact_details([fact for facts in edges.values() for fact in facts.values()]):
+                self._texts[one.fact.id] = " ".join([*one.descriptions, *map(str, one.properties.values())])
         best: dict[tuple[int, int, frozenset[int]], Path] = {}
         for path in frontier:
             here = path.entities[-1]
@@ -111,7 +100,7 @@ class Walk:
         def read(end: End, own: Collection[int], only: str | None, other_than: Collection[str] = ()) -> set[int]:
             """Returns those that have more."""
             most = _MOST_ASKED if only else _MOST_UNASKED
-            found = self._view.edges(end, own, self._at, most + 1, only=only, other_than=other_than)
+            found = self._graph.facts.around(end, own, self._at, most + 1, only=only, other_than=other_than)
             for entity, facts in found.items():
                 edges[entity].update({fact.id: fact for fact in facts[:most] if holds_at(fact, self._at)})
             full = {entity for entity, facts in found.items() if len(facts) > most}
@@ -129,14 +118,14 @@ class Walk:
                     if self._is_late(deadline) or not read(end, [hub], None, seen):
                         break
         pairs = {pair for one in entities for other in self._named for pair in ((one, other), (other, one))}
-        for fact in self._view.find_pairs(Fact, pairs if len(set(self._named.values())) > 1 else ()):
+        for fact in self._graph.facts.between(pairs if len(set(self._named.values())) > 1 else ()):
             for entity in {fact.subject, fact.object} & entities if holds_at(fact, self._at) else ():
                 edges[entity][fact.id] = fact
         return edges
 
     def _fitting(self, entities: set[int], name: str, end: End) -> set[int]:
         """A hub is not searched for a relation that its type cannot have."""
-        taxonomy = self._view.taxonomy
+        taxonomy = self._graph.taxonomy
         relation = taxonomy.relations[name]
 
         def fits(entity: int) -> bool:
@@ -147,14 +136,14 @@ class Walk:
 
     def _meet(self, entities: set[int]) -> None:
         new = entities - self.rows.keys()
-        self.rows |= self._view.entities(new)
+        self.rows |= self._graph.entities.get(new)
         rivals: dict[tuple[int, str], list[Fact]] = defaultdict(list)
-        for fact in self._view.find_pairs(Fact, [(entity, 0) for entity in new]):
+        for fact in self._graph.facts.between([(entity, 0) for entity in new]):
             if holds_at(fact, self._at):
                 rivals[fact.subject, fact.predicate].append(fact)
         self.values |= {entity: [] for entity in new}
         for (entity, name), facts in rivals.items():
-            choice = self._details.choice(self.rows[entity], name) if len(facts) > 1 else None
+            choice = self._graph.choice(self.rows[entity], name) if len(facts) > 1 else None
             self.values[entity] += [fact for fact in facts if fact.value == choice] or facts
 
     def _with_edge(self, path: Path, fact: Fact, there: int) -> Path:
@@ -167,7 +156,7 @@ class Walk:
         step = replace(step, score=step.score + self._near.get(there, 0))
         if step.used == path.used:
             return replace(step, score=step.score - _DETOUR, detours=step.detours + 1, asked=there in self._near)
-        relation = self._view.taxonomy.relations.get(fact.predicate)
+        relation = self._graph.taxonomy.relations.get(fact.predicate)
         against = cue and relation and not relation.symmetric and cue.backwards == (there == fact.object)
         doubts = bool(against) + bool(cue and self._is_out_of_turn(path, cue))
         return replace(step, score=step.score - _DOUBT * doubts, asked=True)
@@ -185,8 +174,8 @@ class Walk:
         step = self._explaining(replace(path, facts=(*path.facts, fact), score=path.score - _VALUE), cues)
         return replace(step, asked=step.used != path.used)
 
-    def _type_cues(self, row: EntityRow) -> list[Cue]:
-        is_a = self._view.taxonomy.is_a
+    def _type_cues(self, row: Entity) -> list[Cue]:
+        is_a = self._graph.taxonomy.is_a
         return [cue for name, cue in self._cues.types.items() if any(is_a(own, name) for own in row.types)]
 
     def _text_cues(self, text: str) -> Iterator[Cue]:

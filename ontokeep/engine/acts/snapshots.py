@@ -1,0 +1,60 @@
+"""Replaces a data set that an extractor rewrites whole. Extraction is noisy, so the absent get a second chance."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping
+
+from ontokeep.engine.acts.withdrawing import withdraw
+from ontokeep.engine.anchoring import carry_anchors
+from ontokeep.engine.editor import Editor
+from ontokeep.engine.values import Pending, Withdrawn
+from ontokeep.governance.snapshots import gist
+from ontokeep.model.hashing import key_of
+from ontokeep.model.records import Malformed, Record
+from ontokeep.model.stored import SnapshotEntry
+
+
+def replace_snapshot(
+    editor: Editor, name: str, present: Collection[int], new: Pending, successors: Collection[int]
+) -> Withdrawn:
+    """`present` is the batch's records, new and repeated. `successors` are those that have replaced one already."""
+    store, key, limit = editor.store, key_of(name), editor.settings.input.retire_after
+    misses = {entry.record: entry.misses for entry in store.snapshots.by_name([key])}
+    absent = {one.id: one.body for one in store.records.by_id(misses.keys() - present)}
+    replaced = _restated(absent, new, successors)
+
+    leaving = {
+        r for r, body in absent.items() if r in replaced or misses[r] + 1 >= limit or isinstance(body, Malformed)
+    }
+    shared = {entry.record for entry in store.snapshots.by_record(leaving) if entry.snapshot != key}
+    entries = [SnapshotEntry(record, key, 0) for record in sorted(present) if misses.get(record, 1)]
+    entries += [SnapshotEntry(record, key, misses[record] + 1) for record in absent if record not in leaving]
+    store.end(store.snapshots.by_record_in(key), leaving.union(one.record for one in entries if one.record in misses))
+    store.add(store.snapshots, entries)
+
+    withdrawn = withdraw(store, {record: absent[record] for record in sorted(leaving - shared)})
+    replaced = {old: record for old, record in replaced.items() if old not in shared}
+    carry_anchors(
+        store, withdrawn.records, {old: record for old, record in replaced.items() if record in new.edges}, {}
+    )
+    if spared := len(absent) - len(leaving):
+        editor.warn(f"{spared} of the records of '{name}' are absent; each retires when absent {limit} times running")
+    return withdrawn | Withdrawn({}, {record: old for old, record in replaced.items() if record in new.nodes})
+
+
+def _restated(absent: Mapping[int, Record], new: Pending, taken: Collection[int]) -> dict[int, int]:
+    """For each absent record that a new one restates, that new one. Namesakes pair up in their order."""
+    olds: dict[Hashable, list[int]] = defaultdict(list)
+    for record, body in absent.items():
+        olds[gist(body)].append(record)
+    news: dict[Hashable, list[int]] = defaultdict(list)
+    for records in (new.nodes, new.edges) if olds else ():
+        for record, body in records.items():
+            if record not in taken and (said := gist(body)) in olds:
+                news[said].append(record)
+    # Several edges that say one thing are one fact, so one new edge restates them all.
+    return {
+        old: own[min(at, len(own) - 1)]
+        for said, own in news.items()
+        for at, old in enumerate(olds[said])
+        if at < len(own) or own[0] not in new.nodes
+    }

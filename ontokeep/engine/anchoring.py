@@ -1,0 +1,48 @@
+"""Keeps people's decisions pointed at live records, as the ones that they were made about go."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from ontokeep.governance.identity import Member
+from ontokeep.graph import Graph
+from ontokeep.model.decisions import Anchor, Decision
+from ontokeep.model.decisions.entities import Same
+from ontokeep.model.records import Node, Record, mark
+from ontokeep.model.stored import StoredDecision
+from ontokeep.ontology_store import Writer
+
+_MOST_ANCHORS_A_SIDE = 128
+
+
+def carry_anchors(
+    store: Writer,
+    withdrawn: Mapping[int, Record],
+    successors: Mapping[int, int],
+    survivors: Mapping[int, Sequence[Member]],
+) -> None:
+    """The last two are by withdrawn record: the one that took its place, and the mentions that its entity still has.
+
+    The old anchors stay too, since their records may come back.
+    """
+    decisions = store.decisions.anchored() if successors or survivors else {}
+    gone = {mark(withdrawn[record]): record for record in (*survivors, *successors)} if decisions else {}
+
+    def stand_ins(decision: Decision, anchor: Anchor) -> list[int]:
+        record = gone.get(anchor.mark, 0)
+        if record in successors:
+            return [successors[record]]
+        body, members = withdrawn.get(record), survivors.get(record, ())
+        namesakes = [member for member in members if isinstance(body, Node) and member.node.name == body.name]
+        # A merge is about its two spellings; any other decision is about the whole entity.
+        return [member.record for member in (namesakes if isinstance(decision, Same) else namesakes or members)[:1]]
+
+    graph, revised = Graph(store), []
+    for number, decision in decisions.items():
+        old, marks = decision.anchors, {anchor.mark for anchor in decision.anchors}
+        carried = [new for anchor in old for new in graph.anchors(stand_ins(decision, anchor), anchor.side)]
+        if added := [anchor for anchor in dict.fromkeys(carried) if anchor.mark not in marks]:
+            most = max(_MOST_ANCHORS_A_SIDE, 2 * len(added))
+            kept = tuple(a for side in (1, -1) for a in [a for a in (*old, *added) if a.side == side][-most:])
+            revised.append(StoredDecision(number, msgspec.structs.replace(decision, anchors=kept)))
+    store.replace(store.decisions, revised)

@@ -1,0 +1,80 @@
+"""Tells the resolver what is settled already: by the records' ids, and by people's decisions."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+
+from ontokeep.engine.values import Pending
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.identity import Groups, compatible_parts, thing_of
+from ontokeep.graph import Graph
+from ontokeep.graph.decisions import records_ever
+from ontokeep.model.decisions.entities import Different, Merge
+from ontokeep.model.matching import Mention
+from ontokeep.model.matching_settings import ResolutionSettings
+from ontokeep.model.records import Node, slot_of
+from ontokeep.ontology_store import Writer
+
+
+def tie(store: Writer, admission: Admission, pending: Pending, mentions: Mapping[int, Mention]) -> None:
+    """Bind the mentions that are one thing by their ids, or by a person's word, to each other and to their entity."""
+    groups = Groups()
+    first, shared = dict[Hashable, int](), dict[Hashable, list[int]]()
+    older = (
+        *(one.body for one in pending.repeated.values()),
+        *(pending.nodes[r] for r in pending.older if r in mentions),
+    )
+    kin = [record for record in store.records.by_slot(set(map(slot_of, older))) if record.id not in mentions]
+    things = [
+        (record.id, thing_of(record.body, store.run if record.id in pending.repeated else record.batch))
+        for record in kin
+        if isinstance(record.body, Node)
+    ]
+    for record, thing in (
+        *things,
+        *((r, thing_of(pending.nodes[r], pending.batch_of(r, store.run))) for r in mentions),
+    ):
+        if first.setdefault(thing, record) != record:
+            shared.setdefault(thing, [first[thing]]).append(record)
+    labels = {record.id: record.body.types for record in kin if isinstance(record.body, Node)}
+    for records in shared.values():
+        types = {r: mentions[r].types if r in mentions else admission.node(labels[r]).types or () for r in records}
+        for oldest, *others in compatible_parts(types, store.taxonomy):
+            for record in others:
+                groups.join(oldest, record)
+    outside = {record.id for record in kin}
+    for sides in Graph(store).anchored(store.decisions.standing(Merge)).values():
+        outside.update(sides)
+        for record in sides:
+            groups.join(min(sides), record)
+
+    placed = store.mentions.entity_of([record for record in outside if record in groups])
+    entity_of_group = {groups.of(record): entity for record, entity in reversed(placed.items())}
+    for record, mention in mentions.items():
+        if record in groups:
+            mention.tie = groups.of(record)
+            mention.entity = entity_of_group.get(mention.tie, 0)
+
+
+def keep_apart(
+    store: Writer, mentions: Mapping[int, Mention], settings: ResolutionSettings
+) -> tuple[dict[int, tuple[int, ...]], ResolutionSettings]:
+    """Give mentions the splits that people have made. Returns those of the known entities.
+
+    Where all the records of one side are gone, the two names join the distinct names of the settings.
+    """
+    decisions = store.decisions.standing(Different)
+    splits = Graph(store).anchored(decisions)
+    entity_of = store.mentions.entity_of({record for sides in splits.values() for record in sides})
+    apart: dict[int, dict[int, None]] = defaultdict(dict)
+    for number, sides in splits.items():
+        for record, side in sides.items():
+            if record in mentions:
+                mentions[record].apart += (side * number,)
+            elif record in entity_of:
+                apart[entity_of[record]][side * number] = None
+
+    lapsed = [decisions[number].records for number, sides in splits.items() if len(set(sides.values())) < 2]
+    nodes = records_ever(store, {record for pair in lapsed for record in pair})
+    names = [tuple(getattr(nodes[record], "name", "") for record in pair) for pair in lapsed]
+    distinct = (*settings.distinct, *(pair for pair in names if len(set(pair)) > 1))
+    return {entity: tuple(own) for entity, own in apart.items()}, settings.model_copy(update={"distinct": distinct})

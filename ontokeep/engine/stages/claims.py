@@ -1,0 +1,111 @@
+"""Turns pending records into claims and holds, and does so again whenever the ontology grows."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from ontokeep.engine.stages.binding import Binder, Binding
+from ontokeep.engine.values import Pending
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.impact import properties_not_in
+from ontokeep.model.claims import Claim
+from ontokeep.model.holds import Hold
+from ontokeep.model.records import Edge, Node
+from ontokeep.model.stored import Pair
+from ontokeep.model.taxonomy import Types
+from ontokeep.ontology_store import Writer
+from ontokeep.timeline import ends_before_it_starts
+
+Verdict = tuple[tuple[Claim, ...], tuple[Hold, ...]]
+
+_as_json = msgspec.json.Encoder(order="sorted").encode
+
+
+class Judge:
+    def __init__(self, store: Writer, binder: Binder, admission: Admission) -> None:
+        self._store, self._binder, self._admission = store, binder, admission
+        self._bindings: dict[int, Binding] = {}
+        self._types: dict[int, Types] = {}
+        self._judged = Pending()
+        self.claims: dict[int, tuple[Claim, ...]] = {}
+        self.holds: dict[int, tuple[Hold, ...]] = {}
+        self.ends: dict[int, Pair] = {}
+        """The entities at the ends of the edges that are held in whole or in part."""
+
+    def judge(self, pending: Pending, admission: Admission) -> None:
+        """Judges the records that are new to it, and those that another ontology may judge otherwise."""
+        again, self._admission = self._affected_by(admission), admission
+        judge, entity_of, done = admission.node, self._binder.entity_of, self._judged
+        nodes = [record for record in pending.nodes if record not in done.nodes]
+        self._binder.look_up(
+            [r for r in nodes if r not in entity_of and judge(pending.nodes[r].types).types is not None]
+        )
+        nodes = [r for r in nodes if (node := pending.nodes[r]).properties or node.named_by or judge(node.types).holds]
+        bindings = self._binder.bind({r: edge for r, edge in pending.edges.items() if r not in done.edges}, pending)
+        self._bindings.update(bindings)
+        ends = (end for binding in bindings.values() if not isinstance(binding, Hold) for end in binding)
+        entities = {entity_of[record] for records in (nodes, ends) for record in records if record in entity_of}
+        self._types.update(self._store.entities.types_of(entities - self._types.keys()))
+        self._judged = pending
+        self._judge([*again, *nodes, *bindings])
+
+    def _affected_by(self, admission: Admission) -> set[int]:
+        """What is held, and what was admitted under a relation or property that has changed."""
+        old, new = self._admission.taxonomy, admission.taxonomy
+        if old is new:
+            return set()
+        changed = {name for name, relation in old.relations.items() if new.relations.get(name) != relation}
+        changed |= {own.name for name, one in old.types.items() for own in properties_not_in(new.types.get(name), one)}
+        claims = self.claims.items() if changed else ()
+        return {*self.holds, *(record for record, own in claims if any(claim.predicate in changed for claim in own))}
+
+    def _judge(self, records: Iterable[int]) -> None:
+        nodes, edges = self._judged.nodes, self._judged.edges
+        for record in records:
+            edge = edges.get(record)
+            self.claims[record], holds = self._edge(record, edge) if edge else self._node(record, nodes[record])
+            if holds:
+                self.holds[record] = holds
+            else:
+                self.holds.pop(record, None)
+
+    def _node(self, record: int, node: Node) -> Verdict:
+        admission, entity = self._admission, self._binder.entity_of.get(record)
+        holds = admission.node(node.types).holds
+        if not entity or not (node.properties or node.named_by):
+            return (), holds
+        if ends_before_it_starts(node.valid_from, node.valid_to):
+            return (), (*holds, *(Hold("property", "bad-window", name) for name in node.properties or ()))
+        values, held = admission.properties(node.properties or {}, self._types[entity])
+        if node.named_by:
+            values += admission.properties({node.named_by: node.name}, self._types[entity])[0]
+        claims = tuple(
+            Claim(record, position, entity, 0, name, _as_json(value).decode(), node.valid_from, node.valid_to)
+            for position, (name, value) in enumerate(values, 1)
+        )
+        return claims, (*holds, *held)
+
+    def _edge(self, record: int, edge: Edge) -> Verdict:
+        admission, binding, entity_of = self._admission, self._bindings[record], self._binder.entity_of
+        if edge.valid_to and ends_before_it_starts(edge.valid_from, edge.valid_to):
+            return (), (Hold("record", "bad-window", edge.type),)
+        if isinstance(binding, Hold):
+            return (), (binding,)
+        tail, head = entity_of[binding[0]], entity_of[binding[1]]
+        relation, swapped, turned, hold = admission.edge(
+            edge.phrase, edge.undirected, self._types[tail], self._types[head]
+        )
+        holds: tuple[Hold, ...] = (hold,) if hold else ()
+        values = None
+        if relation:
+            if tail > head if relation.symmetric else swapped:
+                tail, head = head, tail
+            if edge.properties:
+                admitted, held = admission.properties(edge.properties, relation)
+                values, holds = dict(admitted) or None, tuple(held)
+        if holds:
+            self.ends[record] = tail, head
+        name = relation.name if relation else ""
+        return (
+            Claim(record, 0, tail, head, name, "", edge.valid_from, edge.valid_to, *binding, turned, values),
+        ), holds

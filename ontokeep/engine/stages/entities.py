@@ -1,0 +1,113 @@
+"""Gives each admitted node an entity. It never changes the ontology."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ontokeep.engine import membership
+from ontokeep.engine.editor import Editor
+from ontokeep.engine.stages import bonds
+from ontokeep.engine.stages.entity_index import StoredEntities
+from ontokeep.engine.stages.mending import mend, reunite
+from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdrawn
+from ontokeep.governance.admission import Admission
+from ontokeep.graph.opening import keys_of
+from ontokeep.model.decisions.entities import AboutPair, Link
+from ontokeep.model.matching import Cluster, Doubt, Mention, as_mention
+from ontokeep.model.profiles import Spelling, combined
+from ontokeep.model.settings import Settings
+from ontokeep.model.stored import Membership
+from ontokeep.ontology_store import Writer
+from ontokeep.resolution import resolve
+
+
+@dataclass(frozen=True)
+class Resolved:
+    entity_of: Mapping[int, int]
+    """The entity of each record that the resolver placed."""
+    doubts: Sequence[Doubt]
+
+
+def resolve_entities(
+    store: Writer,
+    settings: Settings,
+    services: Services,
+    admission: Admission,
+    restored: Restored,
+    withdrawn: Withdrawn,
+    pending: Pending,
+    touched: Touched,
+) -> tuple[Resolved, Pending, Touched]:
+    placed, inherited, mended = mend(store, admission, pending, withdrawn, set(touched.entities))
+    pending = pending.including(store, mended.records)
+    mentions = {
+        record: as_mention(record, node, own)
+        for record, node in sorted(pending.nodes.items())
+        if record not in placed and (own := admission.node(node.types).types) is not None
+    }
+    editor = Editor(store, settings, services, "", "rule")
+    for decision in store.decisions.standing(AboutPair).values():
+        decision.replay(editor)
+    touched |= mended | editor.finish(restored.former_ids) | reunite(store, pending)
+
+    resolved = Resolved({}, [])
+    if mentions:
+        bonds.tie(store, admission, pending, mentions)
+        apart, rules = bonds.keep_apart(store, mentions, settings.resolution)
+        index = StoredEntities(store, pending, apart)
+        found = resolve(list(mentions.values()), index, store.taxonomy, rules, services.embedder, services.workers)
+        for warning in found.warnings:
+            services.warn(warning)
+        entity_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
+        resolved, touched = Resolved(entity_of, found.doubts), touched | merged
+    types = store.taxonomy.types
+    if (
+        touched.entities
+        and types != store.before.taxonomy.types
+        and any(p.key for t in types.values() for p in t.properties)
+    ):
+        # A property may have become a key.
+        store.file_under(keys_of(store, store.mentions.by_entity(touched.entities), settings.resolution), all_new=False)
+    return resolved, pending, touched
+
+
+def _keep(
+    store: Writer, clusters: list[Cluster], mentions: Mapping[int, Mention], inherited: Mapping[int, int]
+) -> tuple[dict[int, int], Touched]:
+    """Write the clusters as entities. Returns the entity of each mention."""
+    clusters.sort(key=lambda cluster: min(cluster.mentions, default=0))
+    survivors = {other: min(c.entities) for c in clusters for other in c.entities if other != min(c.entities)}
+    touched = membership.absorb(store, survivors)
+    known = store.entities.get({min(cluster.entities) for cluster in clusters if cluster.entities})
+
+    spare = set(inherited.values())
+    spare -= store.entities.types_of(spare).keys()
+    entities, entity_of = [], dict[int, int]()
+    for cluster in clusters:
+        number = min(cluster.entities, default=0)
+        if not number and spare:
+            number = min(spare.intersection(inherited.get(record, 0) for record in cluster.mentions), default=0)
+            spare.discard(number)
+        number = number or store.new_ids(store.entities)[0]
+        spellings = [Spelling(mentions[r].name, mentions[r].types, 1, [r]) for r in cluster.mentions]
+        spellings = combined([*known[number].spellings, *spellings] if number in known else spellings)
+        entities.append(membership.entity_of_spellings(store.taxonomy, number, spellings))
+        entity_of.update(dict.fromkeys(cluster.mentions, number))
+
+    store.end(store.entities.by_id, known)
+    store.end(store.redirects.by_id, set(inherited.values()) - spare)
+    store.add(store.entities, entities)
+    store.add(store.mentions, (Membership(record, entity_of[record], one.types) for record, one in mentions.items()))
+    for new in (True, False):
+        filed = (
+            (e.id, c)
+            for e, c in zip(entities, clusters, strict=True)
+            if (e.id >= store.first_entity and e.id not in known) == new
+        )
+        store.file_under(((key, number) for number, cluster in filed for key in set(cluster.keys)), all_new=new)
+    store.decide(
+        Link(reason=f"the evidence scores {m.score:.2f}", records=(m.left, m.right), score=m.score, signals=m.signals)
+        for cluster in clusters
+        for m in cluster.matches
+    )
+    retyped = {entity.id for entity in entities if entity.id in known and entity.types != known[entity.id].types}
+    return entity_of, touched | Touched(entities=retyped, regrouped=set(inherited.values()) - spare)

@@ -1,0 +1,91 @@
+"""Mends the entities whose mentions were withdrawn, superseded or judged otherwise."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import msgspec
+
+from ontokeep.engine import membership
+from ontokeep.engine.anchoring import carry_anchors
+from ontokeep.engine.values import Pending, Touched, Withdrawn
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.identity import compatible_parts, components, reunited
+from ontokeep.model.questions import Item, merges_among
+from ontokeep.model.records import slot_of
+from ontokeep.model.stored import Membership
+from ontokeep.ontology_store import Writer
+
+
+class Mended(NamedTuple):
+    placed: set[int]
+    """The pending records that have an entity."""
+    inherited: dict[int, int]
+    """For some of the others, an id that no entity has now, and that theirs may take."""
+    touched: Touched
+
+
+def mend(store: Writer, admission: Admission, pending: Pending, withdrawn: Withdrawn, entities: set[int]) -> Mended:
+    """Take out the mentions that are no longer admitted, and loosen those that only they held in place."""
+    nodes, judge = pending.nodes, admission.node
+    old = {one.record: one for one in store.mentions.by_record({*pending.older, *withdrawn.records})}
+    now = {record: judge(nodes[record].types).types if record in nodes else None for record in old}
+    changed = [one for one in old.values() if now[one.record] != one.types]
+    store.end(store.mentions.by_record, [one.record for one in changed])
+    kept = [Membership(one.record, one.entity, types) for one in changed if (types := now[one.record]) is not None]
+    renamed = {}
+    for record, former in withdrawn.successors.items():
+        if former in old:
+            name_before, mention = getattr(withdrawn.records[former], "name", None), old[former]
+            if (nodes[record].name, judge(nodes[record].types).types) == (name_before, mention.types):
+                kept.append(Membership(record, mention.entity, mention.types))
+            else:
+                renamed[record] = mention.entity
+    store.add(store.mentions, kept)
+
+    members = membership.members_of(store, {mention.entity for mention in changed} | entities)
+    before = store.entities.get(members)
+    lost_a_name = [
+        e for e, own in members.items() if own and {s.name for s in before[e].spellings} - {m.node.name for m in own}
+    ]
+    links, loose = membership.links_of(store, lost_a_name), set[int]()
+    for entity in lost_a_name:
+        members[entity], *rest = components(members[entity], links[entity].values())
+        loose.update(member.record for part in rest for member in part)
+    for entity, own in members.items():  # an id that was one thing is two once its types are disjoint
+        _, *others = compatible_parts({member.record: member.types for member in own}, store.taxonomy) or [[]]
+        loose.update(*others)
+        members[entity] = [member for member in own if member.record not in loose]
+    inherited = {record: entity for record, entity in renamed.items() if not members[entity]}
+    inherited |= {
+        record: number for number, record in membership.former_ids(store, lost_a_name).items() if record in loose
+    }
+    store.end(store.mentions.by_record, loose)
+    touched = membership.rebuild(store, members) | Touched(loose)
+
+    survivors = {one.record: members[one.entity] for one in changed if one.record in withdrawn.records}
+    carry_anchors(store, withdrawn.records, {old: new for new, old in withdrawn.successors.items()}, survivors)
+    stand_ins = {one.record: 0 for one in changed if now[one.record] is None}
+    _move_questions(store, stand_ins | {record: own[0].record for record, own in survivors.items() if own})
+    placed = {record for record in old if now[record] is not None} | {mention.record for mention in kept}
+    return Mended(placed - loose, inherited, touched)
+
+
+def reunite(store: Writer, pending: Pending) -> Touched:
+    """An id that disjoint types made two entities is one again once they are no longer disjoint."""
+    before = store.before.taxonomy
+    if before.types == store.taxonomy.types or not any(one.disjoint_with for one in before.types.values()):
+        return Touched()
+    kin = store.records.by_slot({slot_of(pending.nodes[record]) for record in pending.older if record in pending.nodes})
+    members = membership.members_of(store, set(store.mentions.entity_of([record.id for record in kin]).values()))
+    return membership.absorb(store, reunited(members, store.taxonomy))
+
+
+def _move_questions(store: Writer, stand_ins: Mapping[int, int]) -> None:
+    """Point the merges of mentions that are gone at the mentions that stand in for them; 0 closes the question."""
+    items, moved = store.items.on_mentions(stand_ins), []
+    for item, question in merges_among(items):
+        one, other = (stand_ins.get(record, record) for record in question.mentions)
+        if one and other:
+            moved.append(Item(item.id, item.gain, msgspec.structs.replace(question, mentions=(one, other))))
+    store.end(store.items.by_id, [item.id for item in items])
+    store.add(store.items, moved)

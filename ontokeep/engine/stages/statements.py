@@ -1,0 +1,98 @@
+"""Judges edges and properties against their entities' types, promotes what recurs, and stores claims and holds."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ontokeep.engine.growth import Growth
+from ontokeep.engine.stages.binding import Binder
+from ontokeep.engine.stages.claims import Judge
+from ontokeep.engine.stages.entities import Resolved
+from ontokeep.engine.values import FactKey, Pending, Services, Touched, Withdrawn, fact_keys
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.candidates import Candidate
+from ontokeep.governance.ends import id_topic, node_topic
+from ontokeep.model.claims import Claim
+from ontokeep.model.records import Node
+from ontokeep.model.settings import Settings
+from ontokeep.model.stored import Held
+from ontokeep.ontology_store import Lookup, Writer
+
+Part = TypeVar("Part", Claim, Held)
+
+
+@dataclass(frozen=True)
+class Stated:
+    claims: Sequence[Claim]
+    """Those of the pending records."""
+    stale: Collection[FactKey]
+    """The facts whose claims came or went."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The topics whose evidence may have changed."""
+
+    keys: Collection[int]
+    candidates: Sequence[Candidate]
+    """Those that records still wait for."""
+
+
+def admit_statements(
+    store: Writer,
+    settings: Settings,
+    services: Services,
+    admission: Admission,
+    withdrawn: Withdrawn,
+    resolved: Resolved,
+    pending: Pending,
+    touched: Touched,
+) -> tuple[Stated, Wanted, Admission, Pending]:
+    pending = pending.including(store, _affected(store, pending, withdrawn, touched))
+    growth = Growth(store, settings, services)
+    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), admission)
+    judge.judge(pending, admission)
+    while growth.promote(
+        ["relation", "endpoints", "property", "datatype"], admission, pending, judge.holds, judge.ends
+    ):
+        admission, affected = growth.follow(admission)
+        pending = pending.including(store, affected.records)
+        judge.judge(pending, admission)
+
+    older = {*pending.older, *withdrawn.records}
+    claims = [claim for record in sorted(judge.claims) for claim in judge.claims[record]]
+    stale = fact_keys(claims) | fact_keys(_replace(store, store.claims.by_record, older, claims)) | touched.facts
+    holds = [Held(record, *numbered) for record in sorted(judge.holds) for numbered in enumerate(judge.holds[record])]
+    waited = _replace(store, store.quarantine.by_record, older, holds)
+    keys = {held.hold.candidate for held in (*holds, *waited)} - {0} | touched.topics
+    wanted = Wanted(keys, growth.candidates(keys, admission, pending, judge.holds, judge.ends))
+    return Stated(claims, stale), wanted, admission, pending
+
+
+def _affected(store: Writer, pending: Pending, withdrawn: Withdrawn, touched: Touched) -> set[int]:
+    """The statements of entities that were merged, split or retyped, and the edges that waited for a node."""
+    records = {one.record for own in (store.claims.at, store.mentions.by_entity) for one in own(touched.entities)}
+    records |= touched.records
+    if store.totals.holds:
+        bodies = (*pending.nodes.values(), *withdrawn.records.values(), *store.records.nodes(records).values())
+        nodes = [body for body in bodies if isinstance(body, Node)]
+        events = {*map(id_topic, {node.id for node in nodes}), *map(node_topic, nodes)}
+        records.update(held.record for held in store.quarantine.by_event(events))
+    return records
+
+
+def _replace(store: Writer, by_record: Lookup[Part], older: Collection[int], parts: list[Part]) -> list[Part]:
+    """Store the parts in place of those that the older records had, writing only what differs. Returns the old ones."""
+    old = by_record(older)
+    before: dict[int, list[Part]] = defaultdict(list)
+    after: dict[int, list[Part]] = defaultdict(list)
+    for part in old:
+        before[part.record].append(part)
+    for part in parts:
+        if part.record in before:
+            after[part.record].append(part)
+    same = {record for record, own in before.items() if own == after.get(record)}
+    store.end(by_record, before.keys() - same)
+    store.add(by_record.table, (part for part in parts if part.record not in same))
+    return old

@@ -1,0 +1,63 @@
+"""Admits nodes by their types, promotes the types that recur, and learns which types go together."""
+
+from collections.abc import Hashable, Iterator
+
+from ontokeep.engine.growth import Growth, Holds
+from ontokeep.engine.values import Pending, Restored, Services, Touched
+from ontokeep.governance import overlaps
+from ontokeep.governance.admission import Admission
+from ontokeep.governance.draft import Draft
+from ontokeep.governance.identity import thing_of
+from ontokeep.graph.waiting import stances
+from ontokeep.model.settings import GovernanceSettings, Settings
+from ontokeep.model.taxonomy import Types
+from ontokeep.model.topics import pair_topic
+from ontokeep.ontology_store import Writer
+
+
+def admit_types(
+    store: Writer, settings: Settings, services: Services, restored: Restored, pending: Pending, touched: Touched
+) -> tuple[Admission, Pending, Touched]:
+    """The records that waited for a new type join the pending ones."""
+    growth, admission = Growth(store, settings, services), Admission(restored.taxonomy, settings.input.date_order)
+    while True:
+        admission, affected = growth.follow(admission)
+        touched |= affected
+        pending = pending.including(store, touched.records)
+        if not growth.promote(["type"], admission, pending, _holds(admission, pending), {}):
+            break
+    _learn_overlaps(store, settings.governance, admission, pending)
+    return growth.follow(admission)[0], pending, touched
+
+
+def _holds(admission: Admission, pending: Pending) -> Holds:
+    judge = admission.node
+    return {record: holds for record, node in pending.nodes.items() if (holds := judge(node.types).holds)}
+
+
+def _learn_overlaps(store: Writer, settings: GovernanceSettings, admission: Admission, pending: Pending) -> None:
+    things = () if settings.require_approval else _with_several_types(admission, pending, store.run)
+    if pairs := list(overlaps.recurring_pairs(things, settings.promote_things, admission.taxonomy)):
+        said, draft = stances(store, admission.vocabulary), Draft(store.taxonomy)
+        store.decide(
+            overlaps.let_overlap(pair, records, f"{len(records)} things are given both", draft)
+            for pair, records in pairs
+            if not said[pair_topic(pair).key]
+        )
+        store.change_ontology(draft.taxonomy)
+
+
+def _with_several_types(admission: Admission, pending: Pending, run: int) -> Iterator[tuple[int, str, Types]]:
+    """A node may list several types, and one id may be given another type in each of its records."""
+    first: dict[Hashable, int] = {}
+    labels: dict[int, set[str]] = {}
+    for record, node in pending.nodes.items():
+        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record)
+        if len(node.types) > 1 or (head != record and node.types != pending.nodes[head].types):
+            labels.setdefault(head, set(pending.nodes[head].types)).update(node.types)
+    for record, own in labels.items():
+        yield (
+            record,
+            pending.nodes[record].name,
+            admission.taxonomy.leaves(name for label in own for name in admission.node((label,)).types or ()),
+        )

@@ -1,0 +1,1 @@
+"""Scores Ontokeep on a user's own data. It changes nothing."""

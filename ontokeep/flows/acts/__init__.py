@@ -1,1 +1,0 @@
-"""What starts each kind of run. An act marks what it changes, and the steps derive the rest."""
