@@ -18,7 +18,7 @@ from pathlib import Path
 from ontokeep.graph import reading
 from ontokeep.model.dates import now
 from ontokeep.ontology_store import Store
-from ontokeep.publish.projection import Projection
+from ontokeep.targets.projection import Projection
 from tests import neo4j_server
 from tests.support import Keep, edge, made_up, node
 

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import Erasure, HealthReport, OntologyChange, Run
     from ontokeep.model.settings import Settings
-    from ontokeep.publish.like.cleaned import LikeReport
-    from ontokeep.publish.neo4j import PublishReport
     from ontokeep.query import Answer, Code, Diagnosis, Estimate, Finding, Guard, PromptSchema, Refinement, Verdict
     from ontokeep.query.intent import CompiledIntent, Reply
     from ontokeep.query.search import Context
     from ontokeep.reports.findings import Findings
+    from ontokeep.targets.like.cleaned import LikeReport
+    from ontokeep.targets.neo4j import PublishReport
 
 __all__ = [
     "Answer",
@@ -69,8 +69,8 @@ _HOMES = (
     "query",
     "query.intent",
     "query.search",
-    "publish.neo4j",
-    "publish.like.cleaned",
+    "targets.neo4j",
+    "targets.like.cleaned",
 )
 """The lightest first."""
 

@@ -48,7 +48,7 @@ class Request:
     at: str | None = None
 
 
-class Desk:
+class QueryService:
     """Caches the guards and the RDF graph between queries. It may be shared between threads."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
@@ -138,7 +138,7 @@ class Desk:
 
     def _graph(self, at: str | None) -> EmbeddedGraph:
         """It is made again after a run, and when the clock passes the start or the end of a fact."""
-        from ontokeep.publish import rdf
+        from ontokeep.targets import rdf
 
         with reading(self._store) as graph:
             basis, moment = (graph.runs.last(), graph.totals, at), instant(at or now())

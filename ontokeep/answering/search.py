@@ -4,7 +4,7 @@ import time
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ontokeep.answering.queries import Desk, Request
+from ontokeep.answering.queries import QueryService, Request
 from ontokeep.graph import lookup, reading
 from ontokeep.model.dates import now
 from ontokeep.model.errors import InputError
@@ -23,8 +23,8 @@ _MOST_HOPS = 6
 class Searcher:
     """Caches the ontology's words, the embedding model and the vector index between searches."""
 
-    def __init__(self, store: Store, settings: Settings, desk: Desk) -> None:
-        self._store, self._settings, self._desk = store, settings, desk
+    def __init__(self, store: Store, settings: Settings, queries: QueryService) -> None:
+        self._store, self._settings, self._queries = store, settings, queries
         self._lexicon: Lexicon | None = None
 
     @cached_property
@@ -36,7 +36,7 @@ class Searcher:
 
     def search(self, question: str, at: str | None, budget: int, hops: int, role: str | None, actor: str) -> Context:
         request = Request("search", actor, question, None, None, role, at)
-        with self._desk.audited(request) as entry, reading(self._store) as graph:
+        with self._queries.audited(request) as entry, reading(self._store) as graph:
             began, allowed = time.monotonic(), self._settings.query.of_role(role)
             _check(question, allowed.most_characters, budget, hops)
             moment, ontology = now() if at is None else lookup.moment(at, "--at"), graph.taxonomy.ontology

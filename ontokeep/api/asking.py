@@ -35,7 +35,7 @@ class Asking(Querying):
         from ontokeep.answering.queries import as_text
         from ontokeep.query.running import run
 
-        with self._desk.audited(
+        with self._queries.audited(
             self._request("intent", as_text(intent), None, language, role, None), only_failure=True
         ):
             compiler = compiler_of(self.guard(role=role))
@@ -47,7 +47,7 @@ class Asking(Querying):
             return self.diagnose_query(probe.query, parameters=probe.parameters, language=language, role=role)
 
         request = self._request("run", query.query, query.parameters, language, role, None)
-        found = self._desk.serve(request, lambda engine, _: run(engine, query.query, None, query.evidence))
+        found = self._queries.serve(request, lambda engine, _: run(engine, query.query, None, query.evidence))
         return replied(query, found, diagnose)
 
     def compile_intent(

@@ -13,12 +13,12 @@ from ontokeep.graph import lookup, reading
 from ontokeep.model.dates import instant, now
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.files import replacing
-from ontokeep.publish.neo4j import PublishReport
-from ontokeep.publish.projection import Projection
 from ontokeep.reports.export import export
+from ontokeep.targets.neo4j import PublishReport
+from ontokeep.targets.projection import Projection
 
 if TYPE_CHECKING:
-    from ontokeep.publish.like import LikeReport
+    from ontokeep.targets.like import LikeReport
 
 _FORMATS = ("jsonl", "rdf", "graphml", "neo4j-csv")
 
@@ -45,7 +45,7 @@ class Publishing(Base):
 
         `at` is the moment at which facts count as current. With `quarantined`, what waits is there too, marked.
         """
-        from ontokeep.publish import files, rdf
+        from ontokeep.targets import files, rdf
 
         if format not in _FORMATS:
             remedy = did_you_mean(format, _FORMATS) or f"The formats are {', '.join(_FORMATS)}."
@@ -74,7 +74,7 @@ class Publishing(Base):
 
     def export_like(self, like: PathLike, folder: PathLike, *, known_at: int | str | None = None) -> "LikeReport":
         """Write the graph, with what waits, in the layout of GraphRAG's or LightRAG's output `like`."""
-        from ontokeep.publish.like import write_like
+        from ontokeep.targets.like import write_like
 
         with reading(self._store) as graph:
             return write_like(lookup.as_known(graph, known_at), now(), Path(like), Path(folder))

@@ -12,7 +12,7 @@ from ontokeep.model.ontology import Ontology
 from ontokeep.reports import overview
 
 if TYPE_CHECKING:
-    from ontokeep.answering.queries import Desk, Request
+    from ontokeep.answering.queries import QueryService, Request
     from ontokeep.query import Answer, Diagnosis, Estimate, Guard, Language, PromptSchema, Refinement
     from ontokeep.query.engines import Engine
 
@@ -28,7 +28,7 @@ class Querying(Base):
             read = ontology if isinstance(ontology, Ontology) else read_schema(ontology).ontology
             return Guard(read, self.settings.query.of_role(role))
         with reading(self._store) as graph:
-            return self._desk.guard(graph.taxonomy.ontology, role)
+            return self._queries.guard(graph.taxonomy.ontology, role)
 
     def prompt_schema(
         self,
@@ -43,7 +43,7 @@ class Querying(Base):
         if ontology is not None:
             return self.guard(ontology).schema(question, budget=budget, language=language)
         with reading(self._store) as graph:
-            guard, counts = self._desk.guard(graph.taxonomy.ontology), overview.type_counts(graph)
+            guard, counts = self._queries.guard(graph.taxonomy.ontology), overview.type_counts(graph)
         return guard.schema(question, budget=budget, language=language, counts=counts)
 
     def run_query(
@@ -62,7 +62,7 @@ class Querying(Base):
         from ontokeep.query.running import run
 
         request = self._request("run", query, parameters, language, role, at)
-        return self._desk.serve(request, lambda engine, moment: run(engine, query, moment))
+        return self._queries.serve(request, lambda engine, moment: run(engine, query, moment))
 
     def diagnose_query(
         self,
@@ -77,7 +77,7 @@ class Querying(Base):
         from ontokeep.query.diagnosing import diagnose
 
         request = self._request("diagnose", query, parameters, language, role, at)
-        return self._desk.serve(request, lambda engine, _: diagnose(engine, query, self._desk.names_of))
+        return self._queries.serve(request, lambda engine, _: diagnose(engine, query, self._queries.names_of))
 
     def estimate_query(
         self, query: str, *, parameters: Parameters = None, language: "Language | None" = None, role: str | None = None
@@ -86,7 +86,7 @@ class Querying(Base):
         from ontokeep.query.estimating import estimate
 
         request = self._request("estimate", query, parameters, language, role, None)
-        return self._desk.serve(request, lambda engine, _: estimate(engine, query, self._desk.counts))
+        return self._queries.serve(request, lambda engine, _: estimate(engine, query, self._queries.counts))
 
     def refine_query(
         self,
@@ -106,9 +106,9 @@ class Querying(Base):
         from ontokeep.query.refining import Refiner
 
         def refine(engine: "Engine", _: object) -> "Refinement":
-            return Refiner(engine, self._desk.names_of, question, self._model() if use_model else None).refine(query)
+            return Refiner(engine, self._queries.names_of, question, self._model() if use_model else None).refine(query)
 
-        return self._desk.serve(self._request("refine", query, parameters, language, role, at), refine)
+        return self._queries.serve(self._request("refine", query, parameters, language, role, at), refine)
 
     def query_audit(self, *, limit: int | None = 50) -> list[Json]:
         """What callers asked of the graph, refused requests too, the newest first."""
@@ -119,14 +119,14 @@ class Querying(Base):
     def __copy__(self) -> Self:
         """A copy, such as a door makes for each caller, shares the guards and the loaded graph."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), _desk=self._desk)
+        vars(other).update(vars(self), _queries=self._queries)
         return other
 
     @cached_property
-    def _desk(self) -> "Desk":
-        from ontokeep.answering.queries import Desk
+    def _queries(self) -> "QueryService":
+        from ontokeep.answering.queries import QueryService
 
-        return Desk(self._store, self.settings)
+        return QueryService(self._store, self.settings)
 
     def _language(self, named: "Language | None" = None, ontology: Ontology | PathLike | None = None) -> "Language":
         """The one to write a query in. Unless it is named: SPARQL for a store that has no Neo4j, else Cypher."""

@@ -31,4 +31,4 @@ class Searching(Querying):
     def _searcher(self) -> "Searcher":
         from ontokeep.answering.search import Searcher
 
-        return Searcher(self._store, self.settings, self._desk)
+        return Searcher(self._store, self.settings, self._queries)

@@ -134,7 +134,7 @@ class Tools:
     def _shown(self, action: str, name: str, at: str | None, known_at: str | None) -> Json:
         """A hub can have a million facts, so the role's limits hold for each list here too."""
         keep, asked = self._keep, {"known_at": known_at} if known_at else None
-        with keep._desk.audited(keep._request(action, name, asked, None, self._role, at)) as entry:
+        with keep._queries.audited(keep._request(action, name, asked, None, self._role, at)) as entry:
             limits, found = keep.settings.query.of_role(self._role), keep.show(name, at=at, known_at=known_at)
             room = limits.answer_bytes // (len(found) * len(_LISTS))
             cut = [entity | {key: fitting(entity[key], limits.rows, room)[0] for key in _LISTS} for entity in found]

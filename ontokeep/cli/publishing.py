@@ -14,8 +14,8 @@ from ontokeep.model.errors import InputError
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
-    from ontokeep.publish.like import LikeReport
-    from ontokeep.publish.neo4j import PublishReport
+    from ontokeep.targets.like import LikeReport
+    from ontokeep.targets.neo4j import PublishReport
 
 _MOST_LINES = 50
 _BY_SUFFIX = {

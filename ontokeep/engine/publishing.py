@@ -13,7 +13,7 @@ from ontokeep.model.runs import Run
 from ontokeep.model.settings import Settings
 from ontokeep.neo4j_io import connect
 from ontokeep.ontology_store import Store
-from ontokeep.publish.neo4j import Publisher, PublishReport
+from ontokeep.targets.neo4j import Publisher, PublishReport
 
 
 def publish(

@@ -8,7 +8,7 @@ import pyoxigraph
 from ontokeep.converters.vocabulary import MINTED, expand
 from ontokeep.graph import reading
 from ontokeep.model.dates import now
-from ontokeep.publish import rdf
+from ontokeep.targets import rdf
 from tests.support import Keep, edge, node
 
 PROPERTIES = {

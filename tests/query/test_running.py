@@ -10,9 +10,9 @@ from click.testing import CliRunner
 
 from ontokeep import InputError
 from ontokeep.cli.main import ontokeep
-from ontokeep.publish import rdf
 from ontokeep.query.engines import EmbeddedGraph
 from ontokeep.query.verdict import Failure
+from ontokeep.targets import rdf
 from tests.query.cases import codes
 from tests.query.world import PREFIXES, traced, world
 from tests.support import edge, node

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ontokeep.publish import graphml
-from ontokeep.publish.elements import json_text, present
-from ontokeep.publish.like.cleaned import Cleaned, LikeReport, Moved, Row, Thing, Tie
 from ontokeep.readers import xml_files
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.graphml import Graphml
 from ontokeep.readers.lightrag import SEPARATOR, is_entity, parts
+from ontokeep.targets import graphml
+from ontokeep.targets.elements import json_text, present
+from ontokeep.targets.like.cleaned import Cleaned, LikeReport, Moved, Row, Thing, Tie
 
 _STALE = {
     "vdb_entities.json, vdb_relationships.json": "they still find what was merged away, by the old descriptions",

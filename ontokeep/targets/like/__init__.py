@@ -7,9 +7,9 @@ from pathlib import Path
 from ontokeep.graph import Graph
 from ontokeep.model.errors import InputError
 from ontokeep.model.files import replacing_in
-from ontokeep.publish.like import graphrag, lightrag
-from ontokeep.publish.like.cleaned import Cleaned, LikeReport, Moved
 from ontokeep.readers.files import gather
+from ontokeep.targets.like import graphrag, lightrag
+from ontokeep.targets.like.cleaned import Cleaned, LikeReport, Moved
 
 __all__ = ["LikeReport", "write_like"]
 

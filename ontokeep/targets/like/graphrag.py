@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ontokeep.publish.like.cleaned import Cleaned, LikeReport, Moved, Row, Thing, Tie
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.graphrag import table_of
+from ontokeep.targets.like.cleaned import Cleaned, LikeReport, Moved, Row, Thing, Tie
 
 _STALE = {
     "communities.parquet, community_reports.parquet": "the communities were found in the graph before its merges",

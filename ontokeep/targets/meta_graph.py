@@ -5,7 +5,7 @@ from urllib.parse import quote
 from ontokeep.model import projection as layout
 from ontokeep.model.ontology import ROOT, Element, EntityType, Owner, element_json
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.publish.elements import Link, Vertex, storable
+from ontokeep.targets.elements import Link, Vertex, storable
 
 _DRAWN_AS_LINKS = ("properties", "parents", "endpoints")
 

@@ -13,8 +13,8 @@ import pytest
 from ontokeep import converters
 from ontokeep.model.errors import InputError
 from tests import neo4j_server
-from tests.publish.samples import AWKWARD, awkward, careers, with_waiting
 from tests.support import ONTOLOGY, Keep, edge, node
+from tests.targets.samples import AWKWARD, awkward, careers, with_waiting
 
 PREFIXES = """PREFIX : <urn:ontokeep:ontology#> PREFIX ok: <urn:ontokeep:annotation#>
 PREFIX rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>"""

@@ -14,10 +14,10 @@ from ontokeep.model.projection import MARKER
 from ontokeep.model.stored import Pair
 from ontokeep.neo4j_io import Database
 from ontokeep.neo4j_io.database import TooLargeError
-from ontokeep.publish import comparing
-from ontokeep.publish.delta import delta
-from ontokeep.publish.projection import Projection, chunks
-from ontokeep.publish.writing import REPAIR, Sender, State, Writes, read_state, sending
+from ontokeep.targets import comparing
+from ontokeep.targets.delta import delta
+from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.writing import REPAIR, Sender, State, Writes, read_state, sending
 
 _OLDEST = (5, 26)
 _LABELS_NAMED = 5

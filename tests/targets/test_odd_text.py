@@ -8,7 +8,7 @@ import pyoxigraph
 import pytest
 import rdflib
 
-from ontokeep.publish.xml_text import _UNWRITABLE
+from ontokeep.targets.xml_text import _UNWRITABLE
 from tests.support import Keep, edge, node
 
 ODD = [

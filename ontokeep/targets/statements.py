@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ontokeep.model.projection import DISPUTED, ID, KNOWN_FROM, KNOWN_TO, MARKER, NAME, SOURCES, TYPE
-from ontokeep.publish.elements import Link, Vertex
+from ontokeep.targets.elements import Link, Vertex
 
 _SHARED = (TYPE, KNOWN_FROM, KNOWN_TO, DISPUTED)
 _VERTEX_COLUMNS, _LINK_COLUMNS = (ID, NAME, SOURCES), (ID, SOURCES)

@@ -14,7 +14,7 @@ import msgspec
 
 from ontokeep.model.errors import InputError
 from ontokeep.model.files import replacing_in
-from ontokeep.publish.elements import Link, Vertex, as_text
+from ontokeep.targets.elements import Link, Vertex, as_text
 
 ARGUMENTS = "import.args"
 

@@ -10,8 +10,8 @@ from ontokeep.model.neo4j_settings import parse_uri
 from ontokeep.model.projection import published_name
 from ontokeep.neo4j_io import QueryError, connect
 from tests import services
-from tests.publish.samples import careers
 from tests.support import Keep
+from tests.targets.samples import careers
 
 URIS = {
     "neo4j://db:7687": ("neo4j://db:7687", None, None),

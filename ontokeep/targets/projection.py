@@ -13,7 +13,7 @@ from ontokeep.model.ontology import ROOT
 from ontokeep.model.projection import published_name
 from ontokeep.model.stored import Version
 from ontokeep.model.taxonomy import Types
-from ontokeep.publish.elements import Link, Vertex, as_datetime, present, users_properties
+from ontokeep.targets.elements import Link, Vertex, as_datetime, present, users_properties
 from ontokeep.timeline import holds_at
 from ontokeep.timeline.windows import end_of
 

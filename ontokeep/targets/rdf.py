@@ -17,8 +17,8 @@ from ontokeep.graph import EntityDetails, FactDetails, Graph, Parallel
 from ontokeep.model import projection as layout
 from ontokeep.model.ontology import ROOT, Property
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.publish.elements import as_datetime, iso, json_text
-from ontokeep.publish.quarantined import quarantined_elements
+from ontokeep.targets.elements import as_datetime, iso, json_text
+from ontokeep.targets.quarantined import quarantined_elements
 from ontokeep.timeline import holds_at
 from ontokeep.timeline.windows import end_of
 

@@ -9,11 +9,11 @@ from ontokeep.model import ids
 from ontokeep.model import projection as layout
 from ontokeep.model.projection import ID, MARKER
 from ontokeep.neo4j_io import Database
-from ontokeep.publish.elements import Link, Vertex
-from ontokeep.publish.meta_graph import meta_graph
-from ontokeep.publish.projection import Projection, chunks
-from ontokeep.publish.quarantined import quarantined_elements
-from ontokeep.publish.writing import STATE_ID, Writes
+from ontokeep.targets.elements import Link, Vertex
+from ontokeep.targets.meta_graph import meta_graph
+from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.quarantined import quarantined_elements
+from ontokeep.targets.writing import STATE_ID, Writes
 
 _APART_LABELS = "|".join((layout.META_TYPE, layout.META_RELATION, layout.META_PROPERTY, layout.QUARANTINED_NODE))
 _APART_TYPES = "|".join(sorted(layout.OWN_RELATIONSHIPS - {layout.HISTORY}))

@@ -12,8 +12,8 @@ from ontokeep.engine import publishing
 from ontokeep.model.errors import InputError, RefusedError, UnavailableError
 from ontokeep.model.projection import PUBLISHED_RUN
 from ontokeep.neo4j_io import Database
-from tests.publish.samples import AWKWARD, awkward, careers, with_waiting
 from tests.support import ONTOLOGY, Keep, decision, edge, made_up, node, things
+from tests.targets.samples import AWKWARD, awkward, careers, with_waiting
 
 pytestmark = pytest.mark.slow
 

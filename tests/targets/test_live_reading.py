@@ -5,8 +5,8 @@ import pytest
 from ontokeep import converters, readers
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import Ontology
-from tests.publish.samples import careers
 from tests.support import Keep
+from tests.targets.samples import careers
 
 pytestmark = pytest.mark.slow
 

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import IO, Any, Literal, NamedTuple
 
 from ontokeep.model.projection import ID, MARKER
-from ontokeep.publish import xml_text
-from ontokeep.publish.elements import Link, Vertex, as_text
+from ontokeep.targets import xml_text
+from ontokeep.targets.elements import Link, Vertex, as_text
 
 _TYPES = {bool: "boolean", int: "long", float: "double"}
 

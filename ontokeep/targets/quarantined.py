@@ -4,7 +4,7 @@ from ontokeep.graph import Graph
 from ontokeep.graph.waiting import waiting_in
 from ontokeep.model import projection as layout
 from ontokeep.model.records import Edge, Node
-from ontokeep.publish.elements import Link, Vertex, as_datetime, present, users_properties
+from ontokeep.targets.elements import Link, Vertex, as_datetime, present, users_properties
 
 
 def quarantined_elements(graph: Graph) -> tuple[list[Vertex], list[Link]]:

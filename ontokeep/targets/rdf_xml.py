@@ -9,7 +9,7 @@ from typing import IO
 from pyoxigraph import Literal, NamedNode, Quad
 
 from ontokeep.converters.vocabulary import NAMESPACES, expand
-from ontokeep.publish.xml_text import attribute, content
+from ontokeep.targets.xml_text import attribute, content
 
 _STRING = expand("xsd:string")
 _SAME = NamedNode(expand("owl:equivalentProperty"))

@@ -13,8 +13,8 @@ import msgspec
 from ontokeep.model.errors import RefusedError, UnavailableError
 from ontokeep.model.projection import ID, MARKER, PUBLICATION
 from ontokeep.neo4j_io import Database, Transaction
-from ontokeep.publish.elements import Link, Vertex, present
-from ontokeep.publish.statements import STATEMENTS, packed
+from ontokeep.targets.elements import Link, Vertex, present
+from ontokeep.targets.statements import STATEMENTS, packed
 
 STATE_ID = "publication"
 REPAIR = "Run `ontokeep publish --rebuild`."

@@ -8,13 +8,13 @@ from typing import IO, TYPE_CHECKING
 import msgspec
 
 from ontokeep.model.projection import ID, MARKER, PUBLICATION
-from ontokeep.publish import admin_csv, graphml
-from ontokeep.publish.delta import delta
-from ontokeep.publish.elements import Vertex, present
-from ontokeep.publish.meta_graph import meta_graph
-from ontokeep.publish.projection import Projection, chunks
-from ontokeep.publish.quarantined import quarantined_elements
-from ontokeep.publish.writing import STATE_ID, State
+from ontokeep.targets import admin_csv, graphml
+from ontokeep.targets.delta import delta
+from ontokeep.targets.elements import Vertex, present
+from ontokeep.targets.meta_graph import meta_graph
+from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.quarantined import quarantined_elements
+from ontokeep.targets.writing import STATE_ID, State
 
 if TYPE_CHECKING:
     from pyoxigraph import Quad
@@ -24,8 +24,8 @@ def write_rdf(quads: Iterable["Quad"], stream: IO[bytes], suffix: str) -> None:
     """In the syntax that a file's suffix names, or else in Turtle."""
     from pyoxigraph import RdfFormat, serialize
 
-    from ontokeep.publish import rdf_xml
-    from ontokeep.publish.rdf import PREFIXES
+    from ontokeep.targets import rdf_xml
+    from ontokeep.targets.rdf import PREFIXES
 
     syntax = RdfFormat.from_extension(suffix.lower().removeprefix(".")) or RdfFormat.TURTLE
     if syntax == RdfFormat.RDF_XML:
