@@ -12,15 +12,15 @@ _CONTRACTION = re.compile(r"n['’]t(?![a-z])", re.IGNORECASE)
 _NEGATIONS = frozenset({"not", "neg"})
 _BE = frozenset({"is", "are", "was", "were", "be", "been"})
 _PAST = frozenset({"was", "were", "had", "did"})
-_STATES = frozenset({
+STATES = frozenset({
     "advise", "affiliate", "base", "be", "belong", "chair", "coach", "command", "consist", "contain", "control",
     "date", "employ", "engage", "govern", "have", "head", "headquarter", "hold", "house", "inhabit", "lead", "live",
     "locate", "manage", "marry", "occupy", "operate", "own", "possess", "rent", "represent", "reside", "rule", "run",
     "serve", "situate", "sponsor", "station", "supervise", "teach", "work",
 })  # fmt: skip
 """Verbs whose past says that something is over. What was founded or written stays so."""
-_PLAIN_PARTICIPLES = frozenset({"born", "broadcast", "cast", "cut", "found", "hit", "put", "set", "shot", "split"})
-"""Participles that the dictionary takes for words of their own."""
+_UNCHANGING = frozenset({"broadcast", "cast", "cut", "hit", "hurt", "put", "read", "set", "shut", "split", "spread"})
+"""Verbs whose past is spelled like their present."""
 _DENYING_FLAGS = frozenset({"negated", "negation", "negate", "neg", "denied", "refuted", "not"})
 _AFFIRMING_FLAGS = frozenset({"affirmed", "asserted", "holds", "true"})
 _STANCES = frozenset({"polarity", "assertion", "assertionstatus", "factuality", "negation"})
@@ -44,17 +44,26 @@ def spelled_out(name: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def lemma(word: str) -> str:
-    import simplemma  # its dictionary takes a third of a second to load
+def base_forms(word: str) -> dict[str, tuple[str, ...]]:
+    """By part of speech, such as `VERB` or `NOUN`. An inflected word that the dictionary lacks is read by its ending."""
+    import lemminflect  # it takes half a second to load
 
-    return simplemma.lemmatize(word, "en").casefold()
+    found: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(word)
+    if found or len(word) < 4 or not (word.isascii() and word.isalpha() and word.endswith(("ed", "ing", "s"))):
+        return found
+    return dict(lemminflect.getAllLemmasOOV(word, "NOUN" if word.endswith("s") else "VERB"))
+
+
+def lemma(word: str) -> str:
+    forms = base_forms(word)
+    return (forms.get("VERB") or forms.get("NOUN") or (word,))[0]
 
 
 def is_past_form(word: str) -> bool:
     """A past tense or a past participle, which English seldom tells apart."""
     if lemma(word) == word:
-        return word in _PLAIN_PARTICIPLES or (word.endswith("ed") and not word.endswith("eed") and len(word) > 4)
-    return not word.endswith(("ing", "s")) and word not in ("an", "are", "am")
+        return word in _UNCHANGING
+    return "VERB" in base_forms(word) and not word.endswith(("ing", "s")) and word not in ("are", "am")
 
 
 @lru_cache(maxsize=65536)
@@ -69,11 +78,11 @@ def grammar(name: str) -> Grammar:
     passive = len(parts) > 1 and parts[-1] == "by" and is_past_form(parts[-2])
     first, past = parts[0] if parts else "", not _PAST.isdisjoint(dropped)
     if past:
-        ended = lemma(first) in _STATES or not (is_past_form(first) or "did" in dropped)
+        ended = lemma(first) in STATES or not (is_past_form(first) or "did" in dropped)
     elif first in _PAST:
-        ended = lemma(first) in _STATES
+        ended = lemma(first) in STATES
     else:
-        ended = len(parts) == 1 and is_past_form(first) and lemma(first) in _STATES
+        ended = len(parts) == 1 and is_past_form(first) and lemma(first) in STATES
     return Grammar(tuple(parts[:-1] if passive else parts), passive, ended, denied)
 
 
@@ -93,9 +102,7 @@ def verb_key(name: str) -> tuple[str, bool]:
     parts, passive, ended, denied = grammar(name)
     # Before a preposition, a past form is a passive or a thing of the past. Neither is the present active.
     keys = [word if is_past_form(word) and at < len(parts) - 1 else lemma(word) for at, word in enumerate(parts)]
-    # The dictionary has old twins of some longer verbs, and gives `develope` for `developed`.
-    stems = [key.removesuffix("e") if len(key) > 6 else key for key in keys]
-    return "not" * denied + "was" * ended + "".join(stems), passive
+    return "not" * denied + "was" * ended + "".join(keys), passive
 
 
 def is_denied(properties: Mapping[str, Any]) -> bool:

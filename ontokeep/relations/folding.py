@@ -1,0 +1,184 @@
+"""Gathers phrases that mean one relation: a known one if there is one, and else a new one.
+
+An embedding alone never folds two phrases, since it rates `opened in` and `closed in` as close as synonyms.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ontokeep.model import names
+from ontokeep.model.ontology import RELATED_TO, Relation
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.relations.likeness import Likeness
+from ontokeep.relations.senses import sense
+from ontokeep.relations.wording import PREPOSITIONS, wording
+
+Pair = tuple[int, int]
+
+_FITTING, _CLOSE = 0.8, 0.65
+_FEWEST_SHARED, _SHARED = 3, 0.5
+
+
+class Phrase(NamedTuple):
+    name: str
+    pairs: frozenset[Pair]
+    """The entities that it joins, in its own direction."""
+    ends: Counter[tuple[str, str]]
+    """Their types."""
+
+
+class Member(NamedTuple):
+    phrase: Phrase
+    turned: bool
+    """It runs against the relation, or against the first member."""
+    why: str
+
+
+@dataclass
+class Cluster:
+    relation: str | None
+    """None when the first member would become the relation."""
+    members: list[Member] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.relation or self.members[0].phrase.name
+
+    @property
+    def pairs(self) -> set[Pair]:
+        return {(b, a) if one.turned else (a, b) for one in self.members for a, b in one.phrase.pairs}
+
+
+def clusters(
+    phrases: Sequence[Phrase], taxonomy: Taxonomy, stated: Mapping[Pair, Collection[str]], likeness: Likeness
+) -> list[Cluster]:
+    """Each phrase is in one cluster. `stated` has the known relations that join the phrases' pairs."""
+    by_sense: dict[str, list[Phrase]] = defaultdict(list)
+    for phrase in sorted(phrases, key=lambda phrase: (-len(phrase.pairs), phrase.name)):
+        by_sense[sense(phrase.name).key].append(phrase)
+    known = _by_sense(taxonomy)
+    found: list[Cluster] = []
+    for key, same in by_sense.items():
+        left = []
+        for phrase in same:
+            if target := _known_synonym(phrase, known.get(key, ()), taxonomy):
+                found.append(Cluster(target[0], [Member(phrase, target[1], _why(phrase.name, target[0]))]))
+            else:
+                left.append(phrase)
+        if left:
+            first = sense(left[0].name).turned
+            found.append(Cluster(None, [Member(p, sense(p.name).turned != first, _why(p.name, left[0].name)) for p in left]))
+    return _joined_by_pairs(found, stated, taxonomy, likeness)
+
+
+def close_relations(phrases: Sequence[Phrase], taxonomy: Taxonomy, likeness: Likeness) -> dict[str, str]:
+    """For each phrase that may well be a declared relation, that relation."""
+    declared = [one for one in taxonomy.relations.values() if one.origin == "declared" and one.name != RELATED_TO]
+    fitting = {
+        phrase.name: [
+            relation.name
+            for relation in declared
+            if wording(phrase.name)[2:] == wording(relation.name)[2:]
+            and (_fits(phrase, relation, False, taxonomy) or _fits(phrase, relation, True, taxonomy))
+        ]
+        for phrase in phrases
+    }
+    likeness.learn(_text(name) for phrase, own in fitting.items() if own for name in (phrase, *own))
+
+    def closeness(one: str, other: str) -> float:
+        return 1 if sense(one).key == sense(other).key else likeness.cosine(_text(one), _text(other))
+
+    best = {name: max((closeness(name, other), other) for other in own) for name, own in fitting.items() if own}
+    return {name: relation for name, (score, relation) in best.items() if score >= _CLOSE}
+
+
+def _by_sense(taxonomy: Taxonomy) -> dict[str, list[tuple[Relation, str, bool]]]:
+    """Each spelling of each relation, with whether it runs against the relation."""
+    found = defaultdict(list)
+    for relation in taxonomy.relations.values():
+        inverses = filter(None, (relation.inverse, *relation.inverse_aliases))
+        for spelling, turned in (*((one, False) for one in relation.spellings()), *((one, True) for one in inverses)):
+            found[sense(spelling).key].append((relation, spelling, turned))
+    return found
+
+
+def _known_synonym(
+    phrase: Phrase, same: Sequence[tuple[Relation, str, bool]], taxonomy: Taxonomy
+) -> tuple[str, bool] | None:
+    """Equal wording comes first, and then what was declared. Between two declared equals, a person chooses."""
+    ranks: dict[tuple[bool, bool], dict[str, bool]] = defaultdict(dict)
+    for relation, spelling, inverse in same:
+        turned = inverse != (sense(spelling).turned != sense(phrase.name).turned)
+        is_earned = relation.origin != "declared"
+        if is_earned or _fits(phrase, relation, turned, taxonomy):
+            ranks[is_earned, wording(spelling).key != wording(phrase.name).key].setdefault(relation.name, turned)
+    if not ranks or (len(ranks[best := min(ranks)]) > 1 and not best[0]):
+        return None
+    return next(iter(ranks[best].items()))
+
+
+def _fits(phrase: Phrase, relation: Relation, turned: bool, taxonomy: Taxonomy) -> bool:
+    def fits(tail: str, head: str) -> bool:
+        return taxonomy.fits(relation, taxonomy.leaves([tail]), taxonomy.leaves([head]))
+
+    ways = (False, True) if relation.symmetric or sense(phrase.name).symmetric else (turned,)
+    fitting = sum(n for ends, n in phrase.ends.items() if any(fits(*(ends[::-1] if way else ends)) for way in ways))
+    return fitting >= _FITTING * phrase.ends.total()
+
+
+def _why(phrase: str, other: str) -> str:
+    if wording(phrase).key == wording(other).key:
+        return f"it has the words of {other}, but for grammar"
+    return f"it and {other} are both ways to say '{sense(phrase).key}'"
+
+
+def _joined_by_pairs(
+    found: list[Cluster], stated: Mapping[Pair, Collection[str]], taxonomy: Taxonomy, likeness: Likeness
+) -> list[Cluster]:
+    """A cluster follows a known relation or a larger cluster that joins most of its pairs, and is close in meaning."""
+    kept = [cluster for cluster in found if cluster.relation]
+    new: dict[str, Cluster] = {}
+    joining: dict[Pair, list[str]] = defaultdict(list, {pair: list(own) for pair, own in stated.items()})
+    for cluster in sorted((one for one in found if not one.relation), key=lambda one: -len(one.pairs)):
+        pairs = cluster.pairs
+        match = next(_sharing(cluster.name, pairs, joining, likeness), None)
+        if match is None or (match[0] not in new and taxonomy.relations[match[0]].origin == "declared"
+                             and not _fits(cluster.members[0].phrase, taxonomy.relations[match[0]], match[1], taxonomy)):
+            new[cluster.name] = cluster
+            for pair in pairs:
+                joining[pair].append(cluster.name)
+            continue
+        name, turned, count = match
+        why = f"{name} joins {count} of its {len(pairs)} pairs of entities, and is close in meaning"
+        members = [Member(one.phrase, one.turned != turned, why) for one in cluster.members]
+        if name in new:
+            new[name].members += members
+        else:
+            kept.append(Cluster(name, members))
+    return [*kept, *new.values()]
+
+
+def _sharing(
+    name: str, pairs: set[Pair], joining: Mapping[Pair, Collection[str]], likeness: Likeness
+) -> Iterator[tuple[str, bool, int]]:
+    shared = Counter(
+        (other, turned) for pair in pairs for turned in (False, True) for other in joining.get(pair[:: -1 if turned else 1], ())
+    )
+    for (other, turned), count in sorted(shared.items(), key=lambda item: (-item[1], item[0])):
+        if count >= max(_FEWEST_SHARED, _SHARED * len(pairs)) and other != RELATED_TO and not _differ(name, other):
+            likeness.learn([_text(name), _text(other)])
+            if likeness.cosine(_text(name), _text(other)) >= _CLOSE:
+                yield other, turned, count
+
+
+def _differ(one: str, other: str) -> bool:
+    """In tense, in negation, in a preposition as `to` and `from` do, or by the table of common relations."""
+    prepositions = {tuple(word for word in wording(name).words if word in PREPOSITIONS) for name in (one, other)}
+    is_listed = sense(one).listed and sense(other).listed
+    return is_listed or wording(one)[2:] != wording(other)[2:] or len(prepositions - {(), ("of",)}) > 1
+
+
+def _text(name: str) -> str:
+    return " ".join(names.words(name)).casefold()
