@@ -79,7 +79,8 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
         yield "facts", facts
     if run.edges_in is not None:
         causes = ", ".join(f"{h.reason}{f' {h.name[:30]}' if h.name else ''} ({h.edges:,})" for h in run.holdups[:3])
-        yield "edges", f"{run.edges_in:.0%} went in" + (f"; held back by {causes}" if causes else "")
+        typed = "" if run.edges_typed is None else f", {run.edges_typed:.0%} typed"
+        yield "edges", f"{run.edges_in:.0%} went in{typed}" + (f"; held back by {causes}" if causes else "")
     if changes.items_advised:
         yield "skeptic", f"judged {plural(changes.items_advised, 'item')}"
     if run.llm and (run.llm.calls or run.llm.cached):

@@ -13,6 +13,7 @@ from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.decisions import Anchor, Decision, Maker, Stance
 from ontokeep.model.errors import InputError
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.patches import Patch
 from ontokeep.model.settings import Settings
 from ontokeep.model.topics import Topic
@@ -75,6 +76,11 @@ class Editor:
     def reconsider(self, topic: Topic) -> None:
         keys = {topic.key, candidate_key(topic.about, self._vocabulary)} - {0}
         self.touch(Touched({held.record for held in self.store.quarantine.by_candidate(keys)}, topics=keys))
+        if topic.kind == "reading":
+            relation = (self._vocabulary.relation(topic.about[1]) or (RELATED_TO,))[0]
+            self.touch(
+                Touched({c.record for name in {relation, RELATED_TO} for c in self.store.claims.of_relation(name)})
+            )
 
     def join(self, anchors: Sequence[Anchor]) -> None:
         self._joined.append(anchors)

@@ -1,28 +1,47 @@
 """Grows the ontology from what waits, and follows each change to the records that it affects."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from ontokeep.engine import folding
 from ontokeep.engine.values import Pending, Services, Touched
 from ontokeep.governance import promotion
-from ontokeep.governance.admission import Admission
+from ontokeep.governance.admission import RULES_VERSION, Admission, Policy
 from ontokeep.governance.candidates import KINDS, Candidate, Sighting, grouped
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.impact import impact
 from ontokeep.governance.portraits import portraits
+from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import waiting
+from ontokeep.model.claims import Claim
 from ontokeep.model.decisions import Decision, Undo
 from ontokeep.model.decisions.ontology import Earned, Edit, Import
+from ontokeep.model.decisions.relations import Reading
 from ontokeep.model.holds import Hold
-from ontokeep.model.ontology import ROOT
+from ontokeep.model.ontology import RELATED_TO, ROOT
 from ontokeep.model.patches import Patch
 from ontokeep.model.proposals import Proposal
-from ontokeep.model.settings import Settings
+from ontokeep.model.settings import GovernanceSettings, Settings
 from ontokeep.model.stored import Pair
+from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer
+from ontokeep.relations.likeness import Likeness
 
 Holds = Mapping[int, tuple[Hold, ...]]
 """By pending record."""
+
+
+def only_names_wait(store: Writer, settings: GovernanceSettings) -> bool:
+    """A store keeps what its first data settled, so that a later import takes nothing out of the graph."""
+    if settings.waits != "auto":
+        return settings.waits == "names"
+    if store.links is not None and store.before.totals.records:
+        return store.links
+    return not any(
+        one.origin == "declared" for one in (*store.taxonomy.ontology.types, *store.taxonomy.declared_relations)
+    )
 
 
 @dataclass(frozen=True)
@@ -30,6 +49,15 @@ class Growth:
     store: Writer
     settings: Settings
     services: Services
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self.services.embedder)
+
+    def admission(self, taxonomy: Taxonomy) -> Admission:
+        stances = waiting.stances(self.store, Vocabulary(taxonomy))
+        rejected = frozenset(key for key, stance in stances.items() if stance == "rejected")
+        return Admission(taxonomy, self.settings.input.date_order, Policy(bool(self.store.links), rejected))
 
     def candidates(
         self, keys: Collection[int], admission: Admission, pending: Pending, holds: Holds, ends: Mapping[int, Pair]
@@ -51,9 +79,18 @@ class Growth:
         return grouped([*waiting.sightings(self.store, stored), *held_now])
 
     def promote(
-        self, kinds: Collection[str], admission: Admission, pending: Pending, holds: Holds, ends: Mapping[int, Pair]
+        self,
+        kinds: Collection[str],
+        admission: Admission,
+        pending: Pending,
+        holds: Holds,
+        ends: Mapping[int, Pair],
+        claims: Iterable[Sequence[Claim]] = (),
     ) -> bool:
-        """Promote the candidates of these kinds that have earned it. Returns whether there were any."""
+        """Promote the candidates of these kinds that have earned it. Returns whether there were any.
+
+        `claims` are those of the pending records.
+        """
         keys = {
             hold.candidate for own in holds.values() for hold in own if hold.candidate and KINDS[hold.reason] in kinds
         }
@@ -61,13 +98,34 @@ class Growth:
             return False
         store, settings, draft = self.store, self.settings.governance, Draft(self.store.taxonomy)
         stances = waiting.stances(store, admission.vocabulary)
+        senses = {hold.wake for own in holds.values() for hold in own if hold.reason == "unknown-relation"}
+        keys |= {held.hold.candidate for held in store.quarantine.by_event(senses)}
         # A change that failed to admit its own records is not made twice.
         made = store.decisions.made_since(store.first_decision).values()
         keys -= {one.topic.key for one in made if one.topic and one.patch is not None and not one.undoes}
         candidates = self.candidates(keys, admission, pending, holds, ends)
-        outcomes = ((one, promotion.outcome(one, stances[one.key], draft, settings)) for one in candidates)
+        phrases = [one for one in candidates if one.kind == "relation"]
+        others = [one for one in candidates if one.kind != "relation"]
+        is_needed = phrases or any(one.kind == "endpoints" for one in others)
+        new = (
+            [own[0] for own in claims if own and own[0].object and own[0].record >= store.first_record]
+            if is_needed
+            else []
+        )
+        others = waiting.with_floors(store, others, Counter(claim.predicate for claim in new))
+        outcomes = ((one, promotion.outcome(one, stances[one.key], draft, settings)) for one in others)
         earned = [(candidate, outcome.why) for candidate, outcome in outcomes if outcome.fate == "promote"]
         decisions = list(promotion.promote(earned, draft, lambda new: self.propose(new, admission, pending), settings))
+        if phrases and not settings.require_approval:
+            pairs = {
+                pair for one in phrases for s in one.distinct if s.entities for pair in (s.entities, s.entities[::-1])
+            }
+            between = [claim for claim in new if (claim.subject, claim.object) in pairs]
+            between = [c for c in (*between, *store.claims.between(pairs)) if c.predicate in draft.relations]
+            refused = waiting.refused_relations(store, stances)
+            decisions += folding.fold_and_promote(
+                phrases, stances, refused, between, draft, self.settings, self.likeness
+            )
         self._restore_personal_edits(decisions, draft)
         store.decide(decisions)
         store.change_ontology(draft.taxonomy)
@@ -85,13 +143,19 @@ class Growth:
         self._revoke_what_is_void(
             before.types.keys() - after.types.keys(), before.relations.keys() - after.relations.keys()
         )
-        judge = Admission(after, self.settings.input.date_order)
+        judge = self.admission(after)
         if store.first_record == 1:
             return judge, Touched()
         found = impact(admission.vocabulary, after)
         chunks = store.mentions.scan() if found.types else ()
         mentions = [one for chunk in chunks for one in chunk if not found.types.isdisjoint(one.types or [ROOT])]
-        holds = store.quarantine.every() if found.types or found.relations else store.quarantine.by_event(found.wake)
+        if found.descriptions:
+            read = [one.topic.about[1] for one in store.decisions.standing(Reading).values() if one.topic]
+            found.relations |= {RELATED_TO, *(meant[0] for meant in map(admission.vocabulary.relation, read) if meant)}
+        if found.types or found.relations or store.rules != RULES_VERSION:  # older rules made other keys
+            holds = store.quarantine.every()
+        else:
+            holds = store.quarantine.by_event(found.wake) + store.quarantine.by_candidate(found.wake)
         claims = [claim for relation in sorted(found.relations) for claim in store.claims.of_relation(relation)]
         records = {one.record for own in (mentions, holds, claims) for one in own}
         return judge, Touched(records, {one.entity for one in mentions if one.entity < store.first_entity})

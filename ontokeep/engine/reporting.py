@@ -10,6 +10,7 @@ from ontokeep.graph import Difference, Graph, Scope
 from ontokeep.graph.decisions import described
 from ontokeep.health import RunFacts, Subject, judge
 from ontokeep.model.gate_settings import GateSettings
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.runs import Holdup, Run
 from ontokeep.ontology_store import Writer
 
@@ -38,8 +39,13 @@ def counted(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> N
         report.records.quarantined = len(waiting)
         report.records.admitted = store.mentions.count(new) + store.claims.count_admitted_edges(new)
         causes = Counter((held.hold.reason, held.hold.cause) for held in waiting if held.record in pending.edges)
-        report.edges_in = 1 - causes.total() / receipt.new_edges if receipt.new_edges else None
-        report.holdups = [Holdup(reason, name, count) for (reason, name), count in causes.most_common(_MOST_HOLDUPS)]
+        if receipt.new_edges:
+            links = store.claims.count_by_relation([RELATED_TO], store.first_record).total()
+            report.edges_in = 1 - causes.total() / receipt.new_edges
+            report.edges_typed = 1 - (causes.total() + links) / receipt.new_edges
+        untyped = Counter((held.hold.reason, held.hold.cause) for held in store.quarantine.links(store.first_record))
+        most = [*causes.most_common(_MOST_HOLDUPS), *untyped.most_common(_MOST_HOLDUPS)][:_MOST_HOLDUPS]
+        report.holdups = [Holdup(reason, name, count) for (reason, name), count in most]
     report.decisions = [one.decided for one in described(graph, store.decisions.made_since(store.first_decision))]
     report.open_items, report.files = store.items.count_open(), list(receipt.files)
     report.llm_calls = report.llm.calls if report.llm else 0

@@ -2,16 +2,30 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from ontokeep.governance.values import DateOrder, fitted
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import names, verbs
-from ontokeep.model.holds import Hold, Part, Reason, topic
-from ontokeep.model.ontology import ROOT, Property, Relation
+from ontokeep.model.holds import EITHER_WAY, Hold, Part, Reason, topic
+from ontokeep.model.ontology import RELATED_TO, ROOT, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.model.values import is_blank
+from ontokeep.relations.senses import sense
+from ontokeep.relations.sentences import Said
+from ontokeep.relations.wording import says_nothing
 
 RULES_VERSION = 2
 """Raise it when a record may be judged or dated otherwise. A store's next ingestion then judges all its records."""
+
+
+class Policy(NamedTuple):
+    """What judges a record, beside the ontology."""
+
+    links: bool = False
+    """An unknown name waits alone. Its node goes in as a Thing, and its edge as a link."""
+    rejected: frozenset[int] = frozenset()
+    """The keys of the topics that were rejected."""
 
 
 class NodeVerdict(NamedTuple):
@@ -22,7 +36,7 @@ class NodeVerdict(NamedTuple):
 
 class EdgeVerdict(NamedTuple):
     relation: Relation | None
-    """None when the edge waits."""
+    """None when the edge waits. With a hold, it is the plain link."""
     swapped: bool = False
     """The fact runs from the edge's `to` to its `from`."""
     turned: bool = False
@@ -38,6 +52,11 @@ def relation_topic(name: str) -> int:
     return topic("relation", verbs.verb_key(name)[0])
 
 
+def sense_topic(name: str) -> int:
+    """A relation that means the same has come or changed."""
+    return topic("sense", sense(name).key)
+
+
 def property_topic(name: str) -> int:
     return topic("property", names.noun_key(name))
 
@@ -49,12 +68,13 @@ def endpoints_topic(relation: str) -> int:
 class Admission:
     """The judge for one version of the ontology. It remembers its verdicts, since a batch has few distinct cases."""
 
-    def __init__(self, taxonomy: Taxonomy, date_order: DateOrder = None) -> None:
-        self.taxonomy = taxonomy
+    def __init__(self, taxonomy: Taxonomy, date_order: DateOrder = None, policy: Policy = Policy()) -> None:  # noqa: B008
+        self.taxonomy, self.policy = taxonomy, policy
         self.vocabulary = Vocabulary(taxonomy)
         self._date_order = date_order
         self._nodes: dict[tuple[str, ...], NodeVerdict] = {}
         self._edges: dict[tuple[str, bool, Types, Types], EdgeVerdict] = {}
+        self._described: dict[tuple[Said, Types, Types], EdgeVerdict] = {}
         self._properties: dict[tuple[Types | str, str], Property | Hold] = {}
 
     def node(self, labels: tuple[str, ...]) -> NodeVerdict:
@@ -66,8 +86,36 @@ class Admission:
     def edge(self, name: str, undirected: bool, tail: Types, head: Types) -> EdgeVerdict:
         verdict = self._edges.get((name, undirected, tail, head))
         if verdict is None:
-            verdict = self._edges[name, undirected, tail, head] = self._judge_edge(name, undirected, tail, head)
+            verdict = self._judge_edge(name, undirected, tail, head)
+            if verdict.hold and self.policy.links:
+                verdict = self._as_a_link(verdict.hold)
+            self._edges[name, undirected, tail, head] = verdict
         return verdict
+
+    def described(self, said: Said, tail: Types, head: Types) -> EdgeVerdict:
+        """An edge with no type of its own never waits, and is never turned against its description."""
+        if (said, tail, head) not in self._described:
+            start, end = (head, tail) if said.turned else (tail, head)
+            relation, swapped, turned, hold = self._judge_edge(said.phrase, said.undirected, start, end)
+            if hold:
+                about = (
+                    (*hold.about, EITHER_WAY) if said.undirected and hold.reason != "wrong-endpoints" else hold.about
+                )
+                verdict = self._as_a_link(replace(hold, about=about) if hold.candidate else None)
+            elif relation is None or turned or (said.undirected and not self._has_one_way(relation, start, end)):
+                verdict = self._as_a_link(None)
+            else:
+                verdict = EdgeVerdict(relation, swapped != said.turned)
+            self._described[said, tail, head] = verdict
+        return self._described[said, tail, head]
+
+    def _has_one_way(self, relation: Relation, tail: Types, head: Types) -> bool:
+        return relation.symmetric or self.taxonomy.fits(relation, tail, head) != self.taxonomy.fits(
+            relation, head, tail
+        )
+
+    def _as_a_link(self, hold: Hold | None) -> EdgeVerdict:
+        return EdgeVerdict(self.taxonomy.relations[RELATED_TO], hold=hold and replace(hold, part="relation"))
 
     def properties(self, values: dict[str, Any], owner: Types | Relation) -> tuple[list[tuple[str, Any]], list[Hold]]:
         """The admitted values under their own names, and the holds on the rest. A blank is neither."""
@@ -101,25 +149,27 @@ class Admission:
             )
             return NodeVerdict(None, (Hold("record", "disjoint-types", " and ".join(sorted(pair))),))
         unknown = [label for label, found in meanings.items() if len(found) != 1]
+        is_wanted = self.policy.links and any(type_topic(label) not in self.policy.rejected for label in unknown)
+        goes_in = bool(types) or is_wanted or not unknown
         holds = []
         for at, label in enumerate(unknown):
-            part: Part = "label" if types else "other-type" if at else "record"
+            part: Part = "label" if goes_in else "other-type" if at else "record"
             reason: Reason = (
                 "ambiguous-type" if meanings[label] else "debris" if names.is_debris(label) else "unknown-type"
             )
             key = type_topic(label)
             holds.append(Hold(part, reason, label, tuple(meanings[label]), key if reason == "unknown-type" else 0, key))
-        return NodeVerdict(types if types or not unknown else None, tuple(holds))
+        return NodeVerdict(types if goes_in else None, tuple(holds))
 
     def _judge_edge(self, name: str, undirected: bool, tail: Types, head: Types) -> EdgeVerdict:
         found = self.vocabulary.relation(name)
         if found is None:
             name = verbs.spelled_out(name)
-            key, debris = relation_topic(name), names.is_debris(name)
-            reason: Reason = "debris" if debris else "unknown-relation"
-            return EdgeVerdict(
-                None, hold=Hold("record", reason, name, self._ends(tail, head), 0 if debris else key, key)
-            )
+            key, debris = relation_topic(name), names.is_debris(name) or says_nothing(name)
+            if debris:
+                return EdgeVerdict(None, hold=Hold("record", "debris", name, self._ends(tail, head), 0, key))
+            hold = Hold("record", "unknown-relation", name, self._ends(tail, head), key, sense_topic(name))
+            return EdgeVerdict(None, hold=hold)
         relation, swapped = self.taxonomy.relations[found[0]], found[1]
         start, end = (head, tail) if swapped else (tail, head)
         if self.taxonomy.fits(relation, start, end):

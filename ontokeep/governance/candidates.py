@@ -16,7 +16,7 @@ from ontokeep.model.entity_names import name_key
 from ontokeep.model.holds import Hold, topic
 from ontokeep.model.json import Json
 from ontokeep.model.records import Edge, Node
-from ontokeep.model.topics import CandidateKind, Tally, Topic
+from ontokeep.model.topics import CandidateKind, Tally, Topic, reading_topic
 
 KINDS: dict[str, CandidateKind] = {
     "unknown-type": "type",
@@ -46,6 +46,12 @@ class Sighting(msgspec.Struct, gc=False):
 class Candidate:
     key: int
     sightings: list[Sighting]
+    named: str = ""
+    """Its name, where the sightings of its synonyms have joined its own."""
+    close_to: str = ""
+    """A relation that it may be another name of."""
+    least: int = 0
+    """The things that it takes at least, whatever the settings."""
 
     @property
     def hold(self) -> Hold:
@@ -65,6 +71,8 @@ class Candidate:
     def name(self) -> str:
         """The name that the ontology would give it."""
         match self.kind:
+            case _ if self.named:
+                return self.named
             case "type":
                 return split_compound(names.pascal_case(max(self.spellings, key=_fitness_as_a_type_name)))
             case "relation":
@@ -177,6 +185,8 @@ def candidate_key(about: tuple[str, ...], vocabulary: Vocabulary) -> int:
             return topic("property", kind, now(kind, owner), names.noun_key(name))
         case ("datatype", kind, owner, name):
             return topic("datatype", kind, now(kind, owner), name)
+        case ("reading", relation, cue):
+            return reading_topic(now("relation", relation), cue).key
         case ("endpoints", kind, relation, tail, head):
             return topic("endpoints", now(kind, relation), now("type", tail), now("type", head))
     return 0

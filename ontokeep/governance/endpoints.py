@@ -1,5 +1,6 @@
 """Learns which types a promoted relation runs between."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from ontokeep.model.taxonomy import Taxonomy
 Ends = tuple[str, str]
 
 _COVERAGE = 0.8
+_FAIR_SHARE = 0.05
 _REVERSED_SHARE = 1 / 3
 _NARRATIVE_VERBS = frozenset({
     "add", "announce", "answer", "argue", "ask", "assert", "believe", "claim", "comment", "confirm", "declare", "deny",
@@ -38,11 +40,17 @@ def is_narrative(candidate: Candidate) -> bool:
     return max(typed, default=0) < _COVERAGE * candidate.things
 
 
+def fair_share(edges: int) -> int:
+    """How many of a relation's edges must have a pair of types before that is more than an extractor's slips."""
+    return math.ceil(_FAIR_SHARE * edges)
+
+
 def learned(observed: Counter[Ends], least: int, taxonomy: Taxonomy) -> tuple[Ends, ...]:
-    """The pairs seen `least` times, and as many rarer ones as it takes to cover most edges.
+    """The pairs seen `least` times and on a fair share of the edges, and as many rarer ones as cover most edges.
 
     A pair that is mostly seen the other way round is left out, so that its edges are turned.
     """
+    least = max(least, fair_share(observed.total()))
     ranked = sorted(observed, key=lambda ends: (ends.count(ROOT), -observed[ends], ends))
     pairs: list[Ends] = []
     covered = 0

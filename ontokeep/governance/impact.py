@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ontokeep.governance.admission import endpoints_topic, property_topic, relation_topic, type_topic
+from ontokeep.governance.admission import endpoints_topic, property_topic, relation_topic, sense_topic, type_topic
 from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
 from ontokeep.model.ontology import Owner, Property
 from ontokeep.model.taxonomy import Taxonomy
@@ -19,11 +19,15 @@ class Impact:
     """Admitted nodes of these types must be judged again; the root stands for untyped ones."""
     relations: set[str] = field(default_factory=set)
     """So must admitted edges of these relations."""
+    descriptions: bool = False
+    """So must the edges that are typed from their descriptions, or could be."""
 
 
 def impact(before: Vocabulary, after: Taxonomy) -> Impact:
     """A change that only adds wakes what waits. Any other sends what was admitted to be judged again."""
     found, old = Impact(), before.taxonomy
+    was, now = ([(one.name, one.label, one.endpoints) for one in own.declared_relations] for own in (old, after))
+    found.descriptions = set(was) != set(now)
     for name, entity_type in after.types.items():
         if entity_type != old.types.get(name):
             for spelling in _gained(old.types.get(name), entity_type, found):
@@ -38,7 +42,7 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
         if relation != former:
             found.wake.add(endpoints_topic(name))
             for spelling in (*_gained(former, relation, found), *inverse_spellings(relation)):
-                found.wake.add(relation_topic(spelling))
+                found.wake.update((relation_topic(spelling), sense_topic(spelling)))
                 meant = before.relation(spelling)
                 if meant and meant[0] != name:
                     found.relations.add(meant[0])

@@ -13,6 +13,7 @@ from ontokeep.governance.values import datatype_of
 from ontokeep.model import names, verbs
 from ontokeep.model.decisions import Maker, Stance
 from ontokeep.model.decisions.ontology import Alias, Earned, Promotion, TypePromotion, Widening
+from ontokeep.model.holds import EITHER_WAY
 from ontokeep.model.ontology import EntityType, Property, Relation
 from ontokeep.model.patches import Patch
 from ontokeep.model.proposals import Proposal
@@ -27,21 +28,28 @@ class Outcome(NamedTuple):
 def needs(candidate: Candidate, settings: GovernanceSettings) -> tuple[int, int]:
     """The distinct things and sources that it takes."""
     widens = candidate.kind in ("endpoints", "datatype")
-    return (settings.widen_things, 1) if widens else (settings.promote_things, settings.promote_sources)
+    return (
+        (max(settings.widen_things, candidate.least), 1)
+        if widens
+        else (settings.promote_things, settings.promote_sources)
+    )
 
 
 def outcome(candidate: Candidate, stance: Stance, draft: Draft, settings: GovernanceSettings) -> Outcome:
     """What the rules do with a candidate, given what a person has said of it."""
     if stance == "rejected":
         return Outcome("wait", "it was rejected")
+    if candidate.close_to and not stance:
+        return Outcome("review", f"it may be another name of {candidate.close_to}, which --alias would make it")
     things, sources = candidate.lacks(*needs(candidate, settings))
     if things or sources:
         short = [counted(count, f"more {what}") for count, what in ((things, "thing"), (sources, "source")) if count]
-        in_band = candidate.things >= settings.review_things or stance == "held"
+        least = settings.review_links if candidate.hold.part == "relation" else settings.review_things
+        in_band = candidate.things >= least or stance == "held"
         hint = f", and is likely a property, since {value}" if (value := value_likeness(candidate)) else ""
         return Outcome("review" if in_band else "wait", f"it needs {' and '.join(short)}{hint}")
     if stance == "held":
-        return Outcome("review", "a person took its promotion back")
+        return Outcome("review", "a person took the decision on it back")
     if candidate.kind == "endpoints" and draft.owner("relation", candidate.name).origin != "promoted":
         return Outcome("review", "only a person widens a declared relation")
     if candidate.kind == "relation" and endpoints.is_narrative(candidate):
@@ -93,7 +101,14 @@ def promote(
 
 
 def alias(
-    candidate: Candidate, target: str, draft: Draft, reason: str, by: Maker = "rule", *, inverse: bool = False
+    candidate: Candidate,
+    target: str,
+    draft: Draft,
+    reason: str,
+    by: Maker = "rule",
+    *,
+    inverse: bool = False,
+    kind: type[Alias] = Alias,
 ) -> Alias:
     """Make a candidate another name of a known type, relation or property."""
     owner = (
@@ -108,7 +123,7 @@ def alias(
     else:
         field = "inverse_aliases" if inverse else "aliases"
         changed = owner.model_copy(update={field: (*getattr(owner, field), candidate.name)})
-    return Alias(target=target, inverse=inverse, reason=reason, by=by, **_grounds(candidate, draft.change(changed)))
+    return kind(target=target, inverse=inverse, reason=reason, by=by, **_grounds(candidate, draft.change(changed)))
 
 
 def _unlike(candidate: Candidate, name: str) -> Iterator[str]:
@@ -121,7 +136,10 @@ def _admit(candidate: Candidate, draft: Draft, settings: GovernanceSettings) -> 
         pairs = endpoints.learned(endpoints.observed_ends(candidate), settings.widen_things, draft.taxonomy)
         verb = verbs.verb_key(candidate.name)[0]
         unlike = tuple(spelling for spelling in candidate.spellings if verbs.verb_key(spelling)[0] != verb)
-        return draft.change(Relation(name=candidate.name, endpoints=pairs, origin="promoted", aliases=unlike))
+        symmetric = 2 * sum(EITHER_WAY in one.hold.about for one in candidate.distinct) > candidate.things
+        return draft.change(
+            Relation(name=candidate.name, endpoints=pairs, origin="promoted", aliases=unlike, symmetric=symmetric)
+        )
     if candidate.kind == "endpoints":
         relation = draft.relations[candidate.name]
         pair = endpoints.completed((candidate.hold.about[0], candidate.hold.about[1]), relation.endpoints)

@@ -1,11 +1,11 @@
 """What waits in quarantine, with its records: as a graph of its own, and as evidence for the candidates."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from ontokeep.governance import candidates
-from ontokeep.governance.candidates import Sighting
+from ontokeep.governance import candidates, endpoints
+from ontokeep.governance.candidates import Candidate, Sighting
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import ids
 from ontokeep.model.decisions import Stance, Undo
@@ -25,6 +25,25 @@ def sightings(view: View, holds: Sequence[Held]) -> list[Sighting]:
         for held in holds
         if held.record in records and isinstance(body := records[held.record].body, Node | Edge)
     ]
+
+
+def with_floors(view: View, found: Sequence[Candidate], unstored: Counter[str] | None = None) -> list[Candidate]:
+    """An earned relation widens for a fair share of its edges. `unstored` counts those that a run has yet to store."""
+    declared = {relation.name for relation in view.taxonomy.declared_relations}
+    names = {one.name for one in found if one.kind == "endpoints" and one.things > 1} - declared
+    edges = view.claims.count_by_relation(names) + (unstored or Counter())
+    return [
+        replace(one, least=endpoints.fair_share(edges[one.name]))
+        if one.kind == "endpoints" and one.name in names
+        else one
+        for one in found
+    ]
+
+
+def refused_relations(view: View, said: Mapping[int, Stance]) -> list[str]:
+    """The names of the relations that stand rejected."""
+    topics = [one.topic for one in view.decisions.standing(Rejection, Undo).values() if one.topic]
+    return [topic.title for topic in topics if topic.kind == "relation" and said[topic.key] == "rejected"]
 
 
 def stances(view: View, vocabulary: Vocabulary) -> dict[int, Stance]:

@@ -6,8 +6,9 @@ import msgspec
 
 from ontokeep.model.hashing import key_of
 
-Part = Literal["record", "label", "other-type", "property"]
-"""What waits: a whole record, an extra label, a further unknown type of a waiting node, or one property."""
+Part = Literal["record", "label", "other-type", "property", "relation"]
+"""What waits: a whole record, a label of a node that went in, a further unknown type of a waiting node, one property,
+or the relation of an edge that went in as a link."""
 
 Reason = Literal[
     "malformed",
@@ -26,6 +27,7 @@ Reason = Literal[
     "ill-typed",
 ]
 
+EITHER_WAY = "either way"
 
 _EXPLANATIONS: dict[Reason, str] = {
     "malformed": "{name}",
@@ -53,7 +55,8 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
     name: str
     """The type, relation, property or end at fault."""
     about: tuple[str, ...] = ()
-    """A property's owner, as `type` or `relation` and a name; or the types at an edge's ends."""
+    """A property's owner, as `type` or `relation` and a name; or the types at an edge's ends, and then `EITHER_WAY`
+    if it has no direction."""
     candidate: int = 0
     """The key of the change to the ontology that would admit it; 0 when none would."""
     wake: int = 0

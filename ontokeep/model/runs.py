@@ -130,8 +130,10 @@ class Run(msgspec.Struct, kw_only=True):
     changes: Changes = msgspec.field(default_factory=Changes)
     edges_in: float | None = None
     """The share of the batch's new edges that went in."""
+    edges_typed: float | None = None
+    """The share of them that have a relation, and are not mere links."""
     holdups: list[Holdup] = []
-    """What holds back the most of the others."""
+    """What keeps the most of them out, and then what keeps the most untyped."""
     decisions: list[Decided] = []
     """All but the merges that a rule made."""
     ontology_changes: list[OntologyChange] = []

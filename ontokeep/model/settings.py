@@ -27,12 +27,19 @@ class InputSettings(Strict):
 class GovernanceSettings(Strict):
     """When an unknown type, relation or property joins the ontology."""
 
+    waits: Literal["auto", "records", "names"] = "auto"
+    """What waits when a type or relation is unknown. `auto` is `records` if an ontology was declared before the first
+    data came, and else `names`."""
     promote_things: int = Field(default=5, ge=1)
     """Distinct things needed for promotion."""
     promote_sources: int = Field(default=2, ge=1)
     """Distinct sources needed for promotion, where the input names any."""
-    review_things: int = Field(default=1, ge=1)
+    review_things: int = Field(default=2, ge=1)
     """Distinct things from which a candidate goes to review."""
+    review_links: int = Field(default=4, ge=1)
+    """The same for a relation whose edges are in the graph already, as links."""
+    questions_per_100_edges: float = Field(default=5, gt=0)
+    """An ingestion opens only its most useful doubts about merges, until the queue is this long."""
     widen_things: int = Field(default=2, ge=1)
     """Distinct things needed to widen a promoted relation's endpoints or a promoted property's datatype."""
     require_approval: bool = False

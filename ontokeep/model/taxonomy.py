@@ -9,6 +9,8 @@ from ontokeep.model.ontology import RELATED_TO, ROOT, Ontology, Property, Relati
 Types = tuple[str, ...]
 """An entity's types: sorted, with no type beside its own subtype, and empty for a plain Thing."""
 
+PHRASE = "phrase"
+"""The property in which a link keeps the name that its edge came with."""
 _RELATED_TO = Relation(name=RELATED_TO, symmetric=True, origin="builtin")
 
 
@@ -19,6 +21,7 @@ class Taxonomy:
         self.ontology = ontology
         self.types = {entity_type.name: entity_type for entity_type in ontology.types}
         self.relations = {RELATED_TO: _RELATED_TO} | {relation.name: relation for relation in ontology.relations}
+        self.declared_relations = [r for r in ontology.relations if r.origin == "declared" and r.name != RELATED_TO]
         self.children: dict[str, list[str]] = defaultdict(list)
         self._disjoint: dict[str, set[str]] = defaultdict(set)
         self._overlapping: dict[str, set[str]] = defaultdict(set)

@@ -16,10 +16,10 @@ _LONGEST_VALUE = 80
 
 
 class Topic(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """A candidate for the ontology, or a pair of types that may go together."""
+    """A candidate for the ontology, a pair of types that may go together, or a way to read descriptions."""
 
     key: int
-    kind: CandidateKind | Literal["type-pair"] = "type"
+    kind: CandidateKind | Literal["type-pair", "reading"] = "type"
     title: str = ""
     about: tuple[str, ...] = ()
     """The candidate in words, so that a decision on it outlives a rename, or a change in how names are folded."""
@@ -30,6 +30,11 @@ class Topic(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 def pair_topic(pair: tuple[str, str]) -> Topic:
     return Topic(topic("overlap", *sorted(pair)), "type-pair", " and ".join(pair))
+
+
+def reading_topic(relation: str, cue: str) -> Topic:
+    title = f"descriptions that say '{cue}' as {relation}" if cue else f"descriptions as {relation}"
+    return Topic(topic("reading", relation, cue), "reading", title, ("reading", relation, cue))
 
 
 class Tally(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):

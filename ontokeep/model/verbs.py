@@ -45,7 +45,7 @@ def spelled_out(name: str) -> str:
 
 @lru_cache(maxsize=65536)
 def base_forms(word: str) -> dict[str, tuple[str, ...]]:
-    """By part of speech, such as `VERB` or `NOUN`. An inflected word that the dictionary lacks is read by its ending."""
+    """By part of speech, such as `VERB` or `NOUN`. A word that the dictionary lacks is read by its ending."""
     import lemminflect  # it takes half a second to load
 
     found: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(word)

@@ -121,7 +121,14 @@ for _columns in (("gain", "ended"), ("topic", "gain", "one", "other", "ended")):
     sa.Index(f"ix_open_{_columns[0]}", *item.c[_columns], sqlite_where=_is_open, postgresql_where=_is_open)
 
 run = sa.Table(
-    "run", graph, _number("id", key=True), _text("at"), _text("report"), _text("totals"), _number("rules", null=True)
+    "run",
+    graph,
+    _number("id", key=True),
+    _text("at"),
+    _text("report"),
+    _text("totals"),
+    _number("rules", null=True),
+    _number("links", null=True),
 )
 
 store_property = sa.Table("store_property", graph, sa.Column("name", sa.Text, primary_key=True), _text("value"))

@@ -30,6 +30,7 @@ class Writer(View):
         self.before = self.as_of(self.previous_run)
         self.rules = self.runs.rules()
         """The version of the admission rules to record with this run."""
+        self.links = self.runs.links()
         self._counts = self.runs.row_counts()
         snapshot.taxonomy = self.before.taxonomy
         erased = self.tombstones.every()[-1].last_ids if self.totals.erasures else {}
@@ -116,7 +117,7 @@ class Writer(View):
             self._counts[table.name] += self._connection.execute(
                 insert.execution_options(preserve_rowcount=True)
             ).rowcount
-        self.rules = self.as_of(run).runs.rules()
+        self.rules, self.links = self.as_of(run).runs.rules(), self.as_of(run).runs.links()
         self.change_ontology(self.as_of(run).taxonomy)
 
     def rewrite(self, table: Table[Value], old: Sequence[Version[Value]], new: Sequence[Version[Value]]) -> None:
@@ -151,6 +152,7 @@ class Writer(View):
             "id": self.run,
             "at": report.at,
             "rules": self.rules,
+            "links": None if self.links is None else int(self.links),
             "totals": msgspec.json.encode(self._counts).decode(),
         }
         self._connection.execute(schema.run.insert(), {**row, "report": _text(report)})

@@ -13,8 +13,8 @@ from ontokeep.relations.evidence import Clauses, Evidence, content_words
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.sentences import Sentence
 
-WEIGHTS = Evidence(1, 1, 1, 1)
-NONE_OF_THEM = 0.0
+WEIGHTS = Evidence(4.5, 0.9, 2.3, 0.7)
+NONE_OF_THEM = 3.2
 """The score to beat. It and the weights are what `benchmarks/relations.py` prints."""
 SURE = 0.6
 
@@ -46,7 +46,9 @@ class Chooser:
         clauses = [Clauses(edge.sentence, content_words(edge.keywords)[:8], self._likeness) for edge in edges]
         names = {one.label or one.name for own in fitting for one, _ in own}
         kinds = [[_kinds(*end) for end in zip(edge.sentence.names, edge.types, strict=True)] for edge in edges]
-        said = [word for at, own in enumerate(fitting) if own for w in (clauses[at].vocabulary, *kinds[at]) for word in w]
+        said = [
+            word for at, own in enumerate(fitting) if own for w in (clauses[at].vocabulary, *kinds[at]) for word in w
+        ]
         self._likeness.learn([*said, *(word for name in names for word in content_words(name))])
         return [
             [

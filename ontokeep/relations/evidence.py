@@ -139,7 +139,10 @@ class Clauses:
 
     def _owner(self, cue: int) -> int | None:
         """Whose capital it is, in `the capital of Peru` and `Peru's capital`."""
-        if self._words[cue + 1 : cue + 2] in (["of"], ["in"], ["for"]) and (side := self._side_after(cue + 1)) is not None:
+        if (
+            self._words[cue + 1 : cue + 2] in (["of"], ["in"], ["for"])
+            and (side := self._side_after(cue + 1)) is not None
+        ):
             return side
         earlier = [(end, side) for side in (0, 1) for _, end in self._sentence.spans[side] if end <= cue]
         return max(earlier)[1] if earlier else self._first_side()

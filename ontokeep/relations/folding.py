@@ -23,6 +23,7 @@ _FEWEST_SHARED, _SHARED = 3, 0.5
 
 class Phrase(NamedTuple):
     name: str
+    things: int
     pairs: frozenset[Pair]
     """The entities that it joins, in its own direction."""
     ends: Counter[tuple[str, str]]
@@ -56,7 +57,7 @@ def clusters(
 ) -> list[Cluster]:
     """Each phrase is in one cluster. `stated` has the known relations that join the phrases' pairs."""
     by_sense: dict[str, list[Phrase]] = defaultdict(list)
-    for phrase in sorted(phrases, key=lambda phrase: (-len(phrase.pairs), phrase.name)):
+    for phrase in sorted(phrases, key=lambda phrase: (-phrase.things, phrase.name)):
         by_sense[sense(phrase.name).key].append(phrase)
     known = _by_sense(taxonomy)
     found: list[Cluster] = []
@@ -69,18 +70,22 @@ def clusters(
                 left.append(phrase)
         if left:
             first = sense(left[0].name).turned
-            found.append(Cluster(None, [Member(p, sense(p.name).turned != first, _why(p.name, left[0].name)) for p in left]))
+            found.append(
+                Cluster(None, [Member(p, sense(p.name).turned != first, _why(p.name, left[0].name)) for p in left])
+            )
     return _joined_by_pairs(found, stated, taxonomy, likeness)
 
 
-def close_relations(phrases: Sequence[Phrase], taxonomy: Taxonomy, likeness: Likeness) -> dict[str, str]:
-    """For each phrase that may well be a declared relation, that relation."""
-    declared = [one for one in taxonomy.relations.values() if one.origin == "declared" and one.name != RELATED_TO]
+def close_relations(
+    phrases: Sequence[Phrase], relations: Sequence[Relation], taxonomy: Taxonomy, likeness: Likeness
+) -> dict[str, str]:
+    """For each phrase that may well be one of the relations, that relation."""
     fitting = {
         phrase.name: [
             relation.name
-            for relation in declared
-            if wording(phrase.name)[2:] == wording(relation.name)[2:]
+            for relation in relations
+            if relation.name != RELATED_TO
+            and wording(phrase.name)[2:] == wording(relation.name)[2:]
             and (_fits(phrase, relation, False, taxonomy) or _fits(phrase, relation, True, taxonomy))
         ]
         for phrase in phrases
@@ -97,7 +102,7 @@ def close_relations(phrases: Sequence[Phrase], taxonomy: Taxonomy, likeness: Lik
 def _by_sense(taxonomy: Taxonomy) -> dict[str, list[tuple[Relation, str, bool]]]:
     """Each spelling of each relation, with whether it runs against the relation."""
     found = defaultdict(list)
-    for relation in taxonomy.relations.values():
+    for relation in (one for one in taxonomy.relations.values() if one.name != RELATED_TO):
         inverses = filter(None, (relation.inverse, *relation.inverse_aliases))
         for spelling, turned in (*((one, False) for one in relation.spellings()), *((one, True) for one in inverses)):
             found[sense(spelling).key].append((relation, spelling, turned))
@@ -144,8 +149,11 @@ def _joined_by_pairs(
     for cluster in sorted((one for one in found if not one.relation), key=lambda one: -len(one.pairs)):
         pairs = cluster.pairs
         match = next(_sharing(cluster.name, pairs, joining, likeness), None)
-        if match is None or (match[0] not in new and taxonomy.relations[match[0]].origin == "declared"
-                             and not _fits(cluster.members[0].phrase, taxonomy.relations[match[0]], match[1], taxonomy)):
+        if match is None or (
+            match[0] not in new
+            and taxonomy.relations[match[0]].origin == "declared"
+            and not _fits(cluster.members[0].phrase, taxonomy.relations[match[0]], match[1], taxonomy)
+        ):
             new[cluster.name] = cluster
             for pair in pairs:
                 joining[pair].append(cluster.name)
@@ -164,7 +172,10 @@ def _sharing(
     name: str, pairs: set[Pair], joining: Mapping[Pair, Collection[str]], likeness: Likeness
 ) -> Iterator[tuple[str, bool, int]]:
     shared = Counter(
-        (other, turned) for pair in pairs for turned in (False, True) for other in joining.get(pair[:: -1 if turned else 1], ())
+        (other, turned)
+        for pair in pairs
+        for turned in (False, True)
+        for other in joining.get((pair[1], pair[0]) if turned else pair, ())
     )
     for (other, turned), count in sorted(shared.items(), key=lambda item: (-item[1], item[0])):
         if count >= max(_FEWEST_SHARED, _SHARED * len(pairs)) and other != RELATED_TO and not _differ(name, other):

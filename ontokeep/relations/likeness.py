@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any
+
+from rapidfuzz.distance import Prefix
 
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.verbs import lemma
@@ -32,7 +33,7 @@ class Likeness:
         """From 0 for unrelated words to 1 for forms of one word."""
         if lemma(one) == lemma(other):
             return 1.0
-        stem = len(commonprefix([one, other]))
+        stem = Prefix.similarity(one, other)
         if stem >= max(_SHORTEST_STEM, min(len(one), len(other)) - 2):
             return _ONE_STEM
         return max(0.0, (self.cosine(one, other) - _UNRELATED) / (1 - _UNRELATED))

@@ -43,7 +43,14 @@ def _with_the_usual_verb(words: tuple[str, ...]) -> tuple[str, ...]:
     if first in _BEING_SOMEWHERE and not _PLACES.isdisjoint(rest):
         return ("located", *rest)
     found = _table().get(lemma(first))
-    if found and not found.turned and " " not in found.key and lemma(first) not in STATES and is_a("VERB", first) and rest[0] in PREPOSITIONS - {"of"}:
+    if (
+        found
+        and not found.turned
+        and " " not in found.key
+        and lemma(first) not in STATES
+        and is_a("VERB", first)
+        and rest[0] in PREPOSITIONS - {"of"}
+    ):
         return (found.key, *["past"] * (lemma(first) != first), *rest)
     return words
 

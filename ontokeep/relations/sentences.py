@@ -40,7 +40,9 @@ class Sentence:
         """The places of the words that name an end."""
         parts = [_parts_of(name) for name in names]
         shared = set(parts[0][1:]) & set(parts[1][1:])
-        wanted = [(part, side, at) for side in (0, 1) for at, part in enumerate(parts[side]) if not at or part not in shared]
+        wanted = [
+            (part, side, at) for side in (0, 1) for at, part in enumerate(parts[side]) if not at or part not in shared
+        ]
         for part, side, at in sorted(wanted, key=lambda one: (-len(one[0]), one[2])):
             if not at or not self.spans[side]:
                 self._mark(part, side)
@@ -100,7 +102,9 @@ def _parts_of(name: str) -> list[tuple[str, ...]]:
     core = whole[: next((at for at, word in enumerate(whole) if at and word in ("(", ",")), len(whole))]
     if _OWNS in core or "of" in core:
         return [whole, core]
-    runs = (core[start:end] for start in range(len(core)) for end in (len(core), start + 1) if not start or end == len(core))
+    runs = (
+        core[start:end] for start in range(len(core)) for end in (len(core), start + 1) if not start or end == len(core)
+    )
     return [whole, core, *(run for run in runs if len("".join(run)) > 2 and run[0] not in PREPOSITIONS | ARTICLES)]
 
 

@@ -39,7 +39,15 @@ def _quarantined(stored: StoredRecord, hold: Hold) -> Json:
     record = batch_form(stored)
     if hold.part != "record" and not isinstance(stored.body, Malformed):
         value = {"value": (stored.body.properties or {})[hold.name]} if hold.part == "property" else {}
-        record = {"kind": hold.part, "id": record["id"], "source": stored.body.source, "name": hold.name, **value}
+        ends = {end: record[end] for end in ("from", "to") if hold.part == "relation"}
+        record = {
+            "kind": hold.part,
+            "id": record["id"],
+            "source": stored.body.source,
+            "name": hold.name,
+            **value,
+            **ends,
+        }
     return {
         "kind": "quarantined",
         "id": f"{ids.RECORD}{stored.id}",

@@ -7,7 +7,7 @@ from ontokeep.governance.candidates import Candidate, grouped
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import Graph
-from ontokeep.graph.waiting import sightings, stances
+from ontokeep.graph.waiting import sightings, stances, with_floors
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.holds import Hold
@@ -29,18 +29,16 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
     ranked = sorted(by_cause.values(), key=lambda own: (_part(own[0].hold) != "record", -len(own), own[0].hold.cause))
     wanted = ranked[offset:][:limit]
     held = [row for own in wanted for row in own if row.hold.candidate]
-    candidates = {candidate.key: candidate for candidate in grouped(sightings(graph, held))}
+    candidates = {candidate.key: candidate for candidate in with_floors(graph, grouped(sightings(graph, held)))}
     records = graph.records.get({row.record for own in wanted for row in own[:_EXAMPLES] if not row.hold.candidate})
     said = stances(graph, Vocabulary(graph.taxonomy))
     items = {
-        i.question.topic.key: i.id
-        for i in graph.items.by_topic(candidates)
-        if isinstance(i.question, CandidateQuestion)
+        i.question.topic.key: i for i in graph.items.by_topic(candidates) if isinstance(i.question, CandidateQuestion)
     }
     draft = Draft(graph.taxonomy.ontology)
 
     def candidate_group(candidate: Candidate) -> Json:
-        stance = said[candidate.key]
+        stance, item = said[candidate.key], items.get(candidate.key)
         things, sources = candidate.lacks(*promotion.needs(candidate, settings))
         return {
             "reason": candidate.hold.reason,
@@ -49,8 +47,8 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
             **candidate.evidence(),
             "needs": {"things": things, "sources": sources},
             "rejected": stance == "rejected",
-            "why": promotion.outcome(candidate, stance, draft, settings).why,
-            "item": f"{ids.ITEM}{items[candidate.key]}" if candidate.key in items else None,
+            "why": item.question.why if item else promotion.outcome(candidate, stance, draft, settings).why,
+            "item": f"{ids.ITEM}{item.id}" if item else None,
         }
 
     def other_group(own: list[Held]) -> Json:
@@ -71,7 +69,7 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
 
 
 def _part(hold: Hold) -> str:
-    return "property" if hold.part == "property" else "record"
+    return "record" if hold.part == "other-type" else hold.part
 
 
 def _example(record: Record, hold: Hold) -> str:
@@ -83,4 +81,4 @@ def _example(record: Record, hold: Hold) -> str:
         case Node():
             return record.name
         case Edge():
-            return f"{record.tail} -{record.type}-> {record.head} in {record.source}"
+            return f"{record.tail} -{record.phrase}-> {record.head} in {record.source}"

@@ -10,6 +10,7 @@ from xxhash import xxh3_128_intdigest
 from ontokeep.engine.acts.snapshots import replace_snapshot
 from ontokeep.engine.acts.withdrawing import keep, withdraw
 from ontokeep.engine.editor import Editor
+from ontokeep.engine.growth import only_names_wait
 from ontokeep.engine.values import Outputs, Pending, Receipt, Touched, Withdrawn
 from ontokeep.erasure import hold_out
 from ontokeep.governance.admission import RULES_VERSION, Admission
@@ -44,9 +45,10 @@ def take_in(editor: Editor, batch: Batch, snapshot: str | None) -> Outputs:
         present = {*repeated, *range(store.first_record, store.first_record + len(new))}
         withdrawn |= replace_snapshot(editor, snapshot, present, pending, withdrawn.successors)
     editor.touch(Touched(withdrawn.rebound))
-    if store.rules != RULES_VERSION:  # an earlier release judged the store's records
+    rules = RULES_VERSION, only_names_wait(store, editor.settings.governance)
+    if (store.rules, store.links) != rules:  # an earlier release, or another setting, judged the store's records
         editor.touch(Touched(set(range(1, store.first_record))))
-        store.rules = RULES_VERSION
+        store.rules, store.links = rules
     return pending, withdrawn, Receipt(counts, len(kept.edges), batch.files)
 
 

@@ -1,29 +1,36 @@
 """Turns pending records into claims and holds, and does so again whenever the ontology grows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import msgspec
 
 from ontokeep.engine.stages.binding import Binder, Binding
+from ontokeep.engine.stages.descriptions import Descriptions, Untyped
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.impact import properties_not_in
 from ontokeep.model.claims import Claim
 from ontokeep.model.holds import Hold
+from ontokeep.model.names import is_placeholder_relation
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.stored import Pair
-from ontokeep.model.taxonomy import Types
+from ontokeep.model.taxonomy import PHRASE, Types
 from ontokeep.ontology_store import Writer
+from ontokeep.relations.sentences import Said
 from ontokeep.timeline import ends_before_it_starts
 
 Verdict = tuple[tuple[Claim, ...], tuple[Hold, ...]]
 
 _as_json = msgspec.json.Encoder(order="sorted").encode
+_is_no_name = lru_cache(maxsize=4096)(is_placeholder_relation)
 
 
 class Judge:
-    def __init__(self, store: Writer, binder: Binder, admission: Admission) -> None:
-        self._store, self._binder, self._admission = store, binder, admission
+    def __init__(self, store: Writer, binder: Binder, descriptions: Descriptions, admission: Admission) -> None:
+        self._store, self._binder, self._descriptions, self._admission = store, binder, descriptions, admission
+        self._said: dict[int, Said] = {}
         self._bindings: dict[int, Binding] = {}
         self._types: dict[int, Types] = {}
         self._judged = Pending()
@@ -47,7 +54,29 @@ class Judge:
         entities = {entity_of[record] for records in (nodes, ends) for record in records if record in entity_of}
         self._types.update(self._store.entities.types_of(entities - self._types.keys()))
         self._judged = pending
+        if untyped := self._untyped(bindings):
+            self._said.update(self._descriptions.read(untyped, admission))
         self._judge([*again, *nodes, *bindings])
+
+    def _untyped(self, bindings: Mapping[int, Binding]) -> dict[int, Untyped]:
+        """The edges that have a description in place of a type."""
+        edges, known = self._judged.edges, self._judged.nodes
+        described = {
+            record: ends
+            for record, ends in bindings.items()
+            if (edges[record].prose or edges[record].properties)
+            and _is_no_name(edges[record].phrase)
+            and not isinstance(ends, Hold)
+        }
+        stored = self._store.records.nodes({end for ends in described.values() for end in ends if end not in known})
+        return {
+            record: Untyped(
+                edges[record],
+                ((known.get(tail) or stored[tail]).name, (known.get(head) or stored[head]).name),
+                (self._types[self._binder.entity_of[tail]], self._types[self._binder.entity_of[head]]),
+            )
+            for record, (tail, head) in described.items()
+        }
 
     def _affected_by(self, admission: Admission) -> set[int]:
         """What is held, and what was admitted under a relation or property that has changed."""
@@ -57,7 +86,11 @@ class Judge:
         changed = {name for name, relation in old.relations.items() if new.relations.get(name) != relation}
         changed |= {own.name for name, one in old.types.items() for own in properties_not_in(new.types.get(name), one)}
         claims = self.claims.items() if changed else ()
-        return {*self.holds, *(record for record, own in claims if any(claim.predicate in changed for claim in own))}
+        return {
+            *self.holds,
+            *(self._said if changed else ()),
+            *(record for record, own in claims if any(claim.predicate in changed for claim in own)),
+        }
 
     def _judge(self, records: Iterable[int]) -> None:
         nodes, edges = self._judged.nodes, self._judged.edges
@@ -92,17 +125,24 @@ class Judge:
         if isinstance(binding, Hold):
             return (), (binding,)
         tail, head = entity_of[binding[0]], entity_of[binding[1]]
-        relation, swapped, turned, hold = admission.edge(
-            edge.phrase, edge.undirected, self._types[tail], self._types[head]
-        )
+        said, phrase, types = self._said.get(record), edge.phrase, (self._types[tail], self._types[head])
+        verdict = admission.described(said, *types) if said else admission.edge(phrase, edge.undirected, *types)
+        relation, swapped, turned, hold = verdict
         holds: tuple[Hold, ...] = (hold,) if hold else ()
         values = None
         if relation:
-            if tail > head if relation.symmetric else swapped:
+            keeps_phrase = hold is not None and not said
+            if tail > head if relation.symmetric and (edge.undirected or not keeps_phrase) else swapped:
                 tail, head = head, tail
             if edge.properties:
-                admitted, held = admission.properties(edge.properties, relation)
-                values, holds = dict(admitted) or None, tuple(held)
+                # What an extractor notes on all its edges, such as a weight, belongs to no one relation.
+                owner = admission.taxonomy.relations[RELATED_TO] if said else relation
+                field = edge.phrase_field
+                given = {k: v for k, v in edge.properties.items() if k != field} if field else edge.properties
+                admitted, held = admission.properties(given, owner)
+                values, holds = dict(admitted) or None, (*holds, *held)
+            if keeps_phrase:
+                values = {**(values or {}), PHRASE: phrase}
         if holds:
             self.ends[record] = tail, head
         name = relation.name if relation else ""

@@ -16,7 +16,7 @@ from ontokeep.governance.admission import Admission
 from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.ends import node_topic
-from ontokeep.graph import Graph, waiting
+from ontokeep.graph import Graph, Scope, waiting
 from ontokeep.model.decisions import Stance
 from ontokeep.model.matching import Doubt
 from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion, TypePairQuestion, merges_among
@@ -26,15 +26,33 @@ from ontokeep.ontology_store import Writer
 from ontokeep.review import likeness
 
 _MERGES_FOR_A_PAIR_OF_TYPES = 3
+_ALWAYS_ROOM_FOR, _MENTIONS_AN_EDGE = 50, 4
+_WORTH_OF_A_TYPE = 0.05
+"""What it gains to type an edge that is in as a link, where letting one in gains 1."""
 
 
 def update_queue(
     store: Writer, settings: Settings, admission: Admission, resolved: Resolved, wanted: Wanted, touched: Touched
 ) -> None:
     stances = waiting.stances(store, admission.vocabulary)
-    pairs = _ask_about_merges(store, resolved.doubts, touched, stances)
-    items = _about_type_pairs(store, pairs) + _about_candidates(store, wanted.candidates, stances, settings.governance)
-    _ask_about_topics(store, {*pairs, *wanted.keys}, items)
+    _ask_about_topics(
+        store, wanted.keys, _about_candidates(store, wanted.candidates, stances, settings.governance), CandidateQuestion
+    )
+    pairs = _ask_about_merges(store, _worth_asking(store, resolved.doubts, settings.governance), touched, stances)
+    _ask_about_topics(store, {*pairs, *wanted.keys}, _about_type_pairs(store, pairs), TypePairQuestion)
+
+
+def _worth_asking(store: Writer, doubts: Sequence[Doubt], settings: GovernanceSettings) -> Sequence[Doubt]:
+    """The doubts that gain most, as far as the queue has room. Those that one question about types settles are free."""
+    if len(doubts) <= _ALWAYS_ROOM_FOR:
+        return doubts
+    # A table of things has few edges or none, and its duplicates are what its owner came for.
+    edges, mentions = store.claims.count_admitted_edges(Scope()), store.mentions.count(Scope())
+    size = edges if edges * _MENTIONS_AN_EDGE >= mentions else 2 * mentions
+    room = int(size * settings.questions_per_100_edges / 100) - store.items.count_open()
+    ranked = sorted((doubt for doubt in doubts if not doubt.types), key=lambda doubt: -doubt.gain)
+    dropped = {id(doubt) for doubt in ranked[max(room, _ALWAYS_ROOM_FOR) :]}
+    return [doubt for doubt in doubts if id(doubt) not in dropped]
 
 
 def _ask_about_merges(
@@ -101,7 +119,10 @@ def _about_candidates(
         )
         # The whole part of a candidate's gain is the edges that wait for it. Its things only break ties.
         weight = one.things * (0.1 if one.hold.part == "property" else 0.5)
-        items.append(Item(0, edges[one.key] + weight / (1 + weight), question))
+        is_in = one.hold.part in ("relation", "label")
+        items.append(
+            Item(0, _WORTH_OF_A_TYPE * one.things if is_in else edges[one.key] + weight / (1 + weight), question)
+        )
     return items
 
 
@@ -113,9 +134,9 @@ def _edges_behind(store: Writer, candidates: Sequence[Candidate]) -> Counter[int
     return through_an_end + Counter(key for key, body in held if not isinstance(body, Node))
 
 
-def _ask_about_topics(store: Writer, keys: Collection[int], items: Sequence[Item]) -> None:
-    """Make `items` the open ones among these topics. An item keeps its id, and its advice while its evidence stays."""
-    last = {_topic(version.value): version for version in store.items.by_topic.history(keys)}
+def _ask_about_topics(store: Writer, keys: Collection[int], items: Sequence[Item], kind: type) -> None:
+    """Make `items` the open ones of a kind among these topics. Each keeps its id, and any advice that still fits."""
+    last = {_topic(v.value): v for v in store.items.by_topic.history(keys) if isinstance(v.value.question, kind)}
     now = []
     for item in items:
         if version := last.get(_topic(item)):

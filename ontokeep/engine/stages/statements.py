@@ -5,14 +5,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ontokeep.engine.folding import with_close_relations
 from ontokeep.engine.growth import Growth
 from ontokeep.engine.stages.binding import Binder
 from ontokeep.engine.stages.claims import Judge
+from ontokeep.engine.stages.descriptions import Descriptions
 from ontokeep.engine.stages.entities import Resolved
 from ontokeep.engine.values import FactKey, Pending, Services, Touched, Withdrawn, fact_keys
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.ends import id_topic, node_topic
+from ontokeep.graph.waiting import with_floors
 from ontokeep.model.claims import Claim
 from ontokeep.model.records import Node
 from ontokeep.model.settings import Settings
@@ -20,6 +23,8 @@ from ontokeep.model.stored import Held
 from ontokeep.ontology_store import Lookup, Writer
 
 Part = TypeVar("Part", Claim, Held)
+
+_KINDS = ("relation", "endpoints", "property", "datatype")
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,14 @@ def admit_statements(
 ) -> tuple[Stated, Wanted, Admission, Pending]:
     pending = pending.including(store, _affected(store, pending, withdrawn, touched))
     growth = Growth(store, settings, services)
-    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), admission)
+    descriptions = Descriptions(services.embedder)
+    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), descriptions, admission)
     judge.judge(pending, admission)
-    while growth.promote(
-        ["relation", "endpoints", "property", "datatype"], admission, pending, judge.holds, judge.ends
-    ):
+    while growth.promote(_KINDS, admission, pending, judge.holds, judge.ends, judge.claims.values()):
         admission, affected = growth.follow(admission)
         pending = pending.including(store, affected.records)
         judge.judge(pending, admission)
+    descriptions.record_decisions(store)
 
     older = {*pending.older, *withdrawn.records}
     claims = [claim for record in sorted(judge.claims) for claim in judge.claims[record]]
@@ -66,7 +71,8 @@ def admit_statements(
     holds = [Held(record, *numbered) for record in sorted(judge.holds) for numbered in enumerate(judge.holds[record])]
     waited = _replace(store, store.quarantine.by_record, older, holds)
     keys = {held.hold.candidate for held in (*holds, *waited)} - {0} | touched.topics
-    wanted = Wanted(keys, growth.candidates(keys, admission, pending, judge.holds, judge.ends))
+    candidates = with_floors(store, growth.candidates(keys, admission, pending, judge.holds, judge.ends))
+    wanted = Wanted(keys, with_close_relations(candidates, store.taxonomy, settings, growth.likeness))
     return Stated(claims, stale), wanted, admission, pending
 
 

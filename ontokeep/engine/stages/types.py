@@ -19,7 +19,8 @@ def admit_types(
     store: Writer, settings: Settings, services: Services, restored: Restored, pending: Pending, touched: Touched
 ) -> tuple[Admission, Pending, Touched]:
     """The records that waited for a new type join the pending ones."""
-    growth, admission = Growth(store, settings, services), Admission(restored.taxonomy, settings.input.date_order)
+    growth = Growth(store, settings, services)
+    admission = growth.admission(restored.taxonomy)
     while True:
         admission, affected = growth.follow(admission)
         touched |= affected

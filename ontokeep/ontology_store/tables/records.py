@@ -86,6 +86,10 @@ class Quarantine(Table[Held]):
         """The holds on the records that wait whole, from the record `first` on."""
         return (held for chunk in self._scan(self.c.part == "record", self.c.record >= first) for held in chunk)
 
+    def links(self, first: int = 0) -> Iterator[Held]:
+        """The holds on the relations of edges that went in as links, from the record `first` on."""
+        return (held for chunk in self._scan(self.c.part == "relation", self.c.record >= first) for held in chunk)
+
     def count(self, part: Part, scope: Scope = Scope()) -> int:  # noqa: B008  (it is immutable)
         return self._count_within(scope, self.c.record, self.c.part == part)
 

@@ -55,6 +55,11 @@ class Runs:
         """The version of the admission rules that all records were judged by after the last run."""
         return int(self._of(_run.rules, self.last()) or 0)
 
+    def links(self) -> bool | None:
+        """Whether only names wait, and their data goes in. None until an ingestion has settled that."""
+        found = self._of(_run.links, self.last())
+        return None if found is None else bool(found)
+
     def row_counts(self) -> Counter[str]:
         if self._snapshot.totals is None:
             self._snapshot.totals = Counter(

@@ -82,6 +82,12 @@ class Claims(_Statements[Claim]):
     def count_admitted_edges(self, scope: Scope) -> int:
         return self._count_within(scope, self.c.record, self.c.position == 0, self.c.predicate != "")
 
+    def count_by_relation(self, names: Collection[str], first_record: int = 0) -> Counter[str]:
+        """How many edges each of these relations has."""
+        among = (self._live, self.c.position == 0, self.c.predicate.in_(names), self.c.record >= first_record)
+        query = sa.select(self.c.predicate, sa.func.count()).where(*among).group_by(self.c.predicate)
+        return Counter(dict(self.snapshot.connection.execute(query).tuples().all()) if names else {})
+
 
 class Facts(_Statements[Fact]):
     """Where a look-up takes `since`, it sees only what later runs wrote, or everything if that is None."""

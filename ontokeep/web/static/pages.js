@@ -83,7 +83,8 @@ export async function runs(from) {
 function run(one, open) {
   const { checks, status } = one.health;
   const read = Object.entries(one.records).filter(([, count]) => count).map(([what, count]) => `${number(count)} ${what}`);
-  const edges = one.edges_in === null ? [] : [`${Math.round(100 * one.edges_in)}% of edges went in`];
+  const typed = one.edges_typed === null ? "" : `, ${Math.round(100 * one.edges_typed)}% typed`;
+  const edges = one.edges_in === null ? [] : [`${Math.round(100 * one.edges_in)}% of edges went in${typed}`];
   const failed = checks.filter((check) => check.status !== "pass");
   const canUndo = ["review", "merge", "split"].includes(one.kind) && one.status === "published" && one.decisions.length > 0;
   return h("details.card.run", { open },

@@ -41,6 +41,7 @@ def upgrade(part: str) -> None:
         report["decisions"] = [{**decided, "subject": ""} for decided in report["decisions"]]
     rows = [{"id": number, "report": json.dumps(report)} for number, report in reports]
     op.add_column("run", _number("rules", nullable=True))
+    op.add_column("run", _number("links", nullable=True))
     _each(connection, sa.text("UPDATE run SET report = :report, rules = 1 WHERE id = :id"), rows)
 
     _versioned("ban", _number("erasure", primary_key=True), _number("hash", primary_key=True))
