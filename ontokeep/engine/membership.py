@@ -9,7 +9,7 @@ from ontokeep.graph.decisions import records_ever
 from ontokeep.graph.opening import keys_of
 from ontokeep.model.decisions.entities import Merge
 from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.profiles import Spelling, combined, display_name
+from ontokeep.model.profiles import Spelling, combined, display_name, fair_types
 from ontokeep.model.records import Node, mark
 from ontokeep.model.stored import Entity, Membership, Redirect
 from ontokeep.model.taxonomy import Taxonomy
@@ -17,7 +17,7 @@ from ontokeep.ontology_store import Writer
 
 
 def entity_of_spellings(taxonomy: Taxonomy, number: int, spellings: list[Spelling]) -> Entity:
-    types = spellings[0].types if len(spellings) == 1 else taxonomy.leaves(t for s in spellings for t in s.types)
+    types = spellings[0].types if len(spellings) == 1 else fair_types(spellings, taxonomy)
     return Entity(number, types, display_name(spellings), spellings)
 
 

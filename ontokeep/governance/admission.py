@@ -13,7 +13,6 @@ from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.model.values import is_blank
 from ontokeep.relations.senses import sense
 from ontokeep.relations.sentences import Said
-from ontokeep.relations.wording import says_nothing
 
 RULES_VERSION = 2
 """Raise it when a record may be judged or dated otherwise. A store's next ingestion then judges all its records."""
@@ -165,7 +164,7 @@ class Admission:
         found = self.vocabulary.relation(name)
         if found is None:
             name = verbs.spelled_out(name)
-            key, debris = relation_topic(name), names.is_debris(name) or says_nothing(name)
+            key, debris = relation_topic(name), names.is_debris(name)
             if debris:
                 return EdgeVerdict(None, hold=Hold("record", "debris", name, self._ends(tail, head), 0, key))
             hold = Hold("record", "unknown-relation", name, self._ends(tail, head), key, sense_topic(name))

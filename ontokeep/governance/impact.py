@@ -56,8 +56,11 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
             found.relations.add(name)
         elif relation.endpoints != new.endpoints:
             gained = set(new.endpoints) - set(relation.endpoints)
-            # Edges that were turned round may fit a new pair as they stand.
-            lets_turned_stand = any(old.fits(relation, old.leaves([head]), old.leaves([tail])) for tail, head in gained)
+            # Edges that were turned round may fit a new pair as they stand. One of their ends may have no type.
+            lets_turned_stand = any(
+                old.fits(relation, old.leaves([head]), ()) or old.fits(relation, (), old.leaves([tail]))
+                for tail, head in gained
+            )
             if lets_turned_stand or not set(relation.endpoints) <= set(new.endpoints):
                 found.relations.add(name)
     return found

@@ -18,6 +18,7 @@ from ontokeep.model.ontology import EntityType, Property, Relation
 from ontokeep.model.patches import Patch
 from ontokeep.model.proposals import Proposal
 from ontokeep.model.settings import GovernanceSettings
+from ontokeep.relations.wording import says_nothing
 
 
 class Outcome(NamedTuple):
@@ -54,6 +55,8 @@ def outcome(candidate: Candidate, stance: Stance, draft: Draft, settings: Govern
         return Outcome("review", "only a person widens a declared relation")
     if candidate.kind == "relation" and endpoints.is_narrative(candidate):
         return Outcome("review", "it is a verb of speech that runs between all kinds of ends")
+    if candidate.kind == "relation" and says_nothing(candidate.name):
+        return Outcome("review", "it has no word that says what the relation is")
     if value := value_likeness(candidate):
         return Outcome("review", f"it is likely a property, since {value}")
     if settings.require_approval:

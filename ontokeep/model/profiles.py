@@ -1,13 +1,15 @@
 """An entity as the sum of its mentions."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
 import msgspec
 
-from ontokeep.model.taxonomy import Types
+from ontokeep.model.taxonomy import Taxonomy, Types
 
 _RECORDS_PER_SPELLING, _MOST_EXEMPLARS = 3, 16
+_FAIR_SHARE = 0.2
 
 
 class Spelling(msgspec.Struct, array_like=True, gc=False):
@@ -31,6 +33,18 @@ def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
             known.count += spelling.count
             known.records = sorted(known.records + spelling.records)[:_RECORDS_PER_SPELLING]
     return sorted(by_form.values(), key=lambda spelling: spelling.records[0])
+
+
+def fair_types(spellings: list[Spelling], taxonomy: Taxonomy) -> Types:
+    """The commonest type, those that a fair share of the typed mentions give, and the subtypes of these."""
+    given: Counter[str] = Counter()
+    for spelling in spellings:
+        given.update(dict.fromkeys(spelling.types, spelling.count))
+    if len(given) < 2:
+        return tuple(given)
+    least = min(max(given.values()), _FAIR_SHARE * sum(spelling.count for spelling in spellings if spelling.types))
+    fair = {name for name, count in given.items() if count >= least}
+    return taxonomy.leaves(name for name in given if not fair.isdisjoint(taxonomy.lineage(name)))
 
 
 def display_name(spellings: list[Spelling]) -> str:

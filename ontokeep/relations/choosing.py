@@ -13,10 +13,11 @@ from ontokeep.relations.evidence import Clauses, Evidence, content_words
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.sentences import Sentence
 
-WEIGHTS = Evidence(4.5, 0.9, 2.3, 0.7)
+WEIGHTS = Evidence(4.5, 0.8, 2.4, 0.6)
 NONE_OF_THEM = 3.2
 """The score to beat. It and the weights are what `benchmarks/relations.py` prints."""
 SURE = 0.6
+_MOST_ALIASES = 3
 
 
 class Described(NamedTuple):
@@ -44,18 +45,14 @@ class Chooser:
         """For each edge, the relations and directions that fit its ends and have something in their favour."""
         fitting = [self._fits(*edge.types) for edge in edges]
         clauses = [Clauses(edge.sentence, content_words(edge.keywords)[:8], self._likeness) for edge in edges]
-        names = {one.label or one.name for own in fitting for one, _ in own}
+        names = {name for own in self._fitting.values() for one, _ in own for name in _names(one)}
         kinds = [[_kinds(*end) for end in zip(edge.sentence.names, edge.types, strict=True)] for edge in edges]
         said = [
             word for at, own in enumerate(fitting) if own for w in (clauses[at].vocabulary, *kinds[at]) for word in w
         ]
         self._likeness.learn([*said, *(word for name in names for word in content_words(name))])
         return [
-            [
-                Option(relation.name, turned, found[1], found[0])
-                for relation, turned in own
-                if (found := clauses[at].weigh(relation, int(not turned), kinds[at][not turned]))
-            ]
+            [found for one, turned in own if (found := _best(clauses[at], one, turned, kinds[at][not turned]))]
             for at, own in enumerate(fitting)
         ]
 
@@ -69,6 +66,17 @@ class Chooser:
                 and not (turned and relation.symmetric and self._taxonomy.fits(relation, tail, head))
             ]
         return self._fitting[tail, head]
+
+
+def _names(relation: Relation) -> list[str]:
+    return [*filter(None, [relation.name, relation.label]), *relation.aliases[:_MOST_ALIASES]]
+
+
+def _best(clauses: Clauses, relation: Relation, turned: bool, kinds: Sequence[str]) -> Option | None:
+    """By the name of the relation that the description comes nearest to."""
+    found = [clauses.weigh(name, relation.symmetric, int(not turned), kinds) for name in _names(relation)]
+    best = max(filter(None, found), default=None)
+    return best and Option(relation.name, turned, best[1], best[0])
 
 
 def _kinds(name: str, types: Types) -> list[str]:

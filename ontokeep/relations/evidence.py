@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ontokeep.model import names
-from ontokeep.model.ontology import Relation
 from ontokeep.model.verbs import is_past_form, lemma
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import Sense, sense
@@ -78,32 +77,37 @@ class Clauses:
                     break
         return found
 
-    def weigh(self, relation: Relation, head: int, kinds: Sequence[str]) -> tuple[Evidence, str] | None:
+    def weigh(self, name: str, symmetric: bool, head: int, kinds: Sequence[str]) -> tuple[Evidence, str] | None:
         """With the word that speaks most for it. `head` is the side of the object, and `kinds` say what that is."""
-        own, near, like = _declared_sense(relation.name), self._nearness[head], self._likeness.of
+        own, near, like = _declared_sense(name), self._nearness[head], self._likeness.of
         if any(one.key == f"was {own.key}" for _, _, one in self.senses):
             return None
-        if relation.symmetric:
+        if symmetric:
             near = list(map(max, *self._nearness))
-        wanted = content_words(relation.label or relation.name)
+        wanted = content_words(name)
         said = [(self._words[at], near[at], at) for at in self.places] + [(w, _UNNAMED, -1) for w in self._keywords]
         in_text = [max(((like(w, word) * weight, at) for word, weight, at in said), default=(0.0, -1)) for w in wanted]
         anywhere = [max((like(w, word) for word, _, _ in said), default=0) for w in wanted]
         in_type = [max((like(w, kind) for kind in kinds), default=0) for w in wanted]
         in_name = max((like(w, word) for w in wanted for word in self.name_words[head]), default=0)
         matches = [(near[last], last, one.turned) for _, last, one in self.senses if one.key == own.key]
+        stated = [(last, turned) for _, last, turned in matches if self._side_after(last) is not None]
+        if stated and not (symmetric or own.symmetric):  # a phrase right before an end settles the direction
+            matches = [(1.0, *one) for one in stated if self._subject_of(one[0], one[1] != own.turned) != head]
+            if not matches:
+                return None
         same, last, turned = max(matches, default=(0.0, -1, False))
         best, cue = max(in_text)
         if max(same, best, *in_type, in_name) < _ALIKE:
             return None
         if matches:
             cue = next((at for at in range(last, -1, -1) if at in self.places and at >= last - 2), last)
-        subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, relation)
+        subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
         evidence = Evidence(
             max(same, min(max(text, kind) for (text, _), kind in zip(in_text, in_type, strict=True))),
             1.0 if matches else sum(anywhere) / len(wanted),
             in_name,
-            0.5 if subject is None or relation.symmetric else float(subject != head),
+            0.5 if subject is None or symmetric else float(subject != head),
         )
         return evidence, lemma(self._words[cue]) if cue >= 0 and self._sentence.tokens[cue].islower() else ""
 
@@ -147,10 +151,10 @@ class Clauses:
         earlier = [(end, side) for side in (0, 1) for _, end in self._sentence.spans[side] if end <= cue]
         return max(earlier)[1] if earlier else self._first_side()
 
-    def _subject(self, cue: int, relation: Relation) -> int | None:
+    def _subject(self, cue: int, name: str) -> int | None:
         if cue < 0:
             return None
-        word, said = self._words[cue], [word.casefold() for word in names.words(relation.name)]
+        word, said = self._words[cue], [word.casefold() for word in names.words(name)]
         passive = self._words[cue + 1 : cue + 2] == ["by"]
         is_a_verb = passive or is_past_form(word) or not is_a("NOUN", word)
         is_a_role = said[-1] not in PREPOSITIONS and not is_past_form(said[-1]) and lemma(said[-1]) == said[-1]

@@ -69,6 +69,8 @@ def clusters(
             else:
                 left.append(phrase)
         if left:
+            usual = [p for p in left if wording(p.name).key == wording(key).key and 3 * p.things >= left[0].things]
+            left.sort(key=lambda phrase: phrase not in usual[:1])
             first = sense(left[0].name).turned
             found.append(
                 Cluster(None, [Member(p, sense(p.name).turned != first, _why(p.name, left[0].name)) for p in left])

@@ -72,9 +72,14 @@ class Sentence:
             return
         if any(token[0].isupper() for token in self.tokens[first[1] : second[0]]):
             return
-        said = [word for word in between if word not in ARTICLES and not _is_an_adverb(word)]
+        article = max((at for at, word in enumerate(between) if word in ARTICLES), default=len(between))
+        if all(is_a("ADJ", word) and word not in PREPOSITIONS for word in between[article + 1 :]):
+            between = between[:article]
+        said = [{"are": "is", "were": "was"}.get(w, w) for w in between if w not in ARTICLES and not _is_an_adverb(w)]
+        if said[1:2] == ["and"] and len(said) == 3 and is_a("VERB", said[2]):
+            said = said[:1]
         if after[:1] == [_OWNS]:
-            if said in (["is"], ["are"], ["was"]) and (noun := _noun_opening(after[1:])):
+            if said in (["is"], ["was"]) and (noun := _noun_opening(after[1:])):
                 yield f"{said[0]} {noun} of"
         elif said == ["and"]:
             noun = _noun_opening(after[1:]) if after[:1] == ["are"] else None

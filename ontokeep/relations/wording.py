@@ -17,7 +17,10 @@ ARTICLES = frozenset({"a", "an", "the", "its", "his", "her", "their"})
 _FILLERS = ARTICLES | {"also", "currently", "now", "presently", "still"}
 _NO_LONGER = frozenset({"ex", "former", "formerly", "once", "previously"})
 _WHERE_OR_WHEN = frozenset({"at", "in", "into", "on"})
-_CONJUNCTIONS = frozenset({"and", "or", "but", "when", "where", "while", "that", "which", "who", "than", "if"})
+_EMPTY = frozenset({
+    "and", "as", "at", "be", "by", "can", "for", "from", "in", "into", "may", "must", "of", "on", "or", "shall",
+    "should", "than", "that", "to", "when", "where", "which", "who", "will", "with",
+})  # fmt: skip
 
 
 class Wording(NamedTuple):
@@ -56,9 +59,9 @@ def wording(phrase: str) -> Wording:
 
 
 def says_nothing(phrase: str) -> bool:
-    """Whether it is made of words such as `of` and `by` alone."""
+    """Whether it is made of words such as `of`, `by` and `shall` alone."""
     said = {word.casefold() for word in words(phrase)}
-    return said <= PREPOSITIONS | _CONJUNCTIONS | _FILLERS or wording(phrase).words in (("be", "of"), ("be", "by"))
+    return said <= _EMPTY | _FILLERS or wording(phrase).words in (("be", "of"), ("be", "by"))
 
 
 def is_a(part_of_speech: str, word: str) -> bool:
@@ -93,6 +96,6 @@ def _base_form(parts: tuple[str, ...], at: int) -> str:
     word, base = parts[at], lemma(parts[at])
     if at < len(parts) - 1 and is_past_form(word) and base not in ("be", "have"):
         is_a_deed = base not in STATES and word.endswith("ed") and parts[-1] in _WHERE_OR_WHEN
-        is_a_deed |= word in base_forms(word).get("VERB", ())  # `found` would meet `founded`
+        is_a_deed |= word == "found"  # it would meet `founded`
         base = base if is_a_deed or PREPOSITIONS.isdisjoint(parts[at + 1 : at + 2]) else word
     return re.sub(r"(?<=\w{3}[iy])s(?=e$|ed$|ation$)", "z", base)

@@ -72,7 +72,7 @@ def test_a_blocked_batch_keeps_what_is_of_others(tmp_path):
 
 
 def test_a_name_of_one_word_is_blanked_only_in_related_records(tmp_path):
-    keep = Keep(tmp_path)
+    keep = Keep(tmp_path, governance={"review_things": 1})
     keep.feed(
         node("May", "Person", "a"),
         node("Olaf Lund", "Person", "a", context="A friend of May."),

@@ -15,7 +15,7 @@ NAMES = {
     "Gadget": ["Norvik Shipping", "Skerry", made_up(1), made_up(2)],
     None: ["Lund", "Fulmar"],
 }
-RELATIONS = ["WORKS_AT", "ASSIGNED_TO", "ASSIGNED_TO", "KNOWS", "BUILT", "BUILT", ""]
+RELATIONS = ["WORKS_AT", "ASSIGNED_TO", "ASSIGNED_TO", "KNOWS", "BUILT", "BUILT", "constructed by", "works for", ""]
 VALUES = [{}, {}, {"founded": 1949}, {"founded": 1950}, {"colour": "red"}]
 
 
@@ -35,6 +35,7 @@ def state(keep):
     """Entities keep their ids. A fact that is derived again gets a new one, so facts are compared without theirs."""
     rows = [{**row, "id": None, "values": None} if row["kind"] == "fact" else row for row in keep.export()]
     for row in rows:
+        row["parallel"] = [{**one, "id": None} for one in row.get("parallel", ())]
         row["values"] = {name: [one["value"] for one in own] for name, own in (row.get("values") or {}).items()}
     com = keep.ontology().to_json()
     elements = [
@@ -82,9 +83,9 @@ def counted(keep, change):
     return run
 
 
-def act_and_undo(folder, seed):
+def act_and_undo(folder, seed, waits):
     chance = random.Random(seed)
-    keep = Keep(folder, governance={"promote_things": 4, "review_things": 1})
+    keep = Keep(folder, governance={"promote_things": 4, "review_things": 1, "review_links": 1, "waits": waits})
     for sources in ("abc", "de"):
         counted(keep, lambda sources=sources: keep.feed(*batch(chance, sources)))
     for name in chance.choices(list(ACTS), [4, 2, 2, 2, 1, 1, 1, 1, 1], k=6):
@@ -107,8 +108,9 @@ def act_and_undo(folder, seed):
 
 
 @pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 40))])
-def test_an_undo_restores_everything(tmp_path, seed):
-    act_and_undo(tmp_path, seed)
+@pytest.mark.parametrize("waits", ["records", "names"])
+def test_an_undo_restores_everything(tmp_path, seed, waits):
+    act_and_undo(tmp_path, seed, waits)
 
 
 def test_a_merge_adds_no_fact(keep):

@@ -47,6 +47,11 @@ def decide_in_every_way(keep):
         *(edge("Nils Aas", name, "Kari Aas", "f") for name in ("HIRED", "IS_A_FRIEND_OF")),
         edge("Nils Aas", "ADVISES", "Kari Aas", "f"),
     )
+    keep.feed(
+        *(node(name, kind, "h") for name, kind in (("Liv Dahl", "Person"), ("Fjell", "Company"), ("Tind", "Company"))),
+        edge("Liv Dahl", "adviser to", "Fjell", "h"),
+        edge("Tind", "", "Liv Dahl", "h", context="Liv Dahl advises Tind."),
+    )
     keep.accept(keep.item("type-pair"))
     keep.accept(keep.item("type", "Boat"), alias="Product")
     keep.accept(keep.item("relation", "HIRED"), keep.item("endpoints"))
@@ -59,7 +64,7 @@ def decide_in_every_way(keep):
 
 def live_through_everything(folder):
     """Leaves rows in every table, and a decision of each kind that holds on to records."""
-    keep = Keep(folder)
+    keep = Keep(folder, governance={"review_things": 1})
     keep.feed(
         node("Ida Brandt", "Person", "a", properties={"born": "1980-05", "toy": {"kind": ["drum"]}}),
         node("Olaf Lund", "Person", "a"),

@@ -36,7 +36,7 @@ def queued(keep):
 @pytest.fixture
 def local(tmp_path):
     """The same on SQLite alone."""
-    keep = Keep(tmp_path)
+    keep = Keep(tmp_path, governance={"review_things": 1})
     keep.feed(*RECORDS)
     return keep
 
@@ -72,3 +72,9 @@ def served(local):
             assert server.stderr.read() == ""
 
     return serve
+
+
+@pytest.fixture
+def keep(tmp_path, place):
+    """One sighting makes a question here, so that a queue is short to write."""
+    return Keep(tmp_path, place, governance={"review_things": 1})

@@ -34,7 +34,7 @@ LIKE = {
 
 @pytest.mark.parametrize(("one", "other", "together"), LIKE.values(), ids=LIKE)
 def test_what_is_alike(tmp_path, one, other, together):
-    keep = Keep(tmp_path)
+    keep = Keep(tmp_path, governance={"review_things": 1})
     keep.feed(node("Ida", "Person"), node("Norvik", "Company"), one, other)
     assert [group["size"] for group in keep.review_groups()["groups"]] == ([2] if together else [1, 1])
 

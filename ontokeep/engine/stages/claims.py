@@ -8,7 +8,7 @@ import msgspec
 from ontokeep.engine.stages.binding import Binder, Binding
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
 from ontokeep.engine.values import Pending
-from ontokeep.governance.admission import Admission
+from ontokeep.governance.admission import Admission, EdgeVerdict
 from ontokeep.governance.impact import properties_not_in
 from ontokeep.model.claims import Claim
 from ontokeep.model.holds import Hold
@@ -127,6 +127,8 @@ class Judge:
         tail, head = entity_of[binding[0]], entity_of[binding[1]]
         said, phrase, types = self._said.get(record), edge.phrase, (self._types[tail], self._types[head])
         verdict = admission.described(said, *types) if said else admission.edge(phrase, edge.undirected, *types)
+        if verdict.hold and verdict.hold.reason == "wrong-endpoints" and not said:
+            verdict = self._by_own_types(edge, binding, types) or verdict
         relation, swapped, turned, hold = verdict
         holds: tuple[Hold, ...] = (hold,) if hold else ()
         values = None
@@ -149,3 +151,17 @@ class Judge:
         return (
             Claim(record, 0, tail, head, name, "", edge.valid_from, edge.valid_to, *binding, turned, values),
         ), holds
+
+    def _by_own_types(self, edge: Edge, binding: Pair, types: tuple[Types, Types]) -> EdgeVerdict | None:
+        """An entity lacks a type that few mentions give. A declared relation still takes those mentions' edges."""
+        admission, known = self._admission, self._judged.nodes
+        meant = admission.vocabulary.relation(edge.phrase)
+        if not meant or admission.taxonomy.relations[meant[0]].origin != "declared":
+            return None
+        stored = self._store.records.nodes([end for end in binding if end not in known])
+        tail, head = (
+            admission.taxonomy.leaves((*own, *(admission.node((known.get(end) or stored[end]).types).types or ())))
+            for end, own in zip(binding, types, strict=True)
+        )
+        verdict = admission.edge(edge.phrase, edge.undirected, tail, head)
+        return None if verdict.hold else verdict

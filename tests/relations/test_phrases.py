@@ -1,0 +1,80 @@
+"""Which phrases mean one relation."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.relations import senses
+from ontokeep.relations.folding import Phrase, close_relations, clusters
+from ontokeep.relations.likeness import Likeness
+from ontokeep.relations.senses import sense
+
+SAME, TURNED, OTHER = False, True, None
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "reading"),
+    [
+        ("GODSON_OF", "is the godson of", SAME), ("HAS_TRUSTEE", "trustee of", TURNED), ("HAS_GENUS", "genus", SAME),
+        ("brews", "brewer of", SAME), ("brews", "HAS_BREWER", TURNED), ("brews", "brewer", OTHER),
+        ("brewed", "has brewed", SAME), ("organised by", "organizes", TURNED), ("docks at", "docked at", SAME),
+        ("WORKS_AT", "employed by", SAME), ("WORKS_AT", "employs", TURNED), ("WORKS_AT", "worked for", OTHER),
+        ("worked at", "was employed by", SAME), ("CEO_OF", "former ceo of", OTHER),
+        ("was ceo of", "former ceo of", SAME),
+        ("ACQUIRED", "was bought by", TURNED), ("ACQUIRED", "sold", OTHER), ("ACQUIRED", "did not buy", OTHER),
+        ("SELLS_TO", "was sold to", OTHER), ("born in", "died in", OTHER), ("found in", "founded in", OTHER),
+        ("founded as", "established as", SAME), ("moved to", "moved from", OTHER), ("produces", "producer", OTHER),
+        ("HAS_VITAMIN_A", "HAS_VITAMIN", OTHER), ("son of", "daughter of", OTHER), ("!treats", "is no cure for", OTHER),
+    ],
+)  # fmt: skip
+def test_phrases_of_one_sense(one, other, reading):
+    first, second = sense(one), sense(other)
+    assert (first.turned != second.turned if first.key == second.key else OTHER) == reading
+
+
+def test_no_phrase_of_the_table_is_on_two_lines():
+    for phrases, symmetric in senses._read():
+        found = [sense(entry.lstrip("~"))[:2] for entry in phrases]
+        assert found == [(phrases[0], entry.startswith("~") and not symmetric) for entry in phrases]
+
+
+class AllAlike:
+    def embed(self, texts):
+        return np.ones((len(texts), 1), np.float32)
+
+
+def phrase(name, pairs, ends=("Thing", "Thing")):
+    return Phrase(name, len(pairs), frozenset(pairs), Counter({ends: len(pairs)}))
+
+
+PAIRS = [(1, 2), (3, 4), (5, 6), (7, 8)]
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs", "embedder", "reading"),
+    [
+        ("ferries", PAIRS[:3], AllAlike(), SAME),
+        ("ferries", [pair[::-1] for pair in PAIRS[:3]], AllAlike(), TURNED),
+        ("ferries", PAIRS[:2], AllAlike(), OTHER),
+        ("ferries", PAIRS[:3], None, OTHER),
+        ("sails from", PAIRS[:3], AllAlike(), OTHER),
+        ("does not sail to", PAIRS[:3], AllAlike(), OTHER),
+    ],
+)
+def test_shared_pairs_fold_only_what_is_close_in_meaning_too(name, pairs, embedder, reading):
+    first, *_ = clusters([phrase("sails to", PAIRS), phrase(name, pairs)], Taxonomy(Ontology()), {}, Likeness(embedder))
+    assert {one.phrase.name: one.turned for one in first.members}.get(name) == reading
+
+
+def test_a_synonym_of_a_declared_relation_must_fit_its_ends_and_a_close_phrase_is_only_named():
+    works_at = {"name": "WORKS_AT", "endpoints": [["Person", "Firm"]]}
+    taxonomy = Taxonomy(Ontology.model_validate({"types": ["Person", "Firm"], "relations": [works_at]}))
+    fit, unfit = ("Person", "Firm"), ("Firm", "Firm")
+    phrases = [phrase("works for", PAIRS, fit), phrase("employed by", PAIRS, unfit), phrase("toils at", PAIRS, fit)]
+    found = clusters(phrases, taxonomy, {}, Likeness(None))
+    assert [one.members[0].phrase.name for one in found if one.relation] == ["works for"]
+    close = close_relations(phrases[1:], taxonomy.declared_relations, taxonomy, Likeness(AllAlike()))
+    assert close == {"toils at": "WORKS_AT"}

@@ -1,0 +1,69 @@
+"""What a description says of its two ends."""
+
+import pytest
+
+from ontokeep.model.ontology import Ontology
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.relations.choosing import Chooser, Described, choice
+from ontokeep.relations.sentences import Said, Sentence, keyword
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Ida Brandt trains Olaf Lund.", Said("trains")),
+        ("Lund often writes. Olaf is trained by Ida, who sails.", Said("is trained by", True)),
+        ("Ida is Olaf\u2019s older cousin and friend.", Said("is cousin of")),
+        ("Ida is a loyal friend of Olaf Lund.", Said("is friend of")),
+        ("Ida and Olaf are colleagues at the yard.", Said("is colleague of")),
+        ("Ida trains and tests the young Olaf.", Said("trains")),
+        ("Ida and Olaf are sailors.", None),
+        ("Ida doesn't train Olaf.", None),
+        ("Ida is a former friend of Olaf.", None),
+        ("Ida may train Olaf.", None),
+        ("The sister of Ida trains Olaf.", None),
+        ("Ida trains Olaf's crew.", None),
+        ("She trains him.", None),
+        ("", None),
+    ],
+)
+def test_the_phrase_between_the_ends(text, said):
+    assert Sentence(text, ("IDA BRANDT", "OLAF LUND")).phrase() == said
+
+
+def test_only_a_lone_keyword_names_a_relation():
+    assert [keyword(one) for one in ("Tác giả", "family, love", None)] == [Said("tác giả", undirected=True), None, None]
+
+
+TAXONOMY = Taxonomy(
+    Ontology.model_validate(
+        {
+            "types": ["Person", "Firm"],
+            "relations": [
+                {"name": "WORKS_AT", "endpoints": [["Person", "Firm"]]},
+                {"name": "founder", "endpoints": [["Firm", "Person"]]},
+                {"name": "ACQUIRED", "endpoints": [["Firm", "Firm"]]},
+            ],
+        }
+    )
+)
+TYPES = {"Ida": ("Person",), "Norvik": ("Firm",), "Tind": ("Firm",)}
+
+
+@pytest.mark.parametrize(
+    ("tail", "text", "chosen"),
+    [
+        ("Ida", "Ida is employed by Norvik.", ("WORKS_AT", False)),
+        ("Ida", "Norvik was established by Ida.", ("founder", True)),
+        ("Tind", "Tind bought Norvik.", ("ACQUIRED", False)),
+        ("Tind", "Tind was bought by Norvik.", ("ACQUIRED", True)),
+        ("Ida", "Ida worked at Norvik.", None),
+        ("Ida", "Ida does not work at Norvik.", None),
+        ("Tind", "Tind plans to buy Norvik.", None),
+        ("Ida", "Ida sued Norvik.", None),
+    ],
+)
+def test_the_declared_relation_of_a_description(tail, text, chosen):
+    edge = Described(Sentence(text, (tail, "Norvik")), "", (TYPES[tail], TYPES["Norvik"]))
+    (options,) = Chooser(TAXONOMY.declared_relations, TAXONOMY, None).options([edge])
+    assert ((found := choice(options)) and found[0][:2]) == chosen
