@@ -44,7 +44,6 @@ def wording(phrase: str) -> Wording:
         del kept[0]
     if len(kept) > 1 and kept[-1] in ("is", "are") and kept[-2] not in PREPOSITIONS:
         kept = ["has", *kept[:-1]]
-    parts: tuple[str, ...]
     parts, turned, ended, denied = grammar(" ".join(kept or said))
     ended |= not _NO_LONGER.isdisjoint(said)
     if len(parts) == 2 and lemma(parts[0]) == "be" and parts[1] not in PREPOSITIONS:
@@ -53,7 +52,7 @@ def wording(phrase: str) -> Wording:
         parts, turned = (*owned, "of"), True
     elif len(parts) == 1 and not turned and _is_plain_noun(parts[0]):
         parts, turned = (parts[0], "of"), True
-    if parts[1:] == ("of",) and (verb := verb_of(lemma(parts[0]))):
+    if parts[1:] == ("of",) and (verb := verb_of(lemma("".join(parts[:1])))):
         parts, ended = (verb,), ended and verb in STATES
     return Wording(tuple(_base_form(parts, at) for at in range(len(parts))), turned, ended, denied)
 

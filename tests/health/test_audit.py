@@ -82,7 +82,9 @@ def test_a_clean_graph_passes(auditor):
 
 
 def test_a_check_that_fails_still_leaves_a_whole_report(tmp_path):
-    keep = Keep(tmp_path, ontology=None, gate={"severity": {"large-quarantine": "fail"}})
+    keep = Keep(
+        tmp_path, ontology=None, gate={"severity": {"large-quarantine": "fail"}}, governance={"waits": "records"}
+    )
     findings = keep.audit(keep.batch(things("Gadget", range(3))))
     assert (findings.health.status, findings.figures["waiting"]) == ("fail", 3)
 

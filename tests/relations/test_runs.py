@@ -121,3 +121,13 @@ def test_only_the_best_doubts_are_asked_once_the_queue_is_long(tmp_path):
     for name, most, asked in (("short", 5, 50), ("long", 100, 140)):
         keep = Keep(tmp_path, tmp_path / name, governance={"questions_per_100_edges": most})
         assert keep.feed(*rows).open_items == asked
+
+
+def test_a_link_keeps_its_phrase_and_direction_in_exports_and_queries(bare):
+    bare.feed(node("Abe"), node("Zed"), edge("Zed", "tinkers with", "Abe"))
+    for form in ("rdf", "graphml", "neo4j-csv"):
+        target = bare.folder / ("graph.ttl" if form == "rdf" else form)
+        bare.export_to(form, target)
+        assert "tinkers with" in "".join(file.read_text() for file in (target, *target.glob("*")) if file.is_file())
+    assert bare.facts() == [("Zed", "RELATED_TO", "Abe", None, None)]
+    assert bare.guard().check("MATCH (a)-[r:RELATED_TO]-(b) RETURN r.phrase LIMIT 1").ok

@@ -17,7 +17,7 @@ from ontokeep.ontology_store import Writer
 
 def admit_types(
     store: Writer, settings: Settings, services: Services, restored: Restored, pending: Pending, touched: Touched
-) -> tuple[Admission, Pending, Touched]:
+) -> tuple[Admission, Pending, Touched, Restored]:
     """The records that waited for a new type join the pending ones."""
     growth = Growth(store, settings, services)
     admission = growth.admission(restored.taxonomy)
@@ -28,7 +28,16 @@ def admit_types(
         if not growth.promote(["type"], admission, pending, _holds(admission, pending), {}):
             break
     _learn_overlaps(store, settings.governance, admission, pending)
-    return growth.follow(admission)[0], pending, touched
+    former_ids = {**_ids_before_rejection(store, admission, pending), **restored.former_ids}
+    return growth.follow(admission)[0], pending, touched, Restored(restored.taxonomy, former_ids)
+
+
+def _ids_before_rejection(store: Writer, admission: Admission, pending: Pending) -> dict[int, int]:
+    """A Thing that left with its rejected type gets its id back when it returns."""
+    nodes = pending.nodes if admission.policy.links else {}
+    records = [record for record in pending.older if record in nodes and admission.node(nodes[record].types).holds]
+    last = {version.value.record: version for version in store.mentions.by_record.history(records)}
+    return {record: version.value.entity for record, version in last.items() if version.ended is not None}
 
 
 def _holds(admission: Admission, pending: Pending) -> Holds:
