@@ -191,15 +191,21 @@ def entity(shown: Json) -> Iterator[str]:
     facts = [
         (
             fact["id"],
-            f"{fact['type']} -> {fact['to_name']}"
+            f"{_relation(fact)} -> {fact['to_name']}"
             if fact["from"] == shown["id"]
-            else f"{fact['type']} <- {fact['from_name']}",
+            else f"{_relation(fact)} <- {fact['from_name']}",
             _window(fact) + " disputed" * fact["disputed"],
             first(fact["sources"]),
         )
         for fact in shown["facts"]
     ]
     yield from (f"  {line}" for line in (table(facts) if facts else ["no facts" + when]))
+
+
+def _relation(fact: Json) -> str:
+    phrases = [one["properties"].get("phrase") for one in fact.get("parallel", [fact])]
+    said = ", ".join(dict.fromkeys(filter(None, phrases))) if fact["type"] == "RELATED_TO" else ""
+    return f"{fact['type']} ({said})" if said else str(fact["type"])
 
 
 def _window(dated: Json) -> str:

@@ -11,6 +11,7 @@ Types = tuple[str, ...]
 
 PHRASE = "phrase"
 """The property in which a link keeps the name that its edge came with."""
+_PHRASE = Property(name=PHRASE, datatype="string", origin="builtin")
 _RELATED_TO = Relation(name=RELATED_TO, symmetric=True, origin="builtin")
 
 
@@ -112,6 +113,11 @@ class Taxonomy:
         owners = {ROOT}.union(*map(self.lineage, types)) & self.types.keys()
         from_the_root = sorted(owners, key=lambda name: (len(self.lineage(name)), name))
         return {own.name: own for name in from_the_root for own in self.types[name].properties}
+
+    def fact_properties(self, relation: Relation) -> dict[str, Property]:
+        """An edge that is typed from its description keeps the properties that it had as a link."""
+        phrase = [_PHRASE] if relation.name == RELATED_TO else []
+        return {own.name: own for own in (*phrase, *self.relations[RELATED_TO].properties, *relation.properties)}
 
     def _fits_end(self, types: Types, end: str) -> bool:
         return not types or any(self.is_a(name, end) for name in types)

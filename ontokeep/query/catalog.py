@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import names
 from ontokeep.model.ontology import RELATED_TO, ROOT, Ontology, Property, Relation
-from ontokeep.model.taxonomy import PHRASE, Taxonomy
+from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.query.spelling import LONGEST_NAME, Guess, guess
 
 Names = frozenset[str] | None
@@ -32,9 +32,7 @@ class Catalog:
         self.types = frozenset(self.taxonomy.types) | (used | set(self.taxonomy.children)) - {ROOT}
         if self.published:
             self.types |= {ROOT}
-            link = self.taxonomy.relations[RELATED_TO]
-            own = {PHRASE: Property(name=PHRASE, origin="builtin")} | {one.name: one for one in link.properties}
-            self.relations[RELATED_TO] = link.model_copy(update={"properties": tuple(own.values())})
+            self.relations.setdefault(RELATED_TO, self.taxonomy.relations[RELATED_TO])
         self.kin = lru_cache(maxsize=4096)(self._kin)
         self.between = lru_cache(maxsize=4096)(self._between)
         self.node_properties = lru_cache(maxsize=4096)(self._node_properties)
@@ -119,7 +117,7 @@ class Catalog:
         return _by_name(own for t in self.ontology.types if kin is None or t.name in kin for own in t.properties)
 
     def _edge_properties(self, relations: Names) -> Properties:
-        return _by_name(own for relation in self._among(relations) for own in relation.properties)
+        return _by_name(own for one in self._among(relations) for own in self.taxonomy.fact_properties(one).values())
 
 
 def _pairs(relation: Relation) -> Iterator[tuple[str, str]]:

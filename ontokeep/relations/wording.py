@@ -46,13 +46,13 @@ def wording(phrase: str) -> Wording:
         kept = ["has", *kept[:-1]]
     parts, turned, ended, denied = grammar(" ".join(kept or said))
     ended |= not _NO_LONGER.isdisjoint(said)
-    if len(parts) == 2 and lemma(parts[0]) == "be" and parts[1] not in PREPOSITIONS:
-        parts, ended = parts[1:], ended and not is_past_form(parts[1])
+    if len(parts) == 2 and lemma(parts[0]) == "be" and (second := parts[1]) not in PREPOSITIONS:
+        parts, ended = parts[1:], ended and not is_past_form(second)
     if len(parts) > 1 and lemma(parts[0]) == "have" and PREPOSITIONS.isdisjoint(owned := _without_of(parts[1:])):
         parts, turned = (*owned, "of"), True
     elif len(parts) == 1 and not turned and _is_plain_noun(parts[0]):
         parts, turned = (parts[0], "of"), True
-    if parts[1:] == ("of",) and (verb := verb_of(lemma("".join(parts[:1])))):
+    if parts[1:] == ("of",) and (verb := verb_of(lemma(parts[0]))):
         parts, ended = (verb,), ended and verb in STATES
     return Wording(tuple(_base_form(parts, at) for at in range(len(parts))), turned, ended, denied)
 

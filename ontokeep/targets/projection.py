@@ -125,6 +125,6 @@ class Projection:
                 layout.CONTEXT: parallel.descriptions[:_MOST_CONTEXTS] or None,
             })  # fmt: skip
             if parallel.properties:
-                definitions = {own.name: own for own in relation.properties} if relation else {}
+                definitions = self.graph.taxonomy.fact_properties(relation) if relation else {}
                 properties |= users_properties(parallel.properties, definitions, "fact-property")
             yield Link(*details.ends, kind, properties)

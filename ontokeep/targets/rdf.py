@@ -124,7 +124,7 @@ class _Writer:
         yield from (("ok:source", Literal(source)) for source in parallel.sources)
         yield from (("rdfs:comment", Literal(context)) for context in parallel.descriptions)
         relation = self._taxonomy.relations[fact.predicate]
-        yield from self._values(parallel.properties, {own.name: own for own in relation.properties})
+        yield from self._values(parallel.properties, self._taxonomy.fact_properties(relation))
 
     def _values(self, values: Mapping[str, Any], definitions: Mapping[str, Property]) -> Said:
         for name, value in values.items():

@@ -91,6 +91,8 @@ def test_descriptions_grow_a_relation_and_keep_their_weight(bare):
     rows = [*said("", range(3), context="{} trains {}."), *said("", [3, 4], context="{1} is trained by {0}.")]
     bare.feed(*(row | {"properties": {"weight": 2}} if row["kind"] == "edge" else row for row in rows))
     assert (kinds(bare), bare.rows("fact")[0]["properties"]) == (["TRAINS"] * 5, {"weight": 2})
+    bare.export_to("rdf", bare.folder / "graph.ttl")
+    assert (bare.folder / "graph.ttl").read_text().count("weight") >= 5
 
 
 def test_a_description_takes_a_declared_relation_until_that_is_undone(keep):

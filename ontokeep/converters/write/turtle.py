@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from ontokeep.converters.vocabulary import MINTED, NAMESPACES, RESERVED, SCHEMA_ORG_DATATYPES, Text, compact, local_name
 from ontokeep.model.ontology import ROOT, Datatype, Element, Ontology, Property, Scalar
-from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.model.taxonomy import PHRASE, Taxonomy
 
 Value: TypeAlias = "str | Text | Said | tuple[Value, ...]"
 """A term, a literal, a blank node or a list."""
@@ -42,6 +42,7 @@ class Iris:
             for own in owner.properties:
                 if own.name not in self.properties:
                     self.properties[own.name] = self._claim(own.name, own)
+        self.properties[PHRASE] = self.properties.get(PHRASE) or self._claim(PHRASE)
 
     def type(self, name: str) -> str:
         """The term of a type, even one that the ontology uses without defining."""

@@ -86,7 +86,7 @@ class Claims(_Statements[Claim]):
         """How many edges each of these relations has."""
         among = (self._live, self.c.position == 0, self.c.predicate.in_(names), self.c.record >= first_record)
         query = sa.select(self.c.predicate, sa.func.count()).where(*among).group_by(self.c.predicate)
-        return Counter(dict(self.snapshot.connection.execute(query).tuples().all()) if names else {})
+        return Counter({row[0]: row[1] for row in self.snapshot.connection.execute(query)} if names else {})
 
 
 class Facts(_Statements[Fact]):
