@@ -30,6 +30,13 @@ class Evaluating(Asking):
             current = graph.taxonomy.ontology
         return evaluate_placement(self._store, self.settings, current, hide, seed)
 
+    def evaluate_retrieval(self, questions: PathLike, *, seed: int = 0) -> Json:
+        """Score the raw records and the governed graph on finding the sources that answer a file of questions."""
+        from ontokeep.evaluation.retrieval import evaluate_retrieval
+
+        with reading(self._store) as graph:
+            return evaluate_retrieval(graph, Path(questions), seed)
+
     def evaluate_questions(self, questions: PathLike, *, against: PathLike | None = None, seed: int = 0) -> Json:
         """Score what `ask` answers to a file of questions. `against` is an earlier result, saved as JSON."""
         from ontokeep.evaluation.questions import evaluate_questions

@@ -23,6 +23,7 @@ _WIDEST = 110
 @click.option("--hide", type=click.IntRange(1), default=100, show_default=True, help="The most classes to hide.")
 @click.option("--questions", metavar="FILE", help="Answers: questions, each with its rows, query or answer.")
 @click.option("--against", metavar="FILE", help="What --questions --json printed earlier, to compare with.")
+@click.option("--retrieval", metavar="FILE", help="Retrieval: questions, each with the sources that answer it.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For what is drawn at random.")
 @json_option
 @with_store
@@ -34,16 +35,19 @@ def evaluate(
     hide: int,
     questions: str | None,
     against: str | None,
+    retrieval: str | None,
     seed: int,
     as_json: bool,
 ) -> None:
-    """Score merges, placement or answers on your own data. With no option, merges are scored on your past reviews."""
-    if sum(map(bool, (pairs, parents or ontology, questions))) > 1:
+    """Score merges, placement, answers or retrieval on your own data. With no option, merges on your past reviews."""
+    if sum(map(bool, (pairs, parents or ontology, questions, retrieval))) > 1:
         raise click.UsageError("Score one thing at a time.")
     if against and not questions:
         raise click.UsageError("--against needs --questions.")
     if questions:
         found, lines = keep.evaluate_questions(questions, against=against, seed=seed), _answers
+    elif retrieval:
+        found, lines = keep.evaluate_retrieval(retrieval, seed=seed), _retrieval
     elif parents or ontology:
         found, lines = keep.evaluate_parents(ontology, hide=hide, seed=seed), _parents
     else:
@@ -65,6 +69,17 @@ def _answers(found: text.Json) -> Iterator[str]:
             for side in ("wanted", "given"):
                 shown = "no whole answer" if one[side] is None else json.dumps(one[side], ensure_ascii=False)
                 yield f"{side:8}{textwrap.shorten(shown, _WIDEST)}"
+
+
+def _retrieval(found: text.Json) -> Iterator[str]:
+    spans = ((side, found[side], "+" * (side == "difference")) for side in ("raw", "governed", "difference"))
+    rows = [(side, f"{own['mean']:{s}.3f} ({own['low']:{s}.3f} to {own['high']:{s}.3f})") for side, own, s in spans]
+    yield from text.table([(text.plural(len(found["questions"]), "question"), "recall (95% interval)"), *rows])
+    yield from text.table(
+        ("worse", f"{one['raw']:.2f} to {one['governed']:.2f}", textwrap.shorten(one["question"], _WIDEST))
+        for one in found["questions"]
+        if one["governed"] < one["raw"]
+    )
 
 
 def _parents(found: text.Json) -> Iterator[str]:

@@ -1,12 +1,26 @@
 """Runs the checks and gives the verdict."""
 
+from pathlib import Path
+
 from ontokeep.health import tolerance
 from ontokeep.health.check import Check, Offender, Subject
-from ontokeep.health.checks import entities, expectations, extraction, facts, graph, mess, regression, shape, taxonomy
+from ontokeep.health.checks import (
+    entities,
+    expectations,
+    extraction,
+    facts,
+    graph,
+    mess,
+    regression,
+    retrieval,
+    shape,
+    taxonomy,
+)
 from ontokeep.health.expecting import read_suite
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.gate_settings import GateSettings
 from ontokeep.model.runs import CheckResult, HealthReport, Status
+from ontokeep.readers.questions import read_retrievals
 
 CHECKS = {
     one.code: one
@@ -22,6 +36,7 @@ CHECKS = {
         regression.entities_merged,
         regression.entities_lost,
         regression.values_lost,
+        retrieval.retrieval_worse,
         extraction.duplicate_nodes,
         entities.suspected_duplicates,
         entities.oversized_merge,
@@ -64,6 +79,8 @@ def check_settings(settings: GateSettings) -> None:
             raise InputError(f"gate.{key}: there is no check '{code}'", remedy=did_you_mean(code, CHECKS))
         if loosened and CHECKS[code].kind == "invariant":
             raise InputError(f"gate.{key}: '{code}' is an invariant, and always fails")
+    if settings.retrieval:
+        read_retrievals(Path(settings.retrieval))
     for files in settings.suites.values():
         for file in files:
             read_suite(file)

@@ -31,6 +31,10 @@ class GateSettings(Strict):
     """The share of the entities that one ingestion may merge away."""
     least_regression: int = Field(default=100, ge=1)
     """Fewer facts or entities than this are never a regression."""
+    retrieval: str | None = None
+    """A file of questions, each with the sources that answer it."""
+    most_recall_lost: float = Field(default=0.01, ge=0, le=1)
+    """How much recall on those questions one run may cost."""
     most_quarantined: float = Field(default=0.25, ge=0, le=1)
     """The share of the records that may wait."""
     most_under_root: int = Field(default=12, ge=0)

@@ -47,6 +47,8 @@ class QuerySettings(Strict):
     """An answer is cut short after this many rows."""
     answer_bytes: int = Field(default=1_000_000, ge=1)
     """Or before the row with which its rows, as JSON, would be larger than this."""
+    tool_tokens: int = Field(default=4000, ge=200)
+    """The most tokens of one answer over MCP. A longer one comes in pages."""
     roles: dict[str, Role] = Field(default_factory=dict)
     """Other limits, by name."""
 

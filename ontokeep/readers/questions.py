@@ -1,7 +1,7 @@
 """A user's questions with their right answers, and an earlier evaluation of them."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -46,6 +46,18 @@ class Question(BaseModel):
         return self
 
 
+class Retrieval(BaseModel):
+    """A question, and the documents or chunks that answer it."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    question: str = Field(min_length=1)
+    sources: Texts
+
+
+_Asked = TypeVar("_Asked", Question, Retrieval)
+
+
 class _Scored(BaseModel):
     question: str
     scores: dict[str, float]
@@ -56,16 +68,31 @@ class _Evaluation(BaseModel):
 
 
 def read_questions(path: Path) -> list[tuple[int | None, Question]]:
-    """Each with its line, from JSON Lines, a JSON array or a CSV table."""
+    return _read(path, Question)
+
+
+def read_retrievals(path: Path) -> list[Retrieval]:
+    return [one for _, one in _read(path, Retrieval)]
+
+
+def _read(path: Path, kind: type[_Asked]) -> list[tuple[int | None, _Asked]]:
+    """Each with its line, from JSON Lines, a JSON array or a CSV table, whose sources are split on `;`."""
     file = forms.form_file(path)
     rows = forms.json_rows(file) or [
-        (place, {name: cell for name, cell in row.items() if cell or name == "given"})
+        (
+            place,
+            {
+                name: cell.split(";") if name == "sources" else cell
+                for name, cell in row.items()
+                if cell or name == "given"
+            },
+        )
         for place, row in forms.table_rows(file, ["question"], "file of questions")
     ]
-    found: dict[str, tuple[int | None, Question]] = {}
+    found: dict[str, tuple[int | None, _Asked]] = {}
     for place, row in rows:
         try:
-            one = validated(Question, row)
+            one = validated(kind, row)
         except InputError as error:
             raise file.error(error.cause, place.line, error.remedy) from None
         if one.question in found:

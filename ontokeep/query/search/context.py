@@ -22,6 +22,7 @@ class Context:
     entities: list[Json] = field(default_factory=list)
     facts: list[Json] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
+    """Those of the facts, the most relevant first."""
     truncated: bool = False
     """The budget, a limit or a hub's size left something out."""
     notes: list[str] = field(default_factory=list)

@@ -5,14 +5,19 @@ from collections.abc import Mapping, Sequence
 
 from ontokeep.graph import Graph
 from ontokeep.model import ids
+from ontokeep.model.citing import short_source
 from ontokeep.model.claims import Fact
 from ontokeep.model.json import Json
+from ontokeep.model.ontology import RELATED_TO
+from ontokeep.model.profiles import exemplars
 from ontokeep.model.stored import Entity
+from ontokeep.model.taxonomy import PHRASE
 from ontokeep.query.prompt import estimate_tokens
 from ontokeep.query.search.names import Seed
 from ontokeep.query.search.walk import Path
 
 _LONGEST_TEXT, _MOST_SOURCES, _MOST_CONTEXTS, _FEWEST_TOKENS = 300, 3, 2, 4
+_SHARE_OF_A_HEADING = 0.25
 
 
 class Page:
@@ -23,6 +28,7 @@ class Page:
         self.lines: list[str] = []
         self.tokens = 0
         self.out_of_rows = False
+        self._descriptions: dict[int, str] = {}
         self._labels: dict[int, str] = {}
 
     def fill(self, paths: Sequence[Path], budget: int, most_facts: int) -> None:
@@ -35,8 +41,10 @@ class Page:
                 self.out_of_rows = len(shown) == most_facts
                 return
             seed = path.seed.entity
-            lines = [] if seed.id in self.entities else [f"{self._label(seed.id)} ({self._type(seed)})"]
+            lines = [] if seed.id in self.entities else [self._heading(seed)]
             lines += [self._line(fact, shown[fact.id]) for fact in new]
+            if seed.id not in self.entities and estimate_tokens(lines[0]) > budget * _SHARE_OF_A_HEADING:
+                lines[0] = f"{self._label(seed.id)} ({self._type(seed)})"
             tokens = sum(estimate_tokens(line) + 1 for line in lines) - (not self.lines)
             if self.tokens + tokens > budget:
                 return
@@ -45,10 +53,22 @@ class Page:
             self.lines += lines
             self.tokens += tokens
 
+    def _heading(self, row: Entity) -> str:
+        description = self._description(row)
+        return f"{self._label(row.id)} ({self._type(row)})" + (f": {_value(description)}" if description else "")
+
+    def _description(self, row: Entity) -> str:
+        """The first that a mention under its shown name gives, or else any mention."""
+        if row.id not in self._descriptions:
+            nodes = self._graph.records.nodes([record for record, _ in exemplars(row.spellings)])
+            described = [(node.name != row.name, record) for record, node in nodes.items() if node.prose]
+            self._descriptions[row.id] = _clipped(nodes[min(described)[1]].context) if described else ""
+        return self._descriptions[row.id]
+
     def _entity(self, seed: Seed) -> Json:
         row = seed.entity
         named = {"id": f"{ids.ENTITY}{row.id}", "name": row.name, "type": self._type(row)}
-        return {**named, "by": seed.how, "score": round(seed.score, 3)}
+        return {**named, "description": self._description(row), "by": seed.how, "score": round(seed.score, 3)}
 
     def _type(self, row: Entity) -> str:
         return self._graph.taxonomy.most_specific(row.types)
@@ -75,8 +95,10 @@ class Page:
     def _line(self, fact: Fact, shown: Json) -> str:
         subject, sources = self._label(fact.subject), shown["sources"]
         if fact.object:
-            parts = [f"{subject} {fact.predicate} {self._label(fact.object)}"]
-            parts += [f"{name}: {_value(value)}" for name, value in shown["properties"].items()]
+            values = dict(shown["properties"])
+            said = _value(values.pop(PHRASE)) if fact.predicate == RELATED_TO and PHRASE in values else fact.predicate
+            parts = [f"{subject} {said} {self._label(fact.object)}"]
+            parts += [f"{name}: {_value(value)}" for name, value in values.items()]
             parts += [_value(context) for context in shown["context"][:_MOST_CONTEXTS]]
         else:
             parts = [f"{subject} {fact.predicate}: {_value(shown['value'])}"]
@@ -84,8 +106,9 @@ class Page:
             f"{word} {moment}" for word, moment in (("from", fact.valid_from), ("until", fact.valid_to)) if moment
         ]
         parts += ["disputed"] * fact.disputed
+        cited = [_clipped(short_source(one)) for one in sources[:_MOST_SOURCES]]
         more = [f"{len(sources) - _MOST_SOURCES} more"] if len(sources) > _MOST_SOURCES else []
-        return f"{', '.join(parts)} [{', '.join([*map(_clipped, sources[:_MOST_SOURCES]), *more])}]"
+        return f"{', '.join(parts)} [{', '.join([*cited, *more])}]"
 
 
 def _value(value: object) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ontokeep.graph import Graph
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.query.prompt.relevance import stems
 from ontokeep.query.search.context import Context, Outcome
 from ontokeep.query.search.cues import Lexicon
+from ontokeep.query.search.flow import by_flow
 from ontokeep.query.search.names import MOST_NAMESAKES, Seed, named
 from ontokeep.query.search.page import Page
 from ontokeep.query.search.texts import texts_of
@@ -57,7 +59,7 @@ class Search:
                 self._seeds += more
                 paths = walk.paths(self._seeds, near, limits.hops, limits.deadline)
         outcome = self._judged(paths, limits.hops)
-        paths = self._worth_showing(paths, outcome)
+        paths = self._worth_showing(paths if outcome == "found" else by_flow(paths, self._words), outcome)
         page = Page(self._graph, walk.rows)
         page.fill(paths, limits.budget, limits.facts)
         cuts = list(self._cuts(walk, paths, page, limits))
@@ -68,7 +70,7 @@ class Search:
             tokens=page.tokens,
             entities=list(page.entities.values()),
             facts=list(page.facts.values()),
-            sources=sorted({source for fact in page.facts.values() for source in fact["sources"]}),
+            sources=list(dict.fromkeys(source for fact in page.facts.values() for source in fact["sources"])),
             truncated=bool(cuts),
             notes=[*self._notes, *cuts],
             at=self._at,
@@ -105,9 +107,12 @@ class Search:
         terms = [(name, said) for name, all_said in self._cues.whole() if (said := all_said & self._weighty)]
         asked = {place for _, said in terms for place in said}
         notes = []
+        # An untyped link may say in its own words what no relation does.
+        has_links = any(fact.predicate == RELATED_TO for path in own for fact in path.facts)
         if lacking := [name for name, said in terms if met.isdisjoint(said)]:
             reach = f"within {_counted(hops, 'hop')} of {own[0].seed.entity.name}"
-            notes.append(f"The graph has no answer: no {_listed(lacking, 'or')} lies {reach} at this moment.")
+            verdict = "Only untyped links may have the answer" if has_links else "The graph has no answer"
+            notes.append(f"{verdict}: no {_listed(lacking, 'or')} lies {reach} at this moment.")
         elif not any(asked <= path.used and not path.detours for path in own):
             wanted = _listed([name for name, _ in terms], "and")
             notes.append(f"The graph has no direct answer: it reaches {wanted} only in parts, or by a detour.")
@@ -122,7 +127,7 @@ class Search:
             if year := next((word.text for word in unmet if _YEAR.fullmatch(word.text)), None):
                 notes.append(f"A year in a question sets no moment. For the facts of that time, set `at` to {year}.")
         self._notes[:0] = notes
-        return "none" if lacking else "partial" if notes else "found"
+        return "none" if lacking and not has_links else "partial" if notes else "found"
 
     def _worth_showing(self, paths: Sequence[Path], outcome: Outcome) -> list[Path]:
         """Paths that end in something asked for, the values there, and what lies near the question's own entities."""
