@@ -1,88 +1,61 @@
 """Entity resolution beside its peers, for quality and time in one run.
 
-    python benchmarks/entities.py FOLDER
+    python -m benchmarks.entities FOLDER...
 
-FOLDER holds one folder a set, each with `records.jsonl` (node records) and `gold.csv` (`id,cluster`).
-The peers are `pip install splink graphiti-core`; one that is not installed is reported and left out.
+Each FOLDER holds one folder a set; `entity_sets.py` gives their form. The peers are
+`pip install splink graphiti-core nodecanon`; one that is not installed is reported and left out.
 """
 
 import argparse
-import csv
-import json
 import os
 import re
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
-from math import ceil, comb
+from math import ceil
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.entity_sets import Case, Labels, read_cases
 from ontokeep.embeddings import load_embedder
 from ontokeep.model.matching import Mention
 from ontokeep.model.matching_settings import EmbeddingSettings, ResolutionSettings
-from ontokeep.model.ontology import Ontology
-from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.resolution import resolve
-from ontokeep.resolution.memory import MemoryIndex
 
-RECORDS_PER_REVIEW = 10
-Labels = dict[int, Hashable]
-
-
-@dataclass
-class Case:
-    name: str
-    mentions: list[Mention]
-    gold: Labels
-
-
-def read_case(folder: Path) -> Case:
-    with (folder / "gold.csv").open(encoding="utf-8-sig", newline="") as rows:
-        clusters = {row["id"]: row["cluster"] for row in csv.DictReader(rows)}
-    with (folder / "records.jsonl").open(encoding="utf-8-sig") as lines:
-        records = dict(enumerate((json.loads(line) for line in lines if line.strip()), 1))
-    mentions = [
-        Mention(number, r["name"], (r["type"],), r["source"], r.get("context", ""), r.get("properties") or None)
-        for number, r in records.items()
-    ]
-    return Case(folder.name, mentions, {number: clusters[r["id"]] for number, r in records.items()})
-
-
-def pairwise(found: Labels, gold: Labels) -> tuple[float, float, float]:
-    """Precision, recall and F1 over all pairs of records."""
-    right, claimed, true = (
-        sum(comb(size, 2) for size in Counter(labels).values())
-        for labels in (((found[number], gold[number]) for number in gold), found.values(), gold.values())
-    )
-    return right / max(claimed, 1), right / max(true, 1), 2 * right / max(claimed + true, 1)
+Matcher = Callable[[Case], Labels]
 
 
 def exact_names(case: Case) -> Labels:
     return {mention.id: (mention.name.casefold(), mention.types) for mention in case.mentions}
 
 
-def ontokeep(case: Case, batches: int = 1, embeddings: bool = True, review: bool = False) -> Labels:
-    taxonomy = Taxonomy(Ontology(types=sorted({mention.types[0] for mention in case.mentions})))
+def ontokeep(case: Case, batches: int = 1, embeddings: bool = True) -> Labels:
     embedder = load_embedder(EmbeddingSettings(enabled=embeddings), None, partial(print, file=sys.stderr))
-    index, size = MemoryIndex(taxonomy), ceil(len(case.mentions) / batches)
+    index, size = case.index(), ceil(len(case.mentions) / batches)
     for start in range(0, len(case.mentions), size):
         batch = case.mentions[start : start + size]
-        resolution = resolve(batch, index, taxonomy, ResolutionSettings(), embedder)
-        index.keep(batch, resolution)
-    if review:  # the gold answers the first questions, by the majority of each entity's records
-        votes = defaultdict(Counter)
-        for number, entity in index.entity_of.items():
-            votes[entity][case.gold[number]] += 1
-        truth = {number: votes[entity].most_common(1)[0][0] for number, entity in index.entity_of.items()}
-        for doubt in resolution.doubts[: len(case.mentions) // RECORDS_PER_REVIEW]:
-            if truth[doubt.match.left] == truth[doubt.match.right]:
-                index.join({index.entity_of[doubt.match.left], index.entity_of[doubt.match.right]})
+        index.keep(batch, resolve(batch, index, case.taxonomy(), ResolutionSettings(), embedder))
     return dict(index.entity_of)
+
+
+def nodecanon(case: Case) -> Labels:
+    """Its defaults, handed the nodes with their descriptions, and the edges."""
+    from nodecanon import KGEdge, KGGraph, KGNode, Resolver
+    from nodecanon.core.scoring import NodeScorer
+
+    numbers = {mention.name: str(mention.id) for mention in case.mentions}
+    nodes = [KGNode(str(m.id), m.name, "".join(m.types[:1]) or None, m.context or None) for m in case.mentions]
+    ends = (
+        (str(at), numbers[name]) for at, names in case.neighbours.items() for name in sorted(names & numbers.keys())
+    )
+    edges = [KGEdge(one, other, "RELATED_TO") for one, other in ends if one < other]
+    found: Labels = {mention.id: str(mention.id) for mention in case.mentions}
+    for merge in Resolver(scorer=NodeScorer(cache_dir=None)).resolve(KGGraph(nodes, edges)).merge_records:
+        found |= {int(number): merge.canonical_id for number in merge.merged_ids}
+    return found
 
 
 def graphiti(case: Case) -> Labels:
@@ -117,8 +90,8 @@ def splink(case: Case) -> Labels:
         by_type[mention.types].append(mention)
     for mentions in by_type.values():
         if len(mentions) >= 100:
-            gold = {mention.id: case.gold[mention.id] for mention in mentions}
-            found |= max(splink_clusters(mentions), key=lambda labels: pairwise(labels, gold)[2])
+            own = Case(case.name, mentions, {mention.id: case.gold[mention.id] for mention in mentions})
+            found |= max(splink_clusters(mentions), key=lambda labels: own.score(labels)[2])
     return found
 
 
@@ -164,10 +137,10 @@ def splink_clusters(mentions: list[Mention]) -> Iterator[Labels]:
         yield dict(clusters.as_duckdbpyrelation().select("unique_id", "cluster_id").fetchall())
 
 
-def installed_matchers() -> dict[str, Callable[[Case], Labels]]:
+def installed_matchers(peers: dict[str, tuple[str, Matcher]]) -> dict[str, Matcher]:
     os.environ["GRAPHITI_TELEMETRY_ENABLED"] = "false"
-    matchers = {"Exact name": exact_names}
-    for title, module, matcher in (("Graphiti", "graphiti_core", graphiti), ("Splink", "splink", splink)):
+    matchers: dict[str, Matcher] = {"Exact name": exact_names}
+    for title, (module, matcher) in peers.items():
         try:
             import_module(module)  # so that the import is not timed
             matchers[title] = matcher
@@ -177,27 +150,32 @@ def installed_matchers() -> dict[str, Callable[[Case], Labels]]:
         "Ontokeep": ontokeep,
         "Ontokeep, no embeddings": partial(ontokeep, embeddings=False),
         "Ontokeep, ten batches": partial(ontokeep, batches=10),
-        "Ontokeep, reviewed": partial(ontokeep, review=True),
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    cases = [read_case(gold.parent) for gold in sorted(parser.parse_args().folder.glob("*/gold.csv"))]
-    if not cases:
-        parser.error("the folder holds no set with a gold.csv")
-    matchers = installed_matchers()
-    print("| precision / recall / F1 |", " | ".join(case.name for case in cases), "| mean | CPU seconds |")
+def compare(cases: list[Case], peers: dict[str, tuple[str, Matcher]]) -> None:
+    matchers = installed_matchers({"Graphiti": ("graphiti_core", graphiti), **peers})
+    print("\n| precision / recall / F1 |", " | ".join(case.name for case in cases), "| mean | CPU seconds |")
     print("| --- " * (len(cases) + 3) + "|")
     for title, matcher in matchers.items():
         start = time.process_time()
         found = [matcher(case) for case in cases]
         seconds = time.process_time() - start
-        scores = [pairwise(labels, case.gold) for labels, case in zip(found, cases, strict=True)]
+        scores = [case.score(labels) for labels, case in zip(found, cases, strict=True)]
         scores.append(tuple(map(mean, zip(*scores, strict=True))))
         cells = (" / ".join(f"{figure:.2f}" for figure in score) for score in scores)
         print(f"| {title} |", " | ".join(cells), f"| {seconds:.1f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", type=Path, nargs="+")
+    if not (cases := read_cases(parser.parse_args().folders)):
+        parser.error("the folders hold no set with a gold.csv or a same.json")
+    if records := [case for case in cases if not case.is_graph]:
+        compare(records, {"Splink": ("splink", splink)})
+    if graphs := [case for case in cases if case.is_graph]:
+        compare(graphs, {"nodecanon": ("nodecanon", nodecanon)})
 
 
 if __name__ == "__main__":

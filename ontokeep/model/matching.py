@@ -1,6 +1,7 @@
 """What entity resolution is given, what it may look up, and what it decides."""
 
 from collections.abc import Collection, Mapping, Sequence
+from textwrap import shorten
 from typing import Any, Protocol
 
 import msgspec
@@ -10,13 +11,31 @@ from ontokeep.model.records import Node
 from ontokeep.model.signal_kinds import SignalKind
 from ontokeep.model.taxonomy import Types
 
+_LONGEST_QUOTE = 100
+_COSINES = (
+    SignalKind.LIKENESS_OF_MEANING,
+    SignalKind.MEANING_OF_THE_NAMES,
+    SignalKind.SHARED_TOPICS,
+    SignalKind.DESCRIPTIONS_AGREE,
+)
+_ABOUT_CONTEXTS = (
+    SignalKind.SUBJECT_OF_THE_DESCRIPTION,
+    SignalKind.ALSO_KNOWN_AS,
+    SignalKind.DESCRIBED_AS_THE_OTHER,
+    SignalKind.A_KIND_OF_THE_OTHER,
+    SignalKind.DESCRIPTIONS_CLASH,
+)
 _ABOUT_SOURCES = (
+    SignalKind.TWO_ROWS_OF_ONE_TABLE,
+    SignalKind.ROW_OF_A_MASTER,
     SignalKind.SAME_DOCUMENT,
     SignalKind.UNTYPED_IN_THE_SAME_DOCUMENT,
     SignalKind.LISTED_APART_IN_ONE_SOURCE,
     SignalKind.LISTED_TWICE_WITH_OTHER_PROPERTIES,
 )
 _ABOUT_THE_SCORE = (
+    SignalKind.BOTH_DESCRIBED,
+    SignalKind.EARLIER_ANSWERS,
     SignalKind.TOO_LITTLE_TO_MERGE_ON,
     SignalKind.OTHER_THINGS_FIT_TOO,
     SignalKind.OTHER_NAMES_IN_THE_CLUSTERS,
@@ -43,10 +62,20 @@ class Mention(msgspec.Struct, gc=False):
     """A person's "these differ": what holds `n` never shares an entity with what holds `-n`."""
     anonymous: bool = False
     """`source` is a whole file, not a document."""
+    chunks: tuple[str, ...] = ()
+    """The passages from which an extractor wrote `context`. With any, `context` is a description."""
+    row: str = ""
+    """Its id in its source, unless that is only its name."""
+    master: bool = False
+    """It is a row of a master source. Two rows of one such source are two things."""
 
 
 def as_mention(record: int, node: Node, types: Types, entity: int = 0) -> Mention:
-    return Mention(record, node.name, types, node.source, node.context, node.properties, 0, entity, (), node.anonymous)
+    row = node.id if node.properties and not node.bare and node.id != node.name else ""
+    name, source, context = node.name, node.source, node.context
+    return Mention(
+        record, name, types, source, context, node.properties, 0, entity, (), node.anonymous, node.chunks, row
+    )
 
 
 class KnownEntity(msgspec.Struct, gc=False):
@@ -95,12 +124,14 @@ def describe(signal: Signal, left: Mention, right: Mention) -> tuple[str, str]:
     if signal.field:
         return _value(left, signal.field), _value(right, signal.field)
     match signal.kind:
-        case SignalKind.TYPES_CONFLICT:
+        case SignalKind.TYPES_CONFLICT | SignalKind.OTHER_TYPE | SignalKind.TYPE_IS_OUTVOTED:
             return ", ".join(left.types), ", ".join(right.types)
-        case SignalKind.LIKENESS_OF_MEANING:
+        case kind if kind in _COSINES:
             return f"cosine {signal.amount:.2f}", ""
-        case SignalKind.SHARED_NEIGHBOURS:
+        case SignalKind.SHARED_NEIGHBOURS | SignalKind.LISTED_APART_IN_ONE_PASSAGE:
             return f"{signal.amount:.0f} in common", ""
+        case kind if kind in _ABOUT_CONTEXTS:
+            return shorten(left.context, _LONGEST_QUOTE), shorten(right.context, _LONGEST_QUOTE)
         case kind if kind in _ABOUT_SOURCES:
             return left.source, right.source
         case kind if kind in _ABOUT_THE_SCORE:

@@ -12,10 +12,10 @@ class ResolutionSettings(Strict):
 
     merge_threshold: float = Field(default=0.8, gt=0, le=1)
     """Clusters whose evidence scores at least this merge."""
-    review_threshold: float = Field(default=0.1, gt=0, le=1)
+    review_threshold: float = Field(default=0.2, gt=0, le=1)
     """Clusters that score at least this, and do not merge, go to review."""
-    embedding_budget: int = Field(default=500, ge=0)
-    """The most texts that resolution embeds in one run; 0 resolves by names and properties alone."""
+    embedding_budget: int = Field(default=1500, ge=0)
+    """The most described things that resolution embeds in one run; at 0 it loads no model."""
     aliases: tuple[tuple[str, ...], ...] = ()
     """Groups of names known to be one thing, such as `[["Big Blue", "IBM"]]`. Conflicting types still block."""
     distinct: tuple[tuple[str, ...], ...] = ()

@@ -1,15 +1,23 @@
 """An entity as the sum of its mentions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
 import msgspec
 
+from ontokeep.model.entity_names import folded
 from ontokeep.model.taxonomy import Taxonomy, Types
 
 _RECORDS_PER_SPELLING, _MOST_EXEMPLARS = 3, 16
 _FAIR_SHARE = 0.2
+_WIDELY_USED = 0.2
+"""Of the mentions of the commonest name."""
+_WORD = re.compile(r"\w+")
+_ARTICLES = frozenset({"the", "a", "an"})
+_ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
+"""A remark in brackets, an alternative, an owner or an address."""
 
 
 class Spelling(msgspec.Struct, array_like=True, gc=False):
@@ -48,13 +56,26 @@ def fair_types(spellings: list[Spelling], taxonomy: Taxonomy) -> Types:
 
 
 def display_name(spellings: list[Spelling]) -> str:
-    """The name to show: a full name in mixed case where there is one, then the commonest, then the longest."""
+    """The name to show: the fullest of those that are widely used."""
     if len(spellings) == 1:
         return spellings[0].name
     counts: dict[str, int] = {}
     for spelling in spellings:
         counts[spelling.name] = counts.get(spelling.name, 0) + spelling.count
-    return max(counts, key=lambda n: (not (n.isupper() or n.islower()), " " in n, counts[n], len(n), n))
+    words = {name: frozenset(_WORD.findall(folded(name))) - _ARTICLES for name in counts}
+    uses = Counter[frozenset[str]]()
+    for name, count in counts.items():
+        uses[words[name]] += count
+    used = Counter(word for own in words.values() for word in own)
+    least = max(uses.values()) * _WIDELY_USED
+
+    def rank(name: str) -> tuple[bool, bool, int, bool, int, int, str]:
+        plain = not _ROUNDABOUT.search(name)
+        fullness = sum(used[word] for word in words[name])
+        mixed_case = not (name.isupper() or name.islower())
+        return uses[words[name]] >= least, plain, fullness, mixed_case, counts[name], len(name), name
+
+    return max(counts, key=rank)
 
 
 def exemplars(spellings: list[Spelling]) -> list[tuple[int, Types]]:

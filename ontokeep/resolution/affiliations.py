@@ -52,17 +52,17 @@ def _is_one_name(parts: list[Words]) -> bool:
     """`Ministry of Trade, Industry and Energy` is a list, and `Department of Health, Ohio` no part of Ohio."""
     first = significant(parts[0])
     if first[0] in known.DIVISIONS:
-        return known.FIELDS_OF_STUDY.isdisjoint(first) and len(parts) == 2
+        return len(parts) == 2 and _is_a_region(parts[1])
     return len(parts) < 4 and "and" in parts[-1] and known.INSTITUTES.isdisjoint(first)
 
 
 def _is_division(words: Words) -> bool:
-    studies = sum(word in known.FIELDS_OF_STUDY for word in words)
-    return (
-        words[0] in known.DIVISIONS
-        or (words[-1] in known.DIVISIONS and words[-1] != "group")
-        or (studies > 0 and all(word in known.FIELDS_OF_STUDY or word in known.GENERIC_WORDS for word in words))
-    )
+    return words[0] in known.DIVISIONS or (words[-1] in known.DIVISIONS and words[-1] != "group")
+
+
+def _is_a_region(words: Words) -> bool:
+    key = "".join(words)
+    return key in gazetteer.states() or bool(gazetteer.place_of(key))
 
 
 def _needs_a_place(words: Words) -> bool:

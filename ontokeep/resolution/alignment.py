@@ -3,11 +3,13 @@
 import re
 from typing import NamedTuple
 
+import inflection
 from rapidfuzz.distance import OSA
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.dictionary import is_word, lemma
+from ontokeep.resolution.dictionary import is_nickname, is_word, lemma
+from ontokeep.resolution.names import Kind
 from ontokeep.resolution.words import Words
 
 _LONGEST_RUN = 6
@@ -30,7 +32,7 @@ class Alignment(NamedTuple):
     variants: list[Variant]
 
 
-def align(left: Words, right: Words, *, places: bool = False) -> Alignment:
+def align(left: Words, right: Words, *, kind: Kind | None = None) -> Alignment:
     left_only = [word for word in left if word not in right]
     right_only = [word for word in right if word not in left]
     variants: list[Variant] = []
@@ -40,7 +42,10 @@ def align(left: Words, right: Words, *, places: bool = False) -> Alignment:
         for one in left_only.copy():
             for other in right_only:
                 # A variant keeps an end of the word. The test spares most calls.
-                if (one[0] == other[0] or one[-1] == other[-1]) and (how := _variation(one, other, places)):
+                how = _variation(one, other, kind) if one[0] == other[0] or one[-1] == other[-1] else None
+                if kind is Kind.PERSON and one != left[-1] and other != right[-1] and is_nickname(one, other):
+                    how = Sig.NICKNAME
+                if how:
                     variants.append(Variant(how, one, other))
                     left_only.remove(one)
                     right_only.remove(other)
@@ -69,10 +74,13 @@ def initials(words: Words | list[str]) -> str:
     return "".join([word[0] for word in words])
 
 
-def _variation(one: str, other: str, places: bool) -> Sig | None:
+def _variation(one: str, other: str, kind: Kind | None) -> Sig | None:
     short, long = (one, other) if len(one) <= len(other) else (other, one)
     if not (short[0].isalpha() and long[0].isalpha()) or "+" in long or "#" in long:
         return None
+    plurals = kind in (Kind.ARTEFACT, Kind.UNKNOWN)
+    if plurals and long[-1] == "s" and len(short) > 2 and inflection.singularize(long) == short and is_word(short):
+        return Sig.SINGULAR_AND_PLURAL
     if long.startswith(short):
         if len(short) == 1:
             return Sig.INITIAL
@@ -81,7 +89,7 @@ def _variation(one: str, other: str, places: bool) -> Sig | None:
     if len(short) < 3:
         return None
     if (
-        places
+        kind is Kind.PLACE
         and len(short) > 3
         and any(long.startswith(stem) and long[len(stem) :] in known.ADJECTIVE_ENDINGS for stem in (short, short[:-1]))
     ):

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
 from math import exp, log
 
-from ontokeep.model.matching import KnownEntity, Signal
+from ontokeep.model.matching import KnownEntity
 from ontokeep.model.signal_kinds import SignalKind as Sig
-from ontokeep.model.taxonomy import Taxonomy, Types
-from ontokeep.resolution.findings import LEFT, LISTING, RIGHT
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.resolution.findings import LEFT, RIGHT, Column
+from ontokeep.resolution.groups import Group, Verdict, hold_two_rows
+from ontokeep.resolution.links import Link, probability
 from ontokeep.resolution.properties import keys_conflict
-from ontokeep.resolution.scoring import Link, log_odds, probability
 from ontokeep.resolution.units import Unit
 
 _UNRELATED = 0.75
@@ -18,37 +18,6 @@ _UNRELATED = 0.75
 _WITNESSES = 6
 _MOST_RIVALS = 12
 _ROUNDS = 3
-
-
-@dataclass(slots=True, eq=False)
-class Group:
-    """Units that are one thing."""
-
-    units: list[int]
-    types: Types
-    size: int
-    apart: set[int]
-    keys: set[tuple[str, str]]
-    entities: set[int]
-    links: list["Verdict"] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    """A link, judged among its rivals and the other members of both groups."""
-
-    link: Link
-    among_rivals: float
-    score: float
-
-    def signals(self) -> tuple[Signal, ...]:
-        """Their weights add up to the log-odds of the score."""
-        corrections = (
-            (Sig.OTHER_THINGS_FIT_TOO, self.among_rivals - self.link.weight),
-            (Sig.OTHER_NAMES_IN_THE_CLUSTERS, log_odds(self.score) - log_odds(probability(self.among_rivals))),
-        )
-        added = [Signal(kind, round(weight, 2)) for kind, weight in corrections if abs(weight) >= 0.01]
-        return (*self.link.signals(), *added)
 
 
 class Clustering:
@@ -84,7 +53,7 @@ class Clustering:
             left_over = []
             for link in waiting:
                 one, other = self.group(link.left), self.group(link.right)
-                if one is other or self.barred(one, other):
+                if one is other or self.barred(one, other, link) or hold_two_rows(one, other):
                     continue
                 verdict = self.judge(link)
                 # To merge what earlier runs left apart takes a quarter less doubt.
@@ -102,7 +71,7 @@ class Clustering:
         for link in self._links:
             if probability(link.weight) >= threshold:
                 one, other = self.group(link.left), self.group(link.right)
-                if one is not other and not self.barred(one, other):
+                if one is not other and not self.barred(one, other, link):
                     verdict, pair = self.judge(link), frozenset((one, other))
                     if verdict.score >= threshold and (pair not in best or verdict.score > best[pair].score):
                         best[pair] = verdict
@@ -112,14 +81,22 @@ class Clustering:
         if at not in self.groups:
             unit = self._units[at]
             size = 0 if unit.stored else len(unit.mentions)
-            self.groups[at] = Group([at], unit.first.types, size, set(unit.apart), set(unit.keys), set())
+            rows = {unit.first.source: [unit]} if unit.row else {}
+            self.groups[at] = Group([at], unit.first.types, size, set(unit.apart), set(unit.keys), set(), rows)
         return self.groups[at]
 
-    def barred(self, one: Group, other: Group) -> bool:
-        return self._taxonomy.conflict(one.types, other.types) or self.kept_apart(one, other)
+    def barred(self, one: Group, other: Group, link: Link | None = None) -> bool:
+        """Conflicting types bar a merge, unless the link has weighed them and the ontology does not forbid it."""
+        if link and link.found.has(Sig.TYPES_CONFLICT, Sig.OTHER_TYPE):
+            types = any(self._taxonomy.disjoint(a, b) for a in one.types for b in other.types)
+        else:
+            types = self._taxonomy.conflict(one.types, other.types)
+        return types or self.kept_apart(one, other)
 
     def kept_apart(self, one: Group, other: Group) -> bool:
-        """Whether a person, the settings or a declared key says that they differ."""
+        """Whether a person, the settings, a declared key or a master source says that they differ."""
+        if hold_two_rows(one, other, of_a_master=True):
+            return True
         if any(-mark in other.apart for mark in one.apart):
             return True
         return bool(one.keys and other.keys) and keys_conflict(one.keys, other.keys)
@@ -139,13 +116,14 @@ class Clustering:
     def _linkage(self, link: Link, score: float, one: Group, other: Group) -> float:
         """The mean score between the two groups' commonest names, cut by the share of contradictions."""
         total = weights = against = 0.0
+        described = link.found.column is Column.DESCRIBED
         for a, a_weight in self._witnesses(one, link.left):
             for b, b_weight in self._witnesses(other, link.right):
                 cross, weight = self._link(a, b), a_weight * b_weight
                 found = cross.found
                 chance = score if cross is link else probability(cross.weight)
-                if not (found.contradicted or found.opposed or found.equal or found.column == LISTING):
-                    chance = max(chance, score if link.found.equal else _UNRELATED)
+                if not (found.contradicted or found.opposed or found.equal or found.column is Column.LISTING):
+                    chance = max(chance, score if link.found.equal or described else _UNRELATED)
                 against += weight * (found.contradicted and chance < 0.5)
                 total += weight * chance
                 weights += weight
@@ -177,7 +155,7 @@ class Clustering:
             source = self._units[other].first.source
             if link.found.vague == side:
                 yield (own, None), other
-            elif link.found.column == LISTING and source != self._units[own].first.source:
+            elif link.found.column is Column.LISTING and source != self._units[own].first.source:
                 yield (own, source), other
 
     def _among_rivals(self, link: Link) -> float:
@@ -188,9 +166,11 @@ class Clustering:
             odds: dict[Group, float] = {}
             for other, rival in self._claims[claim]:
                 group = self.group(other)
+                if link.found.has(Sig.SAME_DOCUMENT) and not rival.found.has(Sig.SAME_DOCUMENT):
+                    continue  # a short name means what its own document names in full
                 if group is chosen or group in odds or self.kept_apart(group, self.group(claim[0])):
                     continue
-                if self._link(partner, other).weight < 0 or self.barred(group, chosen):
+                if self._link(partner, other).weight < 0 or self.barred(group, chosen) or hold_two_rows(group, chosen):
                     odds[group] = exp(min(rival.weight, 30))
             worst = max(worst, sum(odds.values()))
         return link.weight - log(1 + worst)
@@ -223,6 +203,8 @@ class Clustering:
         one.apart |= other.apart
         one.keys |= other.keys
         one.entities |= other.entities
+        for source, rows in other.rows.items():
+            one.rows[source] = [*one.rows.get(source, ()), *rows][:_WITNESSES]
         for at in other.units:
             self.groups[at] = one
         return one

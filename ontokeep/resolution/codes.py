@@ -5,13 +5,13 @@ from math import log
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import Alignment
-from ontokeep.resolution.findings import LISTING, Counts, Findings, rarity
+from ontokeep.resolution.findings import Column, Counts, Findings, rarity
 from ontokeep.resolution.keys import code_stem
 from ontokeep.resolution.names import Name
 
 
 def compare_numbers(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
-    if found.column == LISTING and (left.codes or right.codes) and _codes(found, left, right, counts):
+    if found.column is Column.LISTING and (left.codes or right.codes) and _codes(found, left, right, counts):
         unshared = aligned.left_only + aligned.right_only
         found.unsure |= bool(unshared) and all(word[0].isdigit() for word in unshared) and left.codes == right.codes
         return

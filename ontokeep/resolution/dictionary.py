@@ -1,6 +1,7 @@
-"""Asks simplemma's English dictionary about words. It loads at the first question."""
+"""Asks libraries about English words (simplemma) and given names (nicknames). Each loads at its first question."""
 
-from functools import lru_cache
+from collections.abc import Mapping, Set
+from functools import cache, lru_cache
 
 
 @lru_cache(maxsize=16384)
@@ -17,3 +18,19 @@ def lemma(word: str) -> str:
     import simplemma
 
     return simplemma.lemmatize(word, "en").lower() if is_word(word) else word
+
+
+def is_given_name(word: str) -> bool:
+    return word in _nicknames()
+
+
+def is_nickname(one: str, other: str) -> bool:
+    """Whether either is a familiar form of the other, as `bob` is of `robert`."""
+    return other in _nicknames().get(one, ()) or one in _nicknames().get(other, ())
+
+
+@cache
+def _nicknames() -> Mapping[str, Set[str]]:
+    from nicknames import NickNamer
+
+    return NickNamer().nickname_lookup

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontokeep.model.matching import Mention
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.resolution.names import Name
+from ontokeep.resolution.names import Kind, Name
 
 LONGEST_DOCUMENT = 400
 """A source with more mentions is a table or a corpus, where a short name refers back to nothing."""
@@ -17,7 +17,7 @@ _LONGEST_SHORT_FORM = 3
 def short_forms(mentions: list[Mention], names: list[Name], taxonomy: Taxonomy) -> Iterator[tuple[int, int]]:
     """The positions of a mention and of a longer one in its document that it may stand for.
 
-    An untyped mention may stand for a typed one of the same name, too.
+    An untyped mention may stand for a typed one of the same name, too, and a bare name for one with brackets.
     """
     sources: dict[str, list[int]] = defaultdict(list)
     for at, mention in enumerate(mentions):
@@ -39,8 +39,12 @@ def short_forms(mentions: list[Mention], names: list[Name], taxonomy: Taxonomy) 
                     fits = last in other.words or (
                         size == 1 and (last[0] == other.core[0] or last.removesuffix("s") in other.words)
                     )
+                elif name.kind is Kind.PERSON and other.core != name.core:
+                    fits = size == len(other.words) > 1 and last == other.words[-1] and name.core < other.core
                 else:
-                    fits = not types and other.core == name.core and bool(mentions[long].types)
+                    fits = other.core == name.core and (
+                        bool(mentions[long].types) if not types else bool(other.note) and not name.note
+                    )
                 if (
                     fits
                     and not taxonomy.conflict(types, mentions[long].types)

@@ -9,6 +9,7 @@ from ontokeep.model.embedding import Embedder
 from ontokeep.model.matching import Mention
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.resolution.learning import learn
 from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.resolver import Evidence
 
@@ -49,6 +50,8 @@ class Evaluation:
     same: int
     """How many of the pairs are labelled as one thing."""
     current: Outcome
+    with_learning: Outcome
+    """The same, when each half of the pairs is judged with the weights learnt from the other half."""
     missed_but_in_review: int
     curve: tuple[Outcome, ...]
     suggested_merge_threshold: float
@@ -88,6 +91,7 @@ def evaluate_pairs(
         pairs=len(pairs),
         same=sum(same for _, _, same in pairs),
         current=curve[now],
+        with_learning=_outcome(now, pairs, _learnt_scores(pairs, evidence, now)),
         missed_but_in_review=sum(mistake.same and mistake.score >= settings.review_threshold for mistake in mistakes),
         curve=tuple(curve.values()),
         suggested_merge_threshold=best,
@@ -103,6 +107,16 @@ def _scores(pairs: Sequence[Pair], evidence: Evidence, threshold: float) -> list
     doubted = {frozenset((home[d.match.left], home[d.match.right])): d.match.score for d in resolution.doubts}
     ends = [frozenset((home[left.id], home[right.id])) for left, right, _ in pairs]
     return [None if len(clusters) == 1 else doubted.get(clusters, 0.0) for clusters in ends]
+
+
+def _learnt_scores(pairs: Sequence[Pair], evidence: Evidence, threshold: float) -> list[float | None]:
+    matches = evidence.matches([(left.id, right.id) for left, right, _ in pairs])
+    scores: list[float | None] = [0.0] * len(pairs)
+    for half in (0, 1):
+        answers = zip(matches[1 - half :: 2], pairs[1 - half :: 2], strict=True)
+        evidence.reweigh(learn((match, same) for match, (_, _, same) in answers if match))
+        scores[half::2] = _scores(pairs[half::2], evidence, threshold)
+    return scores
 
 
 def _outcome(threshold: float, pairs: Sequence[Pair], scores: list[float | None]) -> Outcome:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from math import log
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
@@ -10,19 +11,31 @@ from ontokeep.resolution import vocabulary as known
 COMMON = 40
 """A block of this many names says nothing about any pair of them."""
 LEFT, RIGHT = 1, 2
-LISTING = 4
-"""The column of weights for long names, such as titles of papers and catalogue entries. Other columns are kinds."""
 _RARITIES = [log(1 + COMMON / max(count, 1)) for count in range(COMMON + 1)]
 
 Counts = Mapping[str, int]
 """How many names hold each word."""
 
 
+class Column(IntEnum):
+    """The sorts of pair that have weights of their own. The first five are the kinds of name."""
+
+    PERSON = 0
+    ORGANISATION = 1
+    PLACE = 2
+    ARTEFACT = 3
+    UNKNOWN = 4
+    LISTING = 5
+    """Two long names, such as titles of papers or catalogue entries."""
+    DESCRIBED = 6
+    """Two things with descriptions."""
+
+
 @dataclass(slots=True)
 class Findings:
     """The signals of a pair. Each has a kind, a strength that multiplies its weight, an amount and a field."""
 
-    column: int
+    column: Column
     signals: list[tuple[Sig, float, float, str]] = field(default_factory=list)
     equal: bool = False
     """The names are the same but for their dress."""

@@ -9,19 +9,15 @@ from ontokeep.model.entity_names import name_key
 _LANGUAGES = "en fr de es it pt nl sv da fi pl cs tr el ru uk ar zh ja".split()  # noqa: SIM905
 _UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _FEDERATIONS = ("US", "CA", "AU")
-# What neither library holds: the nations of the United Kingdom, past states, and informal names.
-_SUPPLEMENT = {
-    "England": "England, English, Angleterre, Inglaterra, Inghilterra, Engeland, Englanti",
-    "Scotland": "Scotland, Scottish, Scots, Écosse, Schottland, Escocia, Scozia",
-    "Wales": "Wales, Welsh, Pays de Galles, Gales, Galles",
-    "Soviet Union": "Soviet Union, Soviet, USSR, URSS, UdSSR, Sowjetunion, Union soviétique, СССР",
-    "GB": "Britain, Grande-Bretagne, Großbritannien, Gran Bretaña",
-    "US": "America, American, Amerika, Vereinigten Staaten, États-Unis d'Amérique",
-    "NL": "Hollande",
-    "002": "African",
-    "142": "Asian",
-    "150": "European",
-}
+# What neither library holds: the nations of Britain, the Soviet Union, and the people of continents.
+_MORE_NAMES = {
+    "England": "England", "Scotland": "Scotland", "Wales": "Wales", "Soviet Union": "Soviet Union",
+    "USSR": "Soviet Union", "Britain": "GB", "America": "US",
+}  # fmt: skip
+_MORE_DEMONYMS = {
+    "English": "England", "Scottish": "Scotland", "Welsh": "Wales", "Soviet": "Soviet Union", "African": "002",
+    "Asian": "142", "European": "150",
+}  # fmt: skip
 
 
 def place_of(key: str) -> str:
@@ -32,6 +28,23 @@ def place_of(key: str) -> str:
 def one_language(one: str, other: str) -> bool:
     """Whether some language has both names, as English has `Poland` and `Polish`."""
     return not _entry(one)[1].isdisjoint(_entry(other)[1])
+
+
+def is_english(key: str) -> bool:
+    return "en" in _entry(key)[1]
+
+
+def is_demonym(key: str) -> bool:
+    """Whether it is the English word for a country's people, which is often that for their language too."""
+    return key in _demonyms() or key.removesuffix("s") in _demonyms()
+
+
+@cache
+def _demonyms() -> frozenset[str]:
+    from countryinfo import all_countries
+
+    listed = (word for country in all_countries() for word in (country.info().get("demonym") or "").split(","))
+    return frozenset(map(name_key, (*listed, *_MORE_DEMONYMS)))
 
 
 def is_country(key: str) -> bool:
@@ -66,9 +79,7 @@ def _places() -> dict[str, tuple[str, set[str]]]:
         key = name_key(name)
         if not (place.startswith("/") and key in places and places[key][0].startswith("/")):  # Kiev is /Kyiv
             places[key] = place, {"en"} | claims[key][place]
-    for place, names in _SUPPLEMENT.items():
-        places |= {name_key(name): (place, set(_LANGUAGES)) for name in names.split(", ")}
-    return places
+    return places | {name_key(name): (place, {"en"}) for name, place in (_MORE_NAMES | _MORE_DEMONYMS).items()}
 
 
 def _english_names() -> Iterator[tuple[str, str]]:

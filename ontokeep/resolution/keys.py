@@ -11,7 +11,7 @@ from ontokeep.resolution.findings import COMMON as COMMON
 from ontokeep.resolution.names import Kind, Name, parse
 from ontokeep.resolution.words import Words
 
-KEYS_VERSION = 2
+KEYS_VERSION = 3
 """Raise it whenever the keys of some record change. A store with another version files its entities anew."""
 
 _MOST_WORDS = 12
@@ -59,6 +59,8 @@ def shared_keys(name: Name) -> list[int]:
     keys = [key_of(name.core)]
     if name.place:
         keys.append(key_of(f"place {name.place}"))
+    if name.kind >= Kind.ARTEFACT and name.core.endswith("ies"):
+        keys.append(key_of(f"{name.core[:-3]}y"))
     if name.kind is Kind.PERSON and len(name.words) > 1:
         keys.append(key_of(f"person {name.words[0][0]} {name.words[-1]}"))
     return keys

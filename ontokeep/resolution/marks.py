@@ -12,6 +12,7 @@ from ontokeep.resolution.words import Words
 
 # A hyphen is a minus at the end of a word, unless a second word completes it, as in `pre- and post-war`.
 _SIGN = re.compile(r"(?<=[\w(+])\+(?![a-z])|(?<=\d)\+|\+$|(?<=[\w(])-(?=$|[),/]| (?!(?:and|or|und|oder)\b))|[%$€£¥]")
+_PLAIN = re.compile(r"[A-Za-z .,'&]*")
 _MINUS = str.maketrans("−–‐‑⁻⁺＋", "-----++")
 _NUMBER = re.compile(r"\b([0-9]+)(st|nd|rd|th)?\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -31,7 +32,7 @@ NO_MARKS = Marks()
 
 def marks_of(spelling: str, words: Words) -> Marks:
     """`words` are those of the folded spelling."""
-    if spelling.isascii() and spelling.replace(" ", "").isalpha() and known.NUMBER_WORDS.keys().isdisjoint(words):
+    if _PLAIN.fullmatch(spelling) and known.SPELT_NUMBERS.isdisjoint(words):
         return NO_MARKS
     text = unicodedata.normalize("NFC", spelling.strip().casefold()).translate(_MINUS)
     numbers = _NUMBER.findall(text) if known.MONTHS.isdisjoint(words) else []  # 4 July is 4th July

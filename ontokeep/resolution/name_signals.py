@@ -9,7 +9,7 @@ from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import Alignment, align, initials, spells_out
 from ontokeep.resolution.codes import compare_numbers
-from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Counts, Findings, rarity
+from ontokeep.resolution.findings import LEFT, RIGHT, Column, Counts, Findings, rarity
 from ontokeep.resolution.keys import COMMON
 from ontokeep.resolution.marks import compare_marks
 from ontokeep.resolution.names import Kind, Name
@@ -23,14 +23,17 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
     kind = min(left.kind, right.kind)
     lengths = len(left.words), len(right.words)
     listing = kind >= Kind.ARTEFACT and min(lengths) > 2 and max(lengths) > 4
-    found = Findings(LISTING if listing else min(kind, Kind.ARTEFACT))
+    found = Findings(Column.LISTING if listing else Column(kind))
     if same_key or left.core == right.core:
         found.equal = True
         single = kind is Kind.PERSON and max(lengths) == 1
         found.add((Sig.SAME_SINGLE_NAME if same_key else Sig.SAME_SURNAME) if single else Sig.SAME_NAME)
     elif left.place and left.place == right.place:
         translated = len(left.place) == 2 and not gazetteer.one_language(left.core, right.core)
-        found.add(Sig.SAME_COUNTRY_IN_ANOTHER_LANGUAGE if translated else Sig.SAME_PLACE)
+        if gazetteer.is_demonym(left.core) != gazetteer.is_demonym(right.core) and not translated:
+            found.add(Sig.PEOPLE_OR_LANGUAGE_OF_THE_PLACE if kind is Kind.PLACE else Sig.NO_WORD_SHARED)
+        else:
+            found.add(Sig.SAME_COUNTRY_IN_ANOTHER_LANGUAGE if translated else Sig.SAME_PLACE)
     elif left.place and right.place:
         found.contradict(Sig.DIFFERENT_PLACES)
     elif not (left.core.isascii() and right.core.isascii()) and _latin(left) == _latin(right):
@@ -73,7 +76,7 @@ def _acronym(found: Findings, left: Name, right: Name, kind: Kind) -> bool:
 
 
 def _words(found: Findings, left: Name, right: Name, kind: Kind, counts: Counts) -> None:
-    aligned = align(left.words, right.words, places=kind is Kind.PLACE)
+    aligned = align(left.words, right.words, kind=kind)
     left_only, right_only, variants = aligned
     if kind is Kind.ORGANISATION and len(left_only) < len(left.words):
         # One spelling may hold within its name what the other sets off with a comma.
@@ -85,14 +88,14 @@ def _words(found: Findings, left: Name, right: Name, kind: Kind, counts: Counts)
         found.add(how)
         found.contradicted |= how == Sig.OPPOSITE_WORD
         if how in _TYPING_ERRORS:
-            found.guessed = found.column != LISTING
+            found.guessed = found.column is not Column.LISTING
             found.add(Sig.LENGTH_OF_THE_MISSPELT_WORD, log(min(len(one), len(other), 12) / 7))
     shared = [word for word in left.words if word not in left_only]
     if not shared:
         found.add(Sig.NO_WORD_SHARED)
     elif not left_only and not right_only:
         _all_words(found, left, right, aligned, counts)
-    elif found.column == LISTING or (left_only and right_only):
+    elif found.column is Column.LISTING or (left_only and right_only):
         _some_words(found, left, right, aligned, counts)
     else:
         _part(found, left, right, aligned, counts)
@@ -126,8 +129,9 @@ def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, cou
         found.add(Sig.RARE_WORDS_AGREE_EXACTLY, min(weight / 3, 2))
         found.unsure = found.guessed and known.GENERIC_WORDS.issuperset(exact)
     for how, one, other in aligned.variants:
-        if how in (Sig.INITIAL, Sig.SHORTENED_WORD, Sig.INITIALS_FOR_WORDS):
+        if how in (Sig.INITIAL, Sig.SHORTENED_WORD, Sig.INITIALS_FOR_WORDS, Sig.NICKNAME):
             found.vague = LEFT if len(one) < len(other) else RIGHT
+            found.unsure |= how is Sig.INITIAL and one == left.words[-1]  # the letter of `Vitamin A` stands for nothing
 
 
 def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
@@ -141,15 +145,15 @@ def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: 
     found.add(Sig.SAME_FIRST_WORD, first)
     found.add(Sig.SAME_LAST_WORD, last)
     found.add(Sig.A_SINGLE_WORD, len(short.words) == 1)
-    faculty = not known.DIVISIONS.isdisjoint(added)
-    generic = all(word in known.GENERIC_WORDS or (faculty and word in known.FIELDS_OF_STUDY) for word in added)
+    generic = known.GENERIC_WORDS.issuperset(added)
     found.add(Sig.ONLY_GENERIC_WORDS_ADDED, generic)
     found.add(Sig.ONLY_GENERIC_WORDS_SHARED, known.GENERIC_WORDS.issuperset(short.words))
     found.add(Sig.WORDS_ARE_COMMON, _commonness(short.words, counts))
     found.add(Sig.ONLY_INITIALS_ADDED, all(len(word) == 1 for word in added))
-    if found.column != Kind.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
+    if found.column is not Column.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
         found.unsure = not (generic and _may_drop_generic_words(short, long))
-    if any(word in known.CONTRASTS or word in ("jr", "sr") for word in added):
+    contrasts = known.PERSONAL_CONTRASTS if found.column is Column.PERSON else known.CONTRASTS
+    if not contrasts.isdisjoint(added):
         found.add(Sig.CONTRASTING_WORD_ADDED)
         found.unsure = True
 
@@ -174,9 +178,10 @@ def _some_words(found: Findings, left: Name, right: Name, aligned: Alignment, co
     found.add(Sig.SAME_FIRST_WORD, left.words[0] == right.words[0])
     own = [not known.GENERIC_WORDS.issuperset(only) for only in (aligned.left_only, aligned.right_only)]
     found.add(Sig.EACH_HAS_WORDS_OF_ITS_OWN, all(own))
+    found.add(Sig.CONTRASTING_WORD_ADDED, not known.CONTRASTS.isdisjoint(aligned.left_only + aligned.right_only))
     found.opposed = all(own)
     found.unsure = True
-    if found.column == Kind.ORGANISATION and not all(own):
+    if found.column is Column.ORGANISATION and not all(own):
         found.vague = RIGHT if own[0] else LEFT if own[1] else 0
 
 

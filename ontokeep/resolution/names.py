@@ -17,6 +17,7 @@ from ontokeep.resolution.words import Words, significant, split, without_legal_f
 _MOST_CHARACTERS = 400
 _BRACKETED = re.compile(r"(?<=\s)[(\[]([^()\[\]]*)[)\]]")
 _QUOTED = re.compile(r'(?<=\s)"[^"]*"(?=\s)')
+_CHINESE_TITLE = re.compile("^.{{0,6}}?(?:{0})(?=..)|(?<=..)(?:{0})$".format("|".join(sorted(known.CHINESE_TITLES))))
 _CHUNK = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
 _SIGNED = re.compile(r"[-<>] ?[0-9]")
 _ROMAN = {"i": "1", "v": "5", "x": "10"} | {w: n for w, n in known.NUMBER_WORDS.items() if not w.strip("ivx")}
@@ -73,19 +74,19 @@ def kind_of(types: Types, taxonomy: Taxonomy) -> Kind:
 def parse(spelling: str, kind: Kind) -> Name:
     """Read a spelling as a name of the kind. An unknown kind is guessed from a title or a legal form."""
     text = folded(spelling)
-    name = _without_marks(spelling, text, kind)
-    marks = marks_of(spelling, split(text))
+    found = split(text)
+    name, marks = _without_marks(spelling, text, found, kind), marks_of(spelling, found)
     return name if marks is NO_MARKS else msgspec.structs.replace(name, marks=marks)
 
 
-def _without_marks(spelling: str, text: str, kind: Kind) -> Name:
+def _without_marks(spelling: str, text: str, found: Words, kind: Kind) -> Name:
     note: Words = ()
     if len(text) > _MOST_CHARACTERS or _SIGNED.match(text):
         return _whole(spelling, kind)
     if ("(" in text or "[" in text) and len(text.split()) < 12:
         note = significant(split(" ".join(_BRACKETED.findall(text))))
         text = _BRACKETED.sub(" ", text)
-    found = split(text)
+        found = split(text)
     if not found:
         return _whole(spelling, kind)
     if kind is Kind.UNKNOWN and len(found) > 1:
@@ -147,6 +148,8 @@ def _person(spelling: str, text: str, found: Words, note: Words) -> Name:
         found = split(text) or found
     if "," in text:
         found, address = _round_the_comma(spelling, text, found)
+    if len(found) == 1 and not text.isascii():
+        found = (_CHINESE_TITLE.sub("", found[0]),)
     start = _after_titles(spelling, found)
     titles, words = found[:start], found[start:]
     if len(words) > 2 and words[-1] in known.DEGREES:

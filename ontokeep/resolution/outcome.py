@@ -6,15 +6,16 @@ from collections.abc import Hashable, Iterator
 from ontokeep.model.matching import Cluster, Doubt, Match, Mention, Signal
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.resolution.clustering import Clustering, Group, Verdict
-from ontokeep.resolution.scoring import log_odds, probability
-from ontokeep.resolution.units import Unit, Units
-from ontokeep.resolution.weights import WEIGHTS
+from ontokeep.resolution.batch import Units
+from ontokeep.resolution.clustering import Clustering
+from ontokeep.resolution.findings import Column
+from ontokeep.resolution.groups import Group, Verdict
+from ontokeep.resolution.links import probability
+from ontokeep.resolution.starting_weights import RULES
+from ontokeep.resolution.units import Unit
 
 _DOUBTS_A_CLUSTER = 4
-_SPLIT_BY_TYPES = 0.2
-"""The chance that equal names with conflicting types are one thing."""
-_SAME_NAME = WEIGHTS[Sig.SAME_NAME][0]
+_SAME_NAME = RULES[Sig.SAME_NAME]
 _SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
 
 
@@ -91,7 +92,7 @@ def _tree(members: list[Unit], group: Group, units: Units) -> list[Match]:
     return matches
 
 
-def doubts(verdicts: list[Verdict], units: Units, clustering: Clustering) -> Iterator[Doubt]:
+def doubts(verdicts: list[Verdict], units: Units, clustering: Clustering, taxonomy: Taxonomy) -> Iterator[Doubt]:
     """The likeliest few for each cluster. An answer gains the pairs of mentions that it may join."""
     asked = Counter[Group]()
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.score):
@@ -100,27 +101,9 @@ def doubts(verdicts: list[Verdict], units: Units, clustering: Clustering) -> Ite
         smaller = min(one, other, key=lambda group: group.size)
         if asked[smaller] < _DOUBTS_A_CLUSTER:
             asked.update((one, other))
-            yield Doubt(_match(verdict, units), round(verdict.score * one.size * other.size, 4))
-
-
-def type_doubts(
-    namesakes: list[tuple[int, int]], units: Units, clustering: Clustering, taxonomy: Taxonomy
-) -> Iterator[Doubt]:
-    """One doubt for each pair of clusters with equal names that only their types keep apart."""
-    asked, seen = Counter[Group](), set()
-    for left, right in namesakes:
-        one, other = clustering.group(left), clustering.group(right)
-        if one is other or frozenset((one, other)) in seen or min(asked[one], asked[other]) >= _DOUBTS_A_CLUSTER:
-            continue
-        if not taxonomy.conflict(one.types, other.types) or clustering.kept_apart(one, other):
-            continue
-        if any(taxonomy.disjoint(a, b) for a in one.types for b in other.types):
-            continue
-        seen.add(frozenset((one, other)))
-        asked.update((one, other))
-        first, second = units.all[left].first, units.all[right].first
-        types = taxonomy.most_specific(one.types), taxonomy.most_specific(other.types)
-        against = round(log_odds(_SPLIT_BY_TYPES) - _SAME_NAME, 2)
-        signals = Signal(Sig.SAME_NAME, _SAME_NAME), Signal(Sig.TYPES_CONFLICT, against)
-        gain = round(_SPLIT_BY_TYPES * one.size * other.size, 4)
-        yield Doubt(Match(first.id, second.id, _SPLIT_BY_TYPES, signals), gain, (min(types), max(types)))
+            found, types = verdict.link.found, None
+            if found.equal and found.has(Sig.TYPES_CONFLICT) and taxonomy.conflict(one.types, other.types):
+                first, second = sorted(taxonomy.most_specific(group.types) for group in (one, other))
+                types = first, second
+            joined = 1 if found.column is Column.DESCRIBED else one.size * other.size
+            yield Doubt(_match(verdict, units), round(verdict.score * joined, 4), types)

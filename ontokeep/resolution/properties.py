@@ -1,15 +1,17 @@
 """Compares the properties of two records, and learns from the batch which properties are worth comparing."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import log, sqrt
 from typing import Any
 
-from ontokeep.model.entity_names import folded
+from ontokeep.model.entity_names import folded, name_key
 from ontokeep.model.names import noun_key
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy, Types
+from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.findings import Findings
 from ontokeep.resolution.key_values import is_placeholder
@@ -19,10 +21,13 @@ Values = tuple[tuple[str, str], ...]
 """Sorted pairs of a property and one of its values, both folded."""
 
 _LONGEST_VALUE = 300
+_ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?([^\s,/]+\.[a-z]{2,}(?:/\S*?)?)/?")
 _PRIOR_PAIRS = 6
 _MOST_AGAINST = 2.0
 """Values change and sources disagree, so properties that are not lasting never split equal names."""
 _LASTING = frozenset(map(noun_key, known.LASTING_PROPERTIES))
+_PERMANENT = _LASTING - {"year", "author"}
+_TELLING = frozenset(map(noun_key, known.TELLING_PROPERTIES))
 _PROSE = frozenset({"description", "summary", "text", "context", "comment", "name", "title", "label"})
 
 
@@ -60,10 +65,28 @@ def keys_conflict(ones: Iterable[tuple[str, str]], others: Iterable[tuple[str, s
     return bool(({name for name, _ in ones} & {name for name, _ in others}) - {name for name, _ in ones & others})
 
 
+def values_clash(ones: Values, others: Values) -> bool:
+    """Whether a birth date or a standard number differs, or else all values do, and one of them seldom changes."""
+    paired = _paired(ones, others)
+    differing = {
+        name: one for name, one, other in paired if similarity(one, other) < 0.5 and not _one_place(one, other)
+    }
+    if not _PERMANENT.isdisjoint(differing):
+        return True
+    texts = [name for name, value in differing.items() if any(map(str.isalpha, value))]
+    return len(differing) == len(paired) and len(texts) > 1 and not _TELLING.isdisjoint(texts)
+
+
+def _one_place(one: str, other: str) -> bool:
+    return "" != gazetteer.place_of(name_key(one)) == gazetteer.place_of(name_key(other))
+
+
 def similarity(one: str, other: str) -> float:
-    """From 0 to 1. Numbers are equal or not; text is compared by its words, in any order."""
+    """From 0 to 1. Numbers and web addresses are equal or not; text is compared by its words, in any order."""
     if one == other:
         return 1.0
+    if (address := _ADDRESS.fullmatch(one)) and (another := _ADDRESS.fullmatch(other)):
+        return float(address[1] == another[1])
     (ones, one_counts), (others, other_counts) = _words(one), _words(other)
     if not ones or not others:
         return 0.0

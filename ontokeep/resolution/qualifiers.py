@@ -4,7 +4,7 @@ from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.alignment import align, initials, spells_out
-from ontokeep.resolution.findings import LEFT, LISTING, RIGHT, Findings
+from ontokeep.resolution.findings import LEFT, RIGHT, Column, Findings
 from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.words import Words
 
@@ -19,7 +19,7 @@ def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> 
         (() if gives_its_acronym(name) else name.note) + (name.address if kind is Kind.PLACE else ())
         for name in (left, right)
     ]
-    if notes[0] and notes[1] and (found.equal or found.column != LISTING):
+    if notes[0] and notes[1] and (found.equal or found.column is not Column.LISTING):
         if not _agree(notes[0], notes[1], kind):
             found.contradict(Sig.QUALIFIERS_DIFFER)
     elif found.equal and (notes[0] or notes[1]):
@@ -45,10 +45,7 @@ def _addresses(found: Findings, left: Name, right: Name) -> None:
     countries = [
         {gazetteer.place_of(w) for w in name.address[-1:] if gazetteer.is_country(w)} for name in (left, right)
     ]
-    ones, others = (
-        {w for w in name.address if len(w) > 3 and w not in known.GENERIC_WORDS and w not in known.FIELDS_OF_STUDY}
-        for name in (left, right)
-    )
+    ones, others = ({w for w in name.address if len(w) > 3 and w not in known.GENERIC_WORDS} for name in (left, right))
     if countries[0] and countries[1] and countries[0] != countries[1]:
         found.add(Sig.COUNTRIES_DIFFER)
     elif ones and others:

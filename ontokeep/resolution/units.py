@@ -1,31 +1,25 @@
-"""Collapses the mentions that nothing could tell apart into units, and sets the store's entities beside them."""
+"""Collapses the mentions that nothing could tell apart into units."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from itertools import chain, combinations, pairwise
+from collections import defaultdict
+from collections.abc import Collection, Hashable
 
 import msgspec
 
 from ontokeep.model.entity_names import name_key
-from ontokeep.model.hashing import key_of
-from ontokeep.model.matching import EntityIndex, KnownEntity, Mention
-from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.taxonomy import Taxonomy, Types
-from ontokeep.resolution.candidates import NameTable, counted_words
-from ontokeep.resolution.documents import LONGEST_DOCUMENT, short_forms
+from ontokeep.model.matching import Mention
+from ontokeep.resolution import rows
+from ontokeep.resolution.descriptions import Description, is_described, read_description
 from ontokeep.resolution.key_values import void_values
-from ontokeep.resolution.keys import COMMON, spelling_key, word_key
-from ontokeep.resolution.memory import MemoryIndex
-from ontokeep.resolution.names import Kind, Name, kind_of, parse
+from ontokeep.resolution.names import Name
 from ontokeep.resolution.properties import PropertyReader, Values
 from ontokeep.resolution.user_lists import UserLists
 
-_ALL_PAIRS = 24
-"""Among more namesakes than this, each meets only the first few and its neighbours."""
+_MOST_DEFINITIONS = 8
+"""Of one name's definitions in a batch, only the first so many are compared with each other."""
 
 
 class Unit(msgspec.Struct, gc=False):
-    """Mentions with one name, one set of types and the same properties."""
+    """Mentions with one name, one set of types, the same properties and the same definition."""
 
     name: Name
     number: int
@@ -40,6 +34,10 @@ class Unit(msgspec.Struct, gc=False):
     aliases: tuple[int, ...]
     spelt: tuple[str, ...]
     """The `name_key`s of its spellings."""
+    about: Description | None = None
+    """Of its first mention, if that is described, or comes without a context from an extractor that describes."""
+    row: str = ""
+    """Its id or code, if it is a row of a table."""
     void_keys: Values = ()
     """Values of keys that identify nothing. It is still filed under them, so that later runs see who shares them."""
 
@@ -47,190 +45,75 @@ class Unit(msgspec.Struct, gc=False):
         """Whether a spelling of each is the same but for case, accents and punctuation."""
         return any(key in other.spelt for key in self.spelt)
 
+    def is_another_row_than(self, other: "Unit") -> bool:
+        """Whether one table lists both, as two things."""
+        if self.row == other.row or not (self.row and other.row) or self.first.source != other.first.source:
+            return False
+        if any(key in other.keys for key in self.keys):
+            return False
+        return (self.first.master and other.first.master) or rows.values_differ(self.values, other.values)
+
     @property
     def first(self) -> Mention:
         return self.mentions[0]
 
 
-class Units:
-    """The units of a batch, then those of the stored entities that they may join."""
+class Collapser:
+    """Makes the units. Where a name's core is `contested`, each spelling is a unit of its own."""
 
-    def __init__(
-        self, mentions: list[Mention], index: EntityIndex, taxonomy: Taxonomy, settings: ResolutionSettings
-    ) -> None:
-        self.table = NameTable()
-        self.all: list[Unit] = []
-        self.known: Mapping[int, KnownEntity] = {}
-        self.in_one_document: set[tuple[int, int]] = set()
-        """Pairs of units of which one may be the other's short form in a document that has both."""
-        self._index = index
-        self._taxonomy = taxonomy
-        self._lists = UserLists(settings)
-        self._reader = PropertyReader(taxonomy)
-        self._kinds: dict[Types, Kind] = {}
-        self._blocks: Mapping[int, list[int]] = {}
-        self._asked: set[int] = set()
-        self.population = index.size()
-        spellings: dict[tuple[str, Types], int] = {}
-        numbers = self._number(mentions, spellings)
-        self._fresh_names = len(self.table.names)
-        nearby, exemplars = self._load(mentions, spellings) if self.population else ([], [])
-        self.population += self._fresh_names
-        numbers += self._number(nearby + exemplars, spellings)
-        del spellings
-        self._collapse(mentions + nearby + exemplars, numbers, len(mentions), len(mentions) + len(nearby))
+    def __init__(self, reader: PropertyReader, lists: UserLists, contested: Collection[str]) -> None:
+        self._reader = reader
+        self._lists = lists
+        self._contested = contested
+        self._units: list[Unit] = []
+        self._places: dict[Hashable, int] = {}
+        self._definitions: dict[Hashable, set[str]] = defaultdict(set)
 
-    def keys_of(self, unit: Unit) -> set[int]:
-        """The keys to file a unit under."""
-        return {
-            *self.table.keys_of(unit.number),
-            *map(key_of, unit.spelt),
-            *map(_declared_key, unit.keys + unit.void_keys),
-        }
+    def add(self, mention: Mention, name: Name, number: int, stored: bool, anchored: bool) -> int:
+        """Returns the place of the mention's unit."""
+        keys, values = self._reader.read(mention.properties, mention.types) if mention.properties else ((), ())
+        contested, about = name.core in self._contested, None
+        identity: Hashable = number, mention.types
+        if mention.chunks or is_described(mention):
+            seen = self._definitions[identity, mention.entity]
+            about = read_description(mention) if len(seen) < _MOST_DEFINITIONS else None
+            seen.add(definition := about.definition if about else "")
+            identity = identity, definition
+        if mention.properties or mention.tie or mention.entity or mention.master or anchored or contested:
+            identity = (
+                identity, keys, values, mention.tie, mention.entity, mention.apart, stored,
+                anchored and mention.source, contested and mention.name, mention.master and mention.id,
+            )  # fmt: skip
+        at = self._places.setdefault(identity, len(self._units))
+        if at < len(self._units):
+            self._units[at].mentions.append(mention)
+        else:
+            apart, aliases = self._lists.of(mention.name) if contested else ((), ())
+            apart = mention.apart + apart
+            self._units.append(Unit(name, number, [mention], stored, anchored, keys, values, apart, aliases, (), about))
+        return at
 
-    def pairs(self) -> list[tuple[int, int]]:
-        """The pairs of units to compare. The first of each is of the batch."""
-        bearers: list[list[int]] = [[] for _ in self.table.names]
-        blocks: dict[Hashable, list[int]] = defaultdict(list)
-        for at, unit in enumerate(self.all):
-            bearers[unit.number].append(at)
-            if unit.keys or unit.aliases:
-                for key in chain(unit.keys, unit.aliases):
-                    blocks[key].append(at)
-        pairs = set(self.in_one_document)
-        for block in chain(self._namesakes(), blocks.values()):
-            pairs.update(self._within(block))
-        for one, other in self.table.pairs(self._fresh_names):
-            ones, others = bearers[one], bearers[other]
-            most = _ALL_PAIRS if len(ones) * len(others) <= 4 * _ALL_PAIRS else 8
-            pairs.update((min(a, b), max(a, b)) for a in ones[:most] for b in others[:most])
-        return sorted((a, b) for a, b in pairs if not self.all[a].stored)
-
-    def word_counts(self, units: Iterable[int]) -> Counter[str]:
-        """How many things bear each word of these units' names, in the batch and the store together."""
-        wanted = {self.all[at].number for at in units}
-        counts = self.table.word_counts(wanted)
-        if self.known:
-            fresh = {name.core: name for name in self.table.names[: self._fresh_names]}
-            in_batch = Counter(word for name in fresh.values() for word in set(counted_words(name)))
-            keys = {word: word_key(word) for word in counts}
-            blocks = {**self._blocks, **self._index.blocks(set(keys.values()) - self._asked, COMMON)}
-            for word, key in keys.items():
-                counts[word] = max(counts[word], in_batch[word] + len(blocks.get(key, ())))
-        return counts
-
-    def _number(self, mentions: list[Mention], spellings: dict[tuple[str, Types], int]) -> list[int]:
-        numbers = []
-        for mention in mentions:
-            number = spellings.get((mention.name, mention.types))
-            if number is None:
-                kind = self._kinds.get(mention.types)
-                if kind is None:
-                    kind = self._kinds[mention.types] = kind_of(mention.types, self._taxonomy)
-                number = spellings[mention.name, mention.types] = self.table.number(parse(mention.name, kind))
-            numbers.append(number)
-        return numbers
-
-    def _load(
-        self, mentions: list[Mention], spellings: Collection[tuple[str, Types]]
-    ) -> tuple[list[Mention], list[Mention]]:
-        """The stored mentions of the batch's documents, and the exemplars of every entity that matters."""
-        exact = {spelling_key(name) for name, _ in spellings}
-        if self._lists:
-            exact.update(spelling_key(alias) for name, _ in spellings for alias in self._lists.aliases_of(name))
-        for mention in mentions:
-            if mention.properties:
-                keys, _ = self._reader.read(mention.properties, mention.types)
-                exact.update(map(_declared_key, keys))
-        self._asked = exact | self.table.sought()
-        self._blocks = self._index.blocks(self._asked, COMMON)
-        wanted = self.table.in_store(self._blocks).union(*(self._blocks.get(key, ()) for key in exact))
-        sources = {mention.source for mention in mentions if not mention.anonymous}
-        nearby = sorted(self._index.in_sources(sources, LONGEST_DOCUMENT + 1), key=lambda mention: mention.id)
-        self.known = self._index.entities(wanted | {m.entity for m in chain(mentions, nearby) if m.entity})
-        seen = {mention.id for mention in nearby}
-        exemplars = [
-            msgspec.structs.replace(mention, entity=entity)
-            for entity in sorted(self.known)
-            for mention in self.known[entity].exemplars
-            if mention.id not in seen
-        ]
-        return nearby, exemplars
-
-    def _collapse(self, mentions: list[Mention], numbers: list[int], fresh: int, placed: int) -> None:
-        names = self.table.names
-        local = list(short_forms(mentions[:placed], [names[number] for number in numbers[:placed]], self._taxonomy))
-        anchored = {short for short, _ in local if _is_surname(names[numbers[short]])}
-        in_full = {m.entity for m, n in zip(mentions[fresh:], numbers[fresh:], strict=True) if len(names[n].words) > 1}
-        # Where a person has split namesakes, the exact spelling tells which is meant.
-        split = {entity.id for entity in self.known.values() if entity.apart}
-        contested = {names[n].core for m, n in zip(mentions, numbers, strict=True) if m.apart or m.entity in split}
-        if self._lists:
-            contested.update(names[n].core for m, n in zip(mentions, numbers, strict=True) if m.name in self._lists)
-        units: dict[Hashable, int] = {}
-        unit_of = []
-        for at, (mention, number) in enumerate(zip(mentions, numbers, strict=True)):
-            name = names[number]
-            keys, values = self._reader.read(mention.properties, mention.types) if mention.properties else ((), ())
-            identity: Hashable = number, mention.types
-            if mention.properties or mention.tie or mention.entity or at in anchored or name.core in contested:
-                identity = (
-                    identity, keys, values, mention.tie, mention.entity, mention.apart, at < fresh,
-                    at in anchored and mention.source, name.core in contested and mention.name,
-                )  # fmt: skip
-            unit = units.setdefault(identity, len(self.all))
-            unit_of.append(unit)
-            if unit < len(self.all):
-                self.all[unit].mentions.append(mention)
-                continue
-            apart, aliases = self._lists.of(mention.name) if name.core in contested else ((), ())
-            anchor = at in anchored or (at >= fresh and mention.entity in in_full and _is_surname(name))
-            self.all.append(
-                Unit(name, number, [mention], at >= fresh, anchor, keys, values, mention.apart + apart, aliases, ())
-            )
-        for made in self.all:
-            spelt = dict.fromkeys(map(name_key, dict.fromkeys([mention.name for mention in made.mentions])))
-            made.spelt = tuple([made.name.core if key == made.name.core else key for key in spelt])  # one string less
-        void = void_values((key, made.name) for made in self.all for key in made.keys)
-        for made in self.all if void else ():
-            made.void_keys = tuple(key for key in made.keys if key in void)
-            made.keys = tuple(key for key in made.keys if key not in void)
-        joined = ((unit_of[short], unit_of[long]) for short, long in local)
-        self.in_one_document = {(min(pair), max(pair)) for pair in joined}
-
-    def _namesakes(self) -> Iterator[list[int]]:
-        """Units with one core, and units with one key whose cores differ since their kinds do."""
-        first: dict[str, int] = {}
-        blocks: dict[str, list[int]] = {}
-        for at, unit in enumerate(self.all):
-            for key in {unit.name.core, *unit.spelt}:
-                if first.setdefault(key, at) != at:
-                    blocks.setdefault(key, [first[key]]).append(at)
-        return iter(blocks.values())
-
-    def _within(self, block: list[int]) -> Iterator[tuple[int, int]]:
-        if len(block) <= _ALL_PAIRS:
-            yield from combinations(block, 2)
-            return
-        units = self.all
-        leaders = sorted(block, key=lambda at: (not units[at].stored, -len(units[at].mentions)))[:4]
-        pairs = [(leader, at) for leader in leaders for at in block if at != leader]
-        by_values = sorted(block, key=lambda at: (units[at].first.types, units[at].values, units[at].name.address))
-        by_spelling = sorted(block, key=lambda at: (units[at].first.types, units[at].first.name))
-        for row in (by_values, by_spelling):
-            pairs += [*pairwise(row), *zip(row, row[2:], strict=False)]
-        yield from ((min(pair), max(pair)) for pair in pairs)
+    def finish(self) -> list[Unit]:
+        """Adds what shows only among all the units."""
+        for unit in self._units:
+            names = {mention.name: None for mention in unit.mentions}
+            spelt = dict.fromkeys(map(name_key, names))
+            if unit.about:  # under two types, a name is read in two ways, and only one of them drops the article
+                spelt |= {name_key(name[4:]): None for name in names if name[:4].lower() == "the "}
+            unit.spelt = tuple([unit.name.core if key == unit.name.core else key for key in spelt])  # one string less
+        void = void_values((key, unit.name) for unit in self._units for key in unit.keys)
+        for unit in self._units if void else ():
+            unit.void_keys = tuple(key for key in unit.keys if key in void)
+            unit.keys = tuple(key for key in unit.keys if key not in void)
+        _number_rows([u for u in self._units if (u.values or u.first.master) and rows.may_be_a_row(u.first)])
+        return self._units
 
 
-def blocking_keys(mentions: list[Mention], taxonomy: Taxonomy, settings: ResolutionSettings) -> dict[int, set[int]]:
-    """The keys to file each mention's entity under, by the mention's id. Nothing is compared."""
-    units = Units(mentions, MemoryIndex(taxonomy), taxonomy, settings)
-    return {mention.id: keys for unit in units.all for keys in [units.keys_of(unit)] for mention in unit.mentions}
-
-
-def _declared_key(value: tuple[str, str]) -> int:
-    return key_of(f"key {value[0]} {value[1]}")
-
-
-def _is_surname(name: Name) -> bool:
-    return name.kind is Kind.PERSON and len(name.words) == 1
+def _number_rows(units: list[Unit]) -> None:
+    one_for_each_entity = {unit.first.entity: unit for unit in units if unit.stored}.values()
+    codes = rows.code_columns((unit.first.source, unit.values) for unit in units if not unit.stored)
+    codes |= rows.code_columns((unit.first.source, unit.values) for unit in one_for_each_entity)
+    for unit in units:
+        first = unit.first
+        code = next((value for name, value in unit.values if (first.source, name) in codes), "")
+        unit.row = first.row or code or (f"record {first.id}" if first.master else "")

@@ -35,9 +35,13 @@ ARTEFACT_TYPES = _words("""
 
 ARTICLES = _words("the le la les l der die das el los las il het")
 JOINERS = ARTICLES | _words("of and for at de du des d del della di da do et und fur y e von van den zu")
+PREPOSITIONS = _words("""
+    of in at on for from with to by between about during under over near into against like behind after before without
+""")
+FUNCTION_WORDS = PREPOSITIONS | _words("a an the and or his her its their is are was were who that which as")
 PARTICLES = _words("the de du des d del della di da do dos la le von van der den zu ten ter af")
 
-MALE_TITLES = _words("mr mister sir lord herr herrn monsieur mm senor signor king prince duke roi konig graf comte")
+MALE_TITLES = _words("mr mister sir lord herr herrn monsieur senor signor king prince duke roi konig graf comte")
 FEMALE_TITLES = _words("""
     mrs ms miss madam madame mme mlle mademoiselle frau fraulein frl senora sra signora lady dame queen princess
     duchess reine princesse duchesse comtesse konigin grafin
@@ -51,17 +55,21 @@ TELLING_TITLES = (
 SURE_TITLES = _words("mr mrs ms dr prof professor mme mlle herr frau sir")
 """These mark a person whatever the type is called."""
 TITLES = MALE_TITLES | FEMALE_TITLES | SURE_TITLES | _words("""
-    doctor docteur doktor dott professeur ing rev reverend father pere abbe mgr monseigneur bishop bischof eveque
+    doctor docteur doktor dott professeur ing rev reverend father pere mgr monseigneur bishop bischof eveque
     cardinal kardinal pope pape papst rabbi imam sheikh hon president presidente prasident premier chancellor
     chancelier kanzler minister ministre ministro secretary secretaire senator senateur sen rep congressman
-    congresswoman deputy depute abg abgeordnete abgeordneter abgeordneten governor gouverneur gov mayor maire
+    congresswoman deputy depute governor gouverneur gov mayor maire
     burgermeister ambassador ambassadeur botschafter judge justice juge chairman chairwoman ceo director directeur
     direktor general gen colonel col oberst major commandant commander commodore captain capt capitaine hauptmann
     lieutenant lt leutnant sergeant sgt sergent admiral amiral marshal marechal marschall emperor empereur kaiser
-    baron freiherr count marquis vicomte duc herzog erzherzog furst prinz hofrat citoyen camarade genosse comrade
-    maitre agent officer inspector inspecteur detective coach
+    baron freiherr count marquis vicomte duc herzog furst prinz comrade
+    maitre agent officer inspector inspecteur detective coach uncle aunt master
 """)  # fmt: skip
-TITLE_ENDINGS = ("minister", "ministers", "prasident", "prasidenten", "kanzler", "kanzlers", "sekretar", "direktor")
+TITLE_ENDINGS = ("minister", "prasident", "kanzler", "sekretar", "direktor")
+"""German joins an office and its title in one word."""
+CHINESE_TITLES = _words(
+    "先生 女士 小姐 博士 教授 医生 老师 律师 总统 总理 主席 部长 省长 市长 校长 董事长 总裁 经理 主任"
+)
 DEGREES = _words("phd md esq mba obe mbe qc kc")
 GENERATIONS = _spellings("jr=junior sr=senior")
 
@@ -90,17 +98,13 @@ UNIVERSITIES = _words("university college polytechnic hochschule ecole")
 INSTITUTES = _words("institute lab center research academy hospital foundation council museum observatory")
 DIVISIONS = _words("""
     department dep dipartimento departamento departement faculty fakultat facultad faculte school division div chair
-    lehrstuhl fachbereich group unit program section
-""")
-FIELDS_OF_STUDY = _words("""
-    computer computing science engineering information informatics informatik informatica mathematics physics
-    chemistry biology electrical statistics economics cs
+    group unit program section
 """)
 
 GENERIC_WORDS = UNIVERSITIES | INSTITUTES | DIVISIONS | SURE_LEGAL_FORMS | _words("""
     company co holding holdings international global industries enterprises partners associates technology systems
-    system services service solutions software toolbox toolkit tool tools package library suite platform app
-    application framework database server project statistics statistical version edition series family
+    system services service solutions software tool tools package library suite platform app
+    application framework database server project version edition series family
     bank party club fc team association society union committee commission agency authority board office ministry
     government national federal royal financial capital securities investments insurance airlines airways motors
     city town village county district province region state republic kingdom empire municipality island islands
@@ -108,9 +112,10 @@ GENERIC_WORDS = UNIVERSITIES | INSTITUTES | DIVISIONS | SURE_LEGAL_FORMS | _word
 """)  # fmt: skip
 CONTRASTS = _words("""
     north south east west northern southern eastern western central upper lower new old nord sud est ouest ost
-    non not anti pro mini max plus lite vice deputy former
+    non not anti pro mini max plus lite vice deputy former jr sr
 """)
 """Adding one of these to a name makes it the name of something else."""
+PERSONAL_CONTRASTS = _words("jr sr vice deputy former")
 PREFIXES = _words("""
     a ab ad af an anti bi de di dis ecto ef em endo ex exo hyper hypo il im in inter intra ir macro micro non pre pro
     re tri un uni
@@ -124,6 +129,22 @@ LASTING_PROPERTIES = _words("""
     year author authors born birth birthdate birthday birthyear dateofbirth dob isbn issn doi orcid ssn sku ean gtin
 """)
 """Properties whose value seldom differs between two records of one thing."""
+TELLING_PROPERTIES = _words("country nationality citizenship website homepage url email birthplace placeofbirth")
+"""Properties whose value sometimes changes or is spelt another way, but seldom together with another."""
+BOOKKEEPING = _words("id degree frequency rank pagerank community level confidence x y")
+"""Properties that a program gives to a node, and that say nothing of the thing."""
+FIELDS = (
+    "an athlete, player or coach in a sport", "a scientist, professor or scholar", "a politician or public official",
+    "a musician, singer, band or song", "an actor, film or television show", "a writer, poet or book",
+    "a painter, sculptor or architect", "a business executive, company or bank", "a soldier or military officer",
+    "a priest or religious leader", "a doctor, nurse or hospital", "a lawyer or judge", "a chef or a food",
+    "an engineer, programmer or software", "a city, river or region", "an animal or plant species",
+    "a planet or star in astronomy", "a chemical element, metal or drug", "a god in mythology",
+    "a car, ship or aircraft",
+    "a man, woman or child", "a parent, spouse, relative or friend", "a guest, visitor, member or participant",
+)  # fmt: skip
+"""Walks of life and sorts of thing. One thing is seldom defined by two of them, but for the last few."""
+FIELDS_OF_ANYONE = 3
 NO_VALUES = _words("na none null nil nan unknown unspecified undefined unavailable missing tba tbc tbd")
 
 

@@ -1,95 +1,41 @@
-"""What each signal adds to the log-odds that two names are one thing.
+"""The weights in use: the fitted ones of `weights.json`, and what a user's answers add to them."""
 
-The weights of conclusive evidence are set by rule. The others come from a logistic regression on five public
-sets (docs/figures.md), held close to a prior that is the same for every column.
-"""
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
+from ontokeep.resolution.findings import Column, Findings
+from ontokeep.resolution.starting_weights import PRIORS, RULES
 
-WEIGHTS: dict[Sig, tuple[float, float, float, float, float]] = {
-    #                                       person  organ.  place  other  long name
-    Sig.SAME_KEY:                           ( 14.0,  14.0,  14.0,  14.0,  14.0),
-    Sig.KNOWN_ALIAS:                        ( 12.0,  12.0,  12.0,  12.0,  12.0),
-    Sig.SAME_NAME:                          (  5.0,   5.0,   5.0,   5.0,   5.0),
-    Sig.SAME_SPELLING:                      (  1.5,   1.5,   1.5,   1.5,   1.5),
-    Sig.SAME_SURNAME:                       (  1.5,   1.5,   1.5,   1.5,   1.5),
-    Sig.SURNAME_KNOWN_IN_FULL_ELSEWHERE:    ( -0.7,  -0.7,  -0.7,  -0.7,  -0.7),
-    Sig.EACH_SURNAME_KNOWN_IN_FULL:         ( -1.5,  -1.5,  -1.5,  -1.5,  -1.5),
-    Sig.SAME_SINGLE_NAME:                   (  2.5,   2.5,   2.5,   2.5,   2.5),
-    Sig.POSSESSIVE:                         ( -3.0,  -3.0,  -3.0,  -3.0,  -3.0),
-    Sig.MAY_BE_A_WIFE_OR_A_DAUGHTER:        ( -1.0,  -1.0,  -1.0,  -1.0,  -1.0),
-    Sig.SAME_PLACE:                         (  3.5,   3.5,   3.5,   0.0,   0.0),
-    Sig.DIFFERENT_PLACES:                   ( -6.0,  -6.0,  -6.0,  -6.0,  -6.0),
-    Sig.SAME_IN_ANOTHER_SCRIPT:             (  1.5,   1.5,   1.5,   1.5,   1.5),
-    Sig.SAME_COUNTRY_IN_ANOTHER_LANGUAGE:   (  0.5,   0.5,   0.5,   0.0,   0.0),
-    Sig.WRITTEN_WITH_STOPS:                 (  1.7,   1.2,   1.8,   1.6,   1.6),
-    Sig.MANY_RECORDS_BEAR_THE_NAME:         ( -1.0,  -0.5,  -0.5,  -1.5,  -1.8),
-    Sig.ACRONYM_IN_BRACKETS:                (  3.0,   3.0,   3.0,   3.0,   3.0),
-    Sig.ACRONYM:                            ( -1.8,   0.9,   0.1,   1.1,   0.2),
-    Sig.LENGTH_OF_THE_ACRONYM:              (  1.4,   1.5,   1.4,   1.3,   1.4),
-    Sig.LOOSE_ACRONYM:                      ( -1.6,  -1.7,  -1.5,  -1.2,  -1.6),
-    Sig.NOT_WRITTEN_IN_CAPITALS:            ( -2.3,  -2.3,  -2.2,  -2.3,  -2.3),
-    Sig.NO_WORD_SHARED:                     ( -8.0,  -8.0,  -8.0,  -8.0,  -8.0),
-    Sig.ALL_WORDS_PAIR_UP:                  (  1.8,   0.7,   1.7,   1.3,   1.8),
-    Sig.OTHER_WORD_ORDER:                   (  0.0,  -1.0,  -2.0,  -2.0,  -0.5),
-    Sig.RARE_WORDS_AGREE_EXACTLY:           (  1.7,   2.1,   1.7,   1.2,   1.6),
-    Sig.SPACING:                            (  0.0,   0.0,   0.0,   0.0,   0.0),
-    Sig.INFLECTION:                         ( -0.2,  -0.2,  -0.2,  -0.2,  -0.2),
-    Sig.ADJECTIVE:                          ( -1.7,  -1.7,  -2.0,  -1.7,  -1.7),
-    Sig.INITIAL:                            ( -2.7,  -1.6,  -1.7,  -1.4,  -0.9),
-    Sig.INITIALS_FOR_WORDS:                 ( -0.3,  -0.3,  -0.3,  -0.3,  -0.4),
-    Sig.SHORTENED_WORD:                     ( -1.8,  -1.2,  -1.8,  -2.3,  -1.1),
-    Sig.ONE_LETTER_SLIPPED:                 ( -0.4,  -0.9,  -0.4,  -0.2,  -0.4),
-    Sig.ONE_LETTER_CHANGED:                 ( -1.8,  -1.8,  -1.8,  -1.8,  -1.8),
-    Sig.TWO_LETTERS_CHANGED:                ( -2.6,  -3.1,  -2.1,  -2.4,  -2.1),
-    Sig.LENGTH_OF_THE_MISSPELT_WORD:        (  2.1,   2.2,   2.3,   2.2,   2.0),
-    Sig.GIVEN_NAME_DIFFERS_SLIGHTLY:        ( -1.2,  -1.2,  -1.2,  -1.2,  -1.2),
-    Sig.MANY_NAMES_TO_BE_NEAR:              ( -1.0,  -1.0,  -1.0,  -1.0,  -1.0),
-    Sig.BOTH_SPELLINGS_RECUR:               ( -1.5,  -1.5,  -1.5,  -1.5,  -1.5),
-    Sig.PART_OF_THE_NAME:                   ( -0.4,  -0.2,  -0.6,  -0.2,  -0.5),
-    Sig.SHARE_OF_THE_NAME:                  (  1.7,   0.6,   1.4,   1.5,   1.3),
-    Sig.SAME_FIRST_WORD:                    (  0.0,   0.7,   0.4,   0.9,   0.9),
-    Sig.SAME_LAST_WORD:                     (  1.4,   0.3,   0.2,   0.3,   0.5),
-    Sig.A_SINGLE_WORD:                      ( -0.4,   0.0,  -0.9,  -0.9,  -0.5),
-    Sig.ONLY_GENERIC_WORDS_ADDED:           (  0.3,   0.0,   0.0,   0.7,   0.3),
-    Sig.ONLY_GENERIC_WORDS_SHARED:          ( -2.0,  -2.5,  -1.7,  -2.0,  -2.0),
-    Sig.ONLY_INITIALS_ADDED:                (  0.2,   0.0,   0.5,   0.0,   0.2),
-    Sig.WORDS_ARE_COMMON:                   ( -0.9,  -1.0,  -0.7,  -0.9,  -0.9),
-    Sig.CONTRASTING_WORD_ADDED:             ( -1.4,  -1.3,  -1.6,  -1.0,  -1.4),
-    Sig.REST_IS_IN_THE_ADDRESS:             (  0.3,   0.5,   0.3,   0.3,   0.3),
-    Sig.SOME_WORDS_SHARED:                  ( -4.4,  -5.5,  -5.8,  -5.6,  -3.8),
-    Sig.SHARE_OF_RARE_WORDS:                (  4.4,   3.6,   3.8,   3.8,   3.6),
-    Sig.SHARE_OF_THE_SHORTER_NAME:          (  2.4,   1.5,   1.6,   1.6,   2.1),
-    Sig.EACH_HAS_WORDS_OF_ITS_OWN:          ( -0.3,  -0.3,  -0.3,  -0.3,  -0.3),
-    Sig.OTHER_GIVEN_OR_FAMILY_NAME:         ( -2.0,  -2.0,  -2.0,  -2.0,  -2.0),
-    Sig.NUMBERS_DIFFER:                     ( -5.0,  -5.0,  -5.0,  -5.0,  -5.0),
-    Sig.NUMBER_ON_ONE_SIDE:                 (  0.0,   0.0,   0.0,  -0.5,   0.0),
-    Sig.SAME_CODE:                          (  4.6,   4.6,   4.6,   4.6,   4.4),
-    Sig.CODE_WITHIN_THE_OTHER:              (  2.7,   2.7,   2.7,   2.7,   2.0),
-    Sig.CODE_IN_THE_CONTEXT:                (  3.0,   3.0,   3.0,   3.0,   3.0),
-    Sig.RARITY_OF_THE_CODE:                 (  1.9,   1.9,   1.9,   1.9,   2.3),
-    Sig.LENGTH_OF_THE_CODE:                 (  1.3,   1.3,   1.3,   1.3,   1.4),
-    Sig.CODES_DIFFER:                       ( -1.7,  -1.7,  -1.7,  -1.7,  -1.6),
-    Sig.CODES_DIFFER_IN_THEIR_ENDING:       ( -0.9,  -0.9,  -0.9,  -0.9,  -1.1),
-    Sig.TITLES_DIFFER:                      ( -7.0,  -7.0,  -7.0,  -7.0,  -7.0),
-    Sig.SIGNS_DIFFER:                       ( -9.0,  -9.0,  -9.0,  -9.0,  -9.0),
-    Sig.ORDINAL_AND_NUMBER:                 ( -6.0,  -6.0,  -6.0,  -6.0,  -6.0),
-    Sig.ACCENTS_DIFFER:                     ( -6.0,  -6.0,  -6.0,  -6.0,  -6.0),
-    Sig.OPPOSITE_WORD:                      ( -9.0,  -9.0,  -9.0,  -9.0,  -9.0),
-    Sig.QUALIFIERS_DIFFER:                  ( -7.0,  -7.0,  -7.0,  -7.0,  -7.0),
-    Sig.QUALIFIER_ON_ONE_SIDE:              ( -4.0,  -4.0,  -3.0,  -3.0,  -3.0),
-    Sig.UNTYPED_IN_THE_SAME_DOCUMENT:       (  3.0,   3.0,   3.0,   3.0,   3.0),
-    Sig.NAMESAKE_AT_ANOTHER_ADDRESS:        ( -2.8,  -3.4,  -2.8,  -2.8,  -2.8),
-    Sig.ADDRESSES_AGREE:                    (  1.1,   1.2,   1.1,   1.1,   1.1),
-    Sig.ADDRESSES_DIFFER:                   ( -1.2,  -1.2,  -1.2,  -1.2,  -1.2),
-    Sig.COUNTRIES_DIFFER:                   ( -4.4,  -5.1,  -4.4,  -4.4,  -4.4),
-    Sig.SAME_DOCUMENT:                      (  2.4,   1.5,   1.4,   1.0,   1.7),
-    Sig.FULL_NAME_IN_THE_CONTEXT:           (  1.4,   1.1,   0.7,   1.7,   1.2),
-    Sig.LISTED_APART_IN_ONE_SOURCE:         ( -1.5,   0.0,  -0.5,  -1.1,  -5.5),
-    Sig.LISTED_TWICE_WITH_OTHER_PROPERTIES: ( -0.5,  -0.5,  -0.5,  -1.0,  -1.6),
-    Sig.PROPERTY_AGREES:                    (  0.3,   0.3,   0.3,   0.3,   0.3),
-    Sig.PROPERTY_DIFFERS:                   ( -1.0,  -1.0,  -1.0,  -1.0,  -0.7),
-    Sig.SHARED_NEIGHBOURS:                  (  0.7,   0.7,   0.7,   0.7,   0.7),
-    Sig.JOINED_BY_AN_EDGE:                  ( -5.0,  -5.0,  -5.0,  -5.0,  -5.0),
-    Sig.LIKENESS_OF_MEANING:                (  2.1,   2.0,   2.5,   1.6,   1.4),
-}  # fmt: skip
+Fitted = Mapping[str, Mapping[str, float]]
+"""By the column's name in lower case, and then by the kind of signal."""
+
+_LARGEST_SHIFT = 2.5
+
+
+@dataclass(frozen=True)
+class Weights:
+    columns: tuple[Mapping[Sig, float], ...]
+    learnt: Mapping[Sig, float] = field(default_factory=dict)
+
+    def total(self, found: Findings) -> float:
+        own = self.columns[found.column]
+        return sum([own[kind] * strength for kind, strength, _, _ in found.signals])
+
+    def shift(self, kinds: Iterable[Sig]) -> float:
+        """What a user's answers add to a pair with these signals."""
+        total = sum(self.learnt.get(kind, 0.0) for kind in dict.fromkeys(kinds))
+        return max(-_LARGEST_SHIFT, min(total, _LARGEST_SHIFT))
+
+
+def weights_from(fitted: Fitted) -> Weights:
+    own = (fitted.get(column.name.lower(), {}) for column in Column)
+    return Weights(tuple(PRIORS | {Sig(kind): weight for kind, weight in found.items()} | RULES for found in own))
+
+
+@cache
+def default_weights() -> Weights:
+    return weights_from(json.loads((files("ontokeep.resolution") / "weights.json").read_text(encoding="utf-8")))

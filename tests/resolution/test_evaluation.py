@@ -36,3 +36,17 @@ def test_no_pairs_give_no_figures(world):
     assert evaluate_pairs([], [], world.taxonomy, world.settings, None).current == Outcome(
         0.8, 0, 0, 0, None, None, None
     )
+
+
+def test_the_gain_from_learning_is_measured_on_pairs_that_it_did_not_see(world):
+    surnames = [
+        f"{start}{end}" for start in ("Nor", "Vest", "Sol", "Kvit", "Fjell") for end in ("by", "heim", "stad", "vang")
+    ]
+    people = [
+        (world.mention(name, "Person"), world.mention(f"{name[::-1].title()} {name}", "Person"), True)
+        for name in surnames
+    ]
+    result = evaluate_pairs(people, [], world.taxonomy, world.settings, None)
+    assert (result.current.rightly_merged, result.with_learning.rightly_merged) == (0, 20)
+    alone = evaluate_pairs(people[:1], [], world.taxonomy, world.settings, None)
+    assert alone.with_learning == alone.current

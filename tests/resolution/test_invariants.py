@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ontokeep.resolution.scoring import probability
+from ontokeep.resolution.links import probability
 
 NAMES = [
     "Norvik", "NORVIK", "Norvik Ltd", "Norvik Group", "Norvik Shipping Lines", "NSL", "Norvik, Bergen", "Ida Brandt",
@@ -15,8 +15,10 @@ NAMES = [
 RECORDS = st.fixed_dictionaries(
     {
         "name": st.sampled_from(NAMES),
-        "type": st.sampled_from([None, "Organization", "Company", "Charity", "Person"]),
+        "type": st.sampled_from([None, "Organization", "Company", "Charity", "Person", "Place"]),
         "source": st.sampled_from("abc"),
+        "master": st.sampled_from([False, False, False, True]),
+        "context": st.sampled_from(["", "", "A yard in Bergen.", "The pilot of Skerry."]),
         "apart": st.sampled_from([(), (), (), (1,), (-1,)]),
         "properties": st.sampled_from([None, None, {"vat_number": 1}, {"vat_number": 2}, {"year": 1990}]),
     }
@@ -39,7 +41,8 @@ def test_clusters_part_the_batch_and_respect_every_bar(new_world, batches):
             assert not world.together(world.mentions[doubt.match.left], world.mentions[doubt.match.right])
     for one, other in combinations(world.mentions.values(), 2):
         if world.together(one, other):
-            assert not world.taxonomy.conflict(one.types, other.types)
+            assert not any(world.taxonomy.disjoint(a, b) for a in one.types for b in other.types)
+            assert one.source != other.source or not (one.master and other.master) or one.properties == other.properties
             assert {*one.apart, *other.apart} != {1, -1}
 
 
@@ -64,13 +67,14 @@ def test_links_form_a_tree_and_their_signals_add_up(new_world, batches):
 @given(
     st.lists(st.text(max_size=30) | st.text("aeUdl .,()-'&\"1#+", max_size=20), min_size=1, max_size=6),
     st.sampled_from([None, "Person", "Organization", "Place", "Product"]),
+    st.sampled_from([(), ("chunk",)]),
 )
-def test_any_text_is_a_name_and_meets_its_repeat(new_world, names, type):
+def test_any_text_is_a_name_and_meets_its_repeat(new_world, names, type, chunks):
     world = new_world()
-    firsts = [world.mention(name, type, "a", context="Seen.") for name in names]
+    firsts = [world.mention(name, type, "a", context=f"{name} is a {name}", chunks=chunks) for name in names]
     world.ingest(*firsts)
     known = len(world.groups())
-    world.ingest(*(world.mention(name, type, "a", context="Seen.") for name in names))
+    world.ingest(*(world.mention(name, type, "a", context=f"{name} is a {name}", chunks=chunks) for name in names))
     assert len(world.groups()) <= known
 
 

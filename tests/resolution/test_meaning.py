@@ -1,4 +1,4 @@
-"""An embedding may confirm a merge. It never makes one alone, and is asked for only in doubt."""
+"""An embedding may confirm a merge. It never makes one alone, and is asked for only about descriptions in doubt."""
 
 import numpy as np
 import pytest
@@ -14,25 +14,44 @@ class Embedder:
         return np.ones((len(texts), 1), np.float32) if self.alike else np.eye(len(texts), dtype=np.float32)
 
 
+DESCRIPTIONS = "A visitor from the coast.", "A buyer at the fair."
 CASES = {
-    "confirms": ("Person", "Brandt", "Ida Brandt", True, "merge", 2),
-    "leaves in doubt": ("Person", "Brandt", "Ida Brandt", False, "review", 2),
-    "cannot merge alone": ("Product", "RAG", "GraphRAG", True, "apart", 0),
-    "cannot merge a near miss": ("Product", "Tesekedo", "Tesekeda", True, "review", 0),
-    "is not needed for equal names": ("Organization", "Norvik Ltd", "Norvik", False, "merge", 0),
+    "confirms": ("Person", "Brandt", "Ida Brandt", True, True),
+    "speaks against": ("Person", "Brandt", "Ida Brandt", False, False),
+    "cannot merge alone": ("Product", "RAG", "GraphRAG", True, False),
+    "cannot merge a near miss": ("Product", "Tesekedo", "Tesekeda", True, False),
+    "cannot merge synonyms": ("Product", "Cheap Ferry", "Budget Ferry", True, False),
 }
 
 
-@pytest.mark.parametrize(("type", "one", "other", "alike", "verdict", "texts"), CASES.values(), ids=CASES)
-def test_embedding(new_world, type, one, other, alike, verdict, texts):
-    world = new_world(Embedder(alike), merge_threshold=0.75)
-    world.ingest(*(world.mention(name, type, context="Seen at the fair.") for name in (one, other)))
-    assert (world.verdict(), len(world.embedder.texts)) == (verdict, texts)
+@pytest.mark.parametrize(("type", "one", "other", "alike", "merges"), CASES.values(), ids=CASES)
+def test_embedding(new_world, type, one, other, alike, merges):
+    world = new_world(Embedder(alike))
+    world.ingest(*(world.mention(n, type, context=text) for n, text in zip((one, other), DESCRIPTIONS, strict=True)))
+    assert (world.verdict() == "merge") is merges
 
 
-def test_the_budget_goes_to_the_largest_doubt_and_its_end_is_said(new_world):
+UNASKED = {
+    "equal names, alike described": (("Norvik Ltd", "Norvik"), "A yard that builds ferries."),
+    "a sentence is no description": (("Norvik", "Norvik Shipping"), "We met Norvik Shipping at the fair."),
+}
+
+
+@pytest.mark.parametrize(("names", "context"), UNASKED.values(), ids=UNASKED)
+def test_the_model_is_not_loaded_without_need(new_world, names, context):
+    world = new_world(Embedder(True))
+    world.ingest(*(world.mention(name, context=context) for name in names))
+    assert world.embedder.texts == []
+
+
+def test_the_budget_goes_to_the_likeliest_pair_and_its_end_is_said(new_world):
     world = new_world(Embedder(False), embedding_budget=3)
-    names = ["Berg", "Olaf Berg", "Brandt", "Ida Brandt", "Ida Brandt"]
-    resolution = world.ingest(*(world.mention(name, "Person", context="Spoke.") for name in names))
-    assert world.embedder.texts == ["Brandt: Spoke.", "Ida Brandt: Spoke."]
+    things = {
+        "Berg": "A cook.",
+        "Olaf Berg": "A guest.",
+        "Brandt": "A harbour pilot.",
+        "Ida Brandt": "A harbour pilot.",
+    }
+    resolution = world.ingest(*(world.mention(name, "Person", context=text) for name, text in things.items()))
+    assert world.embedder.texts == ["brandt", "ida brandt", "brandt: A harbour pilot.", "ida brandt: A harbour pilot."]
     assert resolution.warnings == ["The budget of 3 embeddings is spent. Pairs in doubt judged without one: 1."]

@@ -29,6 +29,11 @@ MERGED = [
     (None, "Dr. Ida Brandt", "Ida Brandt"),
     (None, "東京 大学", "東京大学"),
     (None, "???", "???"),
+    ("Person", "林晓峰", "林晓峰教授"),
+    ("Person", "王小明", "北京市长王小明"),
+    ("Product", "lithium battery", "lithium batteries"),
+    (None, "ferry", "ferries"),
+    (None, "U.K.", "United Kingdom"),
     ("Person", "Lê Văn Tùng", "Le Van Tung"),
     ("Person", "Antonín Dvořák", "Antonin Dvorák"),
     ("Place", "Khánh Hoà", "Khánh Hòa"),
@@ -48,6 +53,10 @@ IN_REVIEW = [
     ("Person", "I. Brandt", "Ida Brandt"),
     ("Person", "Daniel Brandt", "Daniela Brandt"),
     ("Person", "Olaf Brandt", "Olaf Brandt Jr."),
+    ("Person", "Bill Brandt", "William Brandt"),
+    ("Product", "Window", "Windows"),
+    (None, "Brandt", "Ida Brandt"),
+    (None, "Tulsa", "Tulsa, Oklahoma"),
     ("Place", "Norwegen", "Norvège"),
     ("Place", "Kansas", "Kansas City"),
     ("Product", "Tesekedo", "Tesekeda"),
@@ -88,6 +97,9 @@ APART = [
     (None, "Skerry", "Skerry (album)"),
     (None, "Mr Olaf Brandt", "Olaf Brandt, Sons & Co. Ltd."),
     (None, "35", "35%"),
+    (None, "Polish", "Poland"),
+    (None, "soul", "Seoul"),
+    ("Product", "Vitamin A", "Vitamin Acetate"),
     (None, "$5 million", "£5 million"),
     ("Organization", "Georgia", "Georgia Tech"),
     ("Organization", "Texas University", "Texas Tech University"),
@@ -105,6 +117,16 @@ APART = [
     ("Product", "resectable pancreatic tumour", "unresectable pancreatic tumour"),
     ("Product", "chronic arterial hypertension", "chronic arterial hypotension"),
     ("Product", "Norvik hip abduction brace", "Norvik hip adduction brace"),
+]
+NOT_WORTH_A_QUESTION = [
+    ("Place", "Earth", "Hearth"),
+    (None, "Alberta", "Albert"),
+    (None, "1958", "24 September 1958"),
+    (None, "Norway", "students from Norway"),
+    (None, "Red Sea", "Red Mound"),
+    (None, "tourism", "Ministry of Tourism"),
+    (None, "Oslo", "Oslo Cathedral School"),
+    (None, "MSc", "mountains surrounding cities"),
 ]
 
 
@@ -132,3 +154,8 @@ def test_a_person_is_asked(new_world, how, case):
 @pytest.mark.parametrize("case", APART, ids=str)
 def test_two_things(new_world, how, case):
     assert arrive(new_world, how, *case) != "merge"
+
+
+@pytest.mark.parametrize("case", NOT_WORTH_A_QUESTION, ids=str)
+def test_nobody_is_asked(new_world, case):
+    assert arrive(new_world, "together", *case) == "apart"

@@ -72,6 +72,54 @@ def test_an_untyped_name_joins_a_namesake_only_through_its_document(world, sourc
     assert (world.together(untyped, planet), world.together(untyped, element)) == (joins, False)
 
 
+VOTES = {
+    "nothing else is known": ({}, "review"),
+    "one neighbour": ({"neighbours": ["Ida"]}, "review"),
+    "the same neighbours": ({"neighbours": ["Ida", "Bergen", "Skerry"]}, "merge"),
+    "the same context": ({"context": "We sailed with Norvik."}, "merge"),
+}
+
+
+@pytest.mark.parametrize(("more", "verdict"), VOTES.values(), ids=VOTES)
+def test_a_type_is_a_vote(world, more, verdict):
+    world.ingest(world.mention("Norvik", "Company", **more))
+    world.ingest(world.mention("Norvik", "Place", **more))
+    assert world.verdict() == verdict
+
+
+def test_one_sentence_may_name_two_namesakes(world):
+    text = "Alchemists linked Mercury with Mercury."
+    world.ingest(*(world.mention("Mercury", type, "book", context=text) for type in ("Planet", "Element")))
+    assert world.verdict() == "review"
+
+
+def test_many_mentions_outvote_the_type_of_one(world):
+    types = [*["Person"] * 9, "Product"]
+    world.ingest(*(world.mention("Ida Brandt", type, neighbours=["Norvik"]) for type in types))
+    assert len(world.groups()) == 1
+
+
+IN_ONE_DOCUMENT = {
+    "a role in brackets": ("Person", "Ida Brandt", "Ida Brandt (tech lead)", True),
+    "a nickname": ("Person", "Bill Brandt", "William Brandt", True),
+    "an untyped surname": (None, "Brandt", "Ida Brandt", True),
+    "an untyped town": (None, "Tulsa", "Tulsa, Oklahoma", True),
+    "an untyped town and its river": (None, "Tamar", "Tamar River", False),
+    "an untyped band and its album": (None, "Skerry", "Skerry (album)", False),
+}
+
+
+@pytest.mark.parametrize(("type", "short", "long", "merges"), IN_ONE_DOCUMENT.values(), ids=IN_ONE_DOCUMENT)
+def test_short_forms_in_one_document(world, type, short, long, merges):
+    world.ingest(world.mention(short, type, "memo"), world.mention(long, type, "memo"))
+    assert (world.verdict() == "merge") is merges
+
+
+def test_a_town_that_lies_in_the_region_is_the_town_named_with_it(world):
+    world.ingest(world.mention("Tulsa", None, neighbours=["Oklahoma"]), world.mention("Tulsa, Oklahoma", None))
+    assert world.verdict() == "merge"
+
+
 def test_a_tie_overrides_names_and_types(world):
     (cluster,) = world.ingest(world.mention("Ida", "Actor", tie=7), world.mention("I. B.", "Director", tie=7)).clusters
     assert (cluster.mentions, cluster.matches) == ([1, 2], [])
@@ -208,3 +256,11 @@ def test_an_entity_is_found_by_its_name(world, asked):
 def test_the_review_threshold_lies_below_the_merge_threshold():
     with pytest.raises(ValueError, match="review_threshold must not be above merge_threshold"):
         ResolutionSettings(merge_threshold=0.5, review_threshold=0.6)
+
+
+@pytest.mark.parametrize(("size", "verdict"), [(1, False), (401, True)])
+def test_long_titles_that_differ_a_little_merge_only_between_two_catalogues(world, size, verdict):
+    titles = "Norvik Tide Planner for Harbour Pilots", "Norvik Tide Planner for Harbour Pilots boxed"
+    pair = [world.mention(title, "Product", shop) for title, shop in zip(titles, "ab", strict=True)]
+    world.ingest(*pair, *(world.mention(f"Item {n}", "Product", shop) for shop in "ab" for n in range(size)))
+    assert world.together(*pair) is verdict

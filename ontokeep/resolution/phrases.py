@@ -1,0 +1,64 @@
+"""Reads a name as an English noun phrase, for names such as `the old keeper's boat` that follow no pattern."""
+
+import re
+from typing import NamedTuple
+
+from ontokeep.model.entity_names import folded
+from ontokeep.model.names import noun_key
+from ontokeep.resolution import vocabulary as known
+from ontokeep.resolution.words import Words, split
+
+_PLURAL = "s", "men", "children"
+_POSSESSIVE = re.compile(r"'s\b|(?<=s)'(?= )")
+_ALTERNATIVES = re.compile(r"[()\[\]]|(?<=[^\W\d]) ?/ ?(?=[^\W\d])")
+
+
+class Phrase(NamedTuple):
+    words: Words
+    """In the singular, without articles, prepositions and titles."""
+    head: str
+    """The word that says what the thing is: `boat` in `the boat of the keeper`."""
+    related: bool
+    """It names the thing through another, with a possessive or a preposition."""
+    several: bool
+    """It lists things, with `and` or `or`."""
+    plural: bool
+
+    @property
+    def bag(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+
+def read_phrase(text: str) -> Phrase:
+    plain, owners = _POSSESSIVE.subn("", folded(text))
+    found = split(plain)
+    end = next((at for at, word in enumerate(found) if at and word in known.PREPOSITIONS), len(found))
+    words = stems(found)
+    while len(words) > 1 and words[0] in known.SURE_TITLES:
+        words = words[1:]
+    head = "".join(stems(found[:end])[-1:])
+    plural = bool(head) and found[end - 1].endswith(_PLURAL) and head != found[end - 1]
+    return Phrase(words, head, bool(owners) or end < len(found), "and" in found or "or" in found, plural)
+
+
+def forms_of(name: str) -> tuple[Phrase, ...]:
+    """`Keeper (Olaf)` and `Keeper / Olaf` each give two."""
+    parts = _ALTERNATIVES.split(name) if " " in name else [name]  # a path or an address has no spaces
+    return tuple(phrase for part in parts if (phrase := read_phrase(part)).words)
+
+
+def stems(words: Words) -> Words:
+    """The words that carry meaning, in the singular. A last `A`, as in `Vitamin A`, is no article."""
+    last = len(words) - 1
+    return tuple(
+        _singular(w) for at, w in enumerate(words) if w not in known.FUNCTION_WORDS or (at == last and w == "a")
+    )
+
+
+def _singular(word: str) -> str:
+    """`noun_key` is slow, and changes only words with these endings."""
+    return noun_key(word) if word.endswith((*_PLURAL, "che", "she", "ie", "use")) else word
+
+
+def text_stems(text: str) -> Words:
+    return stems(split(_POSSESSIVE.sub("", folded(text))))

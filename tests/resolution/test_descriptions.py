@@ -1,0 +1,166 @@
+"""Things that an extractor has described, judged with the default embedding model."""
+
+import pytest
+
+from ontokeep.embeddings import load_embedder
+from ontokeep.model.matching_settings import EmbeddingSettings
+
+IDA = "Person", "Ida Brandt", "Ida Brandt is the harbour master of Skerry, who keeps the tide tables."
+ONE_THING = {
+    "the subject of the description": (
+        IDA,
+        ("Person", "Brandt", "Ida Brandt is the official who runs Skerry's harbour and its tide tables."),
+    ),
+    "also known as": (
+        ("Product", "Sea Wren", "The Sea Wren, also known as Hull Nine, is an electric ferry built in Bergen."),
+        ("Product", "Hull Nine", "Hull Nine is an electric ferry that the Bergen yard launched last spring."),
+    ),
+    "an acronym in brackets": (
+        ("Organization", "Coastal Safety Board", "The Coastal Safety Board (CSB) is the agency that inspects ferries."),
+        ("Organization", "CSB", "CSB is a regulator that inspects ferries and fines their owners."),
+    ),
+    "a role that one person has": (
+        ("Person", "Olaf", "Olaf, the ferryman, rows travellers across the fjord at night."),
+        ("Person", "The Ferryman", "The ferryman is an old man who rows travellers across the fjord."),
+    ),
+    "a nickname": (
+        ("Person", "Bill Aasen", "Bill Aasen is the chief engineer of Norvik, who designed its electric ferry."),
+        ("Person", "William Aasen", "William Aasen is an engineer at Norvik and the designer of an electric ferry."),
+    ),
+    "a possessive turned round": (
+        ("Place", "Skerry's Harbour", "Skerry's harbour is a small port where the ferries lie in winter."),
+        ("Place", "Harbour of Skerry", "The harbour of Skerry is the port from which the ferries sail."),
+    ),
+    "a plural": (
+        ("Gizmo", "Tide Gauge", "A tide gauge is an instrument that measures the level of the sea."),
+        ("Gizmo", "Tide Gauges", "Tide gauges are instruments in the harbour that record the sea level."),
+    ),
+    "a word that says what it is": (
+        ("Place", "Tamar", "The Tamar is a river that runs between Devon and Cornwall."),
+        ("Place", "Tamar River", "The Tamar River is the border between Cornwall and Devon."),
+    ),
+    "a noisy type": (
+        ("Person", "Warden of the Marsh", "The old warden who guards the marsh and guides lost travellers."),
+        ("Planet", "The Warden of the Marsh", "A guardian of the marsh, who leads travellers along safe paths."),
+    ),
+    "two scenes": (
+        ("Person", "Olaf Berg", "A doctor who treats the wounded after the battle."),
+        ("Person", "Olaf Berg", "A guest who plays the piano at the wedding."),
+    ),
+    "two words for one trade": (
+        ("Person", "Olaf Berg", "A professor of statistics."),
+        ("Person", "Olaf Berg", "A researcher who won a prize for Bayesian networks."),
+    ),
+}
+TWO_THINGS = {
+    "a sibling": (
+        IDA,
+        ("Person", "Olaf Brandt", "Olaf Brandt is the harbour pilot of Skerry, who reads the tide tables."),
+    ),
+    "a wife": (
+        ("Person", "Brandt", "Brandt is the harbour master of Skerry, who gives a dinner for the pilots."),
+        ("Person", "Mrs. Brandt", "Mrs. Brandt is the hostess of the dinner for the pilots of Skerry."),
+    ),
+    "a son": (
+        ("Person", "Olaf Brandt", "Olaf Brandt is the founder and chairman of the Norvik shipping line."),
+        ("Person", "Olaf Brandt Jr.", "Olaf Brandt Jr. is the heir and next chairman of the Norvik shipping line."),
+    ),
+    "a relative by role": (
+        IDA,
+        ("Person", "Brandt's Nephew", "Brandt's nephew is a boy who copies Skerry's tide tables."),
+    ),
+    "a class and a kind": (
+        ("Gizmo", "Cancer", "Cancer is a disease in which cells grow without control and form tumours."),
+        ("Gizmo", "Lung Cancer", "Lung cancer is a disease in which cells of the lung grow without control."),
+    ),
+    "a class that lists its kinds": (
+        ("Gizmo", "Neural Network", "A neural network is a layered model, such as a convolutional or recurrent one."),
+        ("Gizmo", "Convolutional Neural Network", "A convolutional neural network is a neural network for images."),
+    ),
+    "a firm and its product": (
+        ("Organization", "Norvik", "Norvik is a company that makes the Norvik Watch and other devices."),
+        ("Organization", "Norvik Watch", "Norvik Watch is a device that the company Norvik makes."),
+    ),
+    "a town and its university": (
+        ("Place", "Leeds", "Leeds is a city in Yorkshire, home to the University of Leeds."),
+        ("Place", "University of Leeds", "The University of Leeds is a university in the Yorkshire city of Leeds."),
+    ),
+    "two versions": (
+        ("Product", "Flux 4", "Flux 4 is a large language model released by Norvik."),
+        ("Product", "Flux 4 Turbo", "Flux 4 Turbo is a faster large language model released by Norvik."),
+    ),
+    "a model and the next": (
+        ("Product", "Flux", "Flux is a family of language models, of which Flux 4 is the latest."),
+        ("Product", "Flux 4", "Flux 4 is the latest language model of the Flux family."),
+    ),
+    "opposites": (
+        ("Gizmo", "Import Duty", "Import duty is a tax on goods that cross the border, unlike export duty."),
+        ("Gizmo", "Export Duty", "Export duty is a tax on goods that cross the border, unlike import duty."),
+    ),
+    "a role that many have": (
+        ("Person", "Ida Brandt", "Ida Brandt is a pilot who guides ships into Skerry."),
+        ("Person", "Pilot", "A pilot is a sailor who guides ships into a harbour."),
+    ),
+    "a capital": (
+        ("Place", "Oslo", "Oslo is the capital of Norway, and its largest city."),
+        ("Place", "Norway", "Norway is a Nordic country, whose capital is Oslo."),
+    ),
+    "another's other name": (
+        ("Person", "Ida Brandt", "Ida Brandt is a pilot who works with Olaf Berg, also known as Skipper."),
+        ("Person", "Skipper", "Skipper is a pilot who works with Ida Brandt."),
+    ),
+    "the planet and the element": (
+        ("Planet", "Mercury", "Mercury is the smallest planet, and the closest to the Sun."),
+        ("Element", "Mercury", "Mercury is a heavy, silvery metal that is liquid at room temperature."),
+    ),
+    "the place and the person": (
+        ("Place", "Warden of the Marsh", "The old warden who guards the marsh."),
+        ("Person", "Warden of the Marsh", "The old warden who guards the marsh."),
+    ),
+    "two lives": (
+        ("Person", "Olaf Berg", "Olaf Berg is a jazz pianist and composer."),
+        ("Person", "Olaf Berg", "Olaf Berg is a cardiac surgeon at a hospital in Boston."),
+    ),
+    "two sorts under one type": (
+        ("Gizmo", "Python", "Python is a programming language."),
+        ("Gizmo", "Python", "A large constricting snake of Africa and Asia."),
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    return load_embedder(EmbeddingSettings(), None, pytest.skip)
+
+
+def arrive(world, things, batches):
+    mentions = [
+        world.mention(name, type, context=text, chunks=(f"chunk-{at}",)) for at, (type, name, text) in enumerate(things)
+    ]
+    for batch in {"together": [mentions], "in turn": zip(mentions), "reversed": zip(mentions[::-1])}[batches]:
+        world.ingest(*batch)
+    return world.verdict()
+
+
+@pytest.mark.parametrize("batches", ["together", "in turn", "reversed"])
+@pytest.mark.parametrize("things", ONE_THING.values(), ids=ONE_THING)
+def test_one_thing(new_world, embedder, things, batches):
+    assert arrive(new_world(embedder), things, batches) == "merge"
+
+
+@pytest.mark.parametrize("batches", ["together", "in turn"])
+@pytest.mark.parametrize("things", TWO_THINGS.values(), ids=TWO_THINGS)
+def test_two_things(new_world, embedder, things, batches):
+    assert arrive(new_world(embedder), things, batches) != "merge"
+
+
+def test_two_lives_are_asked_about(new_world, embedder):
+    assert arrive(new_world(embedder), TWO_THINGS["two lives"], "together") == "review"
+
+
+def test_names_with_no_word_in_common_are_found_by_their_descriptions_and_only_asked_about(new_world, embedder):
+    things = (
+        ("Gizmo", "Lifeboat", "A small orange boat on the ferry's deck, lowered to rescue the passengers."),
+        ("Gizmo", "Rescue Craft", "An orange lifeboat that the crew lowers from the ferry's deck for the passengers."),
+    )
+    assert arrive(new_world(embedder), things, "together") == "review"
