@@ -10,6 +10,7 @@ from ontokeep.resolution.properties import values_clash
 from ontokeep.resolution.units import Unit
 
 _MAJORITY = 5
+_LEAST_CANCELLED, _LEFT_AGAINST = 2.5, 0.5
 
 
 def compare_namesakes(found: Findings, left: Unit, right: Unit) -> None:
@@ -33,8 +34,8 @@ def _is_identified(unit: Unit) -> bool:
     return bool(unit.keys or unit.row)
 
 
-def compare_types(found: Findings, left: Unit, right: Unit) -> None:
-    """An extractor's type is a vote against the pair, which what else is known of both can outweigh."""
+def compare_types(found: Findings, left: Unit, right: Unit, weight: float) -> None:
+    """An extractor's type is a vote against the pair. It cancels what the names weigh, and other evidence decides."""
     if found.column is Column.DESCRIBED:
         found.add(Sig.OTHER_TYPE)
         found.unsure |= not found.has(
@@ -42,7 +43,7 @@ def compare_types(found: Findings, left: Unit, right: Unit) -> None:
         )
         return
     one, other = left.first, right.first
-    found.add(Sig.TYPES_CONFLICT)
+    found.add(Sig.TYPES_CONFLICT, max(weight, _LEAST_CANCELLED) + _LEFT_AGAINST)
     if found.equal:
         found.unsure = False
         # One sentence may name both the planet and the god, so it must have come twice.

@@ -108,7 +108,7 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
     if described and not settled:
         found = compare_described(left, right, found, background.weights.total(found), background.counts)
     if conflict:
-        compare_types(found, left, right)
+        compare_types(found, left, right, background.weights.total(found))
     against = background.properties.compare(found, left.values, right.values)
     if left.is_another_row_than(right):
         found.contradict(Sig.TWO_ROWS_OF_ONE_TABLE)
