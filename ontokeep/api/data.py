@@ -22,13 +22,19 @@ class Data(Base):
         format: str | None = None,
         mapping: Mapping[str, str] | None = None,
         snapshot: str | None = None,
+        master: bool = False,
         dry_run: bool = False,
     ) -> Run:
-        """Govern an extractor's output, and publish it if it passes. A `snapshot` replaces the last of its name."""
+        """Govern an extractor's output, and publish it if it passes.
+
+        A `snapshot` replaces the last of its name. The names and values of a `master` win over those of other sources.
+        """
         files = as_paths(paths)
         return self._job(
             "ingest",
-            lambda r: jobs.ingest(r, files, format=format, mapping=mapping, snapshot=snapshot, dry_run=dry_run),
+            lambda r: jobs.ingest(
+                r, files, format=format, mapping=mapping, snapshot=snapshot, master=master, dry_run=dry_run
+            ),
         )
 
     def override(self, run: int, *, reason: str) -> Run:

@@ -44,6 +44,7 @@ def init(keep: "Ontokeep", ontology: str | None, format: str | None, as_json: bo
 @format_option
 @map_option
 @snapshot_option
+@click.option("--master", is_flag=True, help="Each row is a thing of its own, and its names and values win.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 01/02/2024.")
 @click.option("--dry-run", is_flag=True, help="Report what would happen, and change nothing.")
 @json_option
@@ -54,6 +55,7 @@ def ingest(
     format: str | None,
     mapping: tuple[str, ...],
     snapshot: str | None,
+    master: bool,
     date_order: str | None,
     dry_run: bool,
     as_json: bool,
@@ -68,8 +70,9 @@ def ingest(
         keep.settings = keep.settings.model_copy(
             update={"input": keep.settings.input.model_copy(update={"date_order": date_order})}
         )
+    fields = pairs(mapping, "--map")
     report(
-        keep.ingest(*paths, format=format, mapping=pairs(mapping, "--map"), snapshot=snapshot, dry_run=dry_run), as_json
+        keep.ingest(*paths, format=format, mapping=fields, snapshot=snapshot, master=master, dry_run=dry_run), as_json
     )
 
 

@@ -104,6 +104,8 @@ def _merges(found: text.Json) -> Iterator[str]:
         for at in found["curve"]
     ]
     yield from text.table([("threshold", "precision", "recall", "F1", "wrong", "missed", ""), *rows])
+    if (learnt := found["with_learning"]) != found["current"]:
+        yield f"With what these answers teach: {learnt['wrongly_merged']} wrong and {learnt['missed']} missed."
     yield f"Review would ask about {found['missed_but_in_review']} of the {found['current']['missed']} missed."
     yield from text.table(
         ("missed" if m["same"] else "wrong", m["left"], m["right"], f"{m['score']:.2f}") for m in found["mistakes"]

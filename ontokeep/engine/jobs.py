@@ -72,12 +72,18 @@ def ingest(
     format: str | None = None,
     mapping: Mapping[str, str] | None = None,
     snapshot: str | None = None,
+    master: bool = False,
     dry_run: bool = False,
 ) -> Run:
     if snapshot is not None and not snapshot.strip():
         raise InputError("a snapshot needs a name")
     given = read_batch(runner, paths, format, mapping)
     given.snapshot = snapshot
+    if master and given.batch:
+        if given.batch.documents:
+            raise InputError("prose cannot be a master source", remedy="Give --master only tables or records.")
+        for node in given.batch.nodes:
+            node.master = True
     return run_input(runner, "ingest", given, dry_run=dry_run)
 
 

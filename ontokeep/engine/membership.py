@@ -40,7 +40,7 @@ def rebuild(store: Writer, members: Mapping[int, Sequence[Member]]) -> Touched:
     old = store.entities.get(members)
     new = [
         entity_of_spellings(
-            store.taxonomy, entity, combined(Spelling(m.node.name, m.types, 1, [m.record]) for m in own)
+            store.taxonomy, entity, combined(Spelling(m.node.name, m.types, 1, [m.record], m.node.master) for m in own)
         )
         for entity, own in members.items()
         if own

@@ -89,10 +89,13 @@ class Withdrawn:
     """For each new node that supersedes one of them, that one."""
     rebound: Set[int] = frozenset()
     """Older edges that name an id which now means another node."""
+    retyped: Mapping[int, int] = field(default_factory=dict)
+    """For each new node that a snapshot gives with another type than before, the old one, which stays for now."""
 
     def __or__(self, other: "Withdrawn") -> "Withdrawn":
         successors = {**self.successors, **other.successors}
-        return Withdrawn({**self.records, **other.records}, successors, self.rebound | other.rebound)
+        records, retyped = {**self.records, **other.records}, {**self.retyped, **other.retyped}
+        return Withdrawn(records, successors, self.rebound | other.rebound, retyped)
 
 
 @dataclass(frozen=True)

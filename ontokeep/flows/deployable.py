@@ -32,13 +32,16 @@ def ingest(
     snapshot: str | None = None,
     dry_run: bool = False,
     settings_file: str | None = None,
+    master: bool = False,
 ) -> State[Any]:
     """Govern an extractor's output and publish it, if it passes the gate."""
 
     return _run(
         settings_file,
         lambda runner: state_of(
-            jobs.ingest(runner, paths, format=format, mapping=mapping, snapshot=snapshot, dry_run=dry_run)
+            jobs.ingest(
+                runner, paths, format=format, mapping=mapping, snapshot=snapshot, master=master, dry_run=dry_run
+            )
         ),
         then_publish=not dry_run,
     )

@@ -143,6 +143,7 @@ class Graph(View):
             if len(rivals) == 1:
                 return rivals[0].fact
             weights = {one.fact.id: (len(one.sources), one.confidence or 0) for one in rivals}
-            return shown_value([one.fact for one in rivals], weights, self.choice(entity, name))
+            mastered = {one.fact.id for one in rivals if any(node.master for node in one.records)}
+            return shown_value([one.fact for one in rivals], weights, self.choice(entity, name), mastered)
 
         return {name: msgspec.json.decode(shown(name, rivals).value) for name, rivals in values.items()}

@@ -1,5 +1,8 @@
 """Finds what a user means by a name, an id or a time."""
 
+from collections import defaultdict
+from collections.abc import Collection
+
 from ontokeep.graph.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.dates import after, parse_moment
@@ -7,20 +10,43 @@ from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import InputError
 from ontokeep.model.stored import Entity
 from ontokeep.resolution import lookup_keys
+from ontokeep.resolution.keys import declared_key
+from ontokeep.resolution.properties import PropertyReader
 
 _MOST_CANDIDATES = 200
 _MOST_DIGITS = 18
 
 
 def entities_called(graph: Graph, name: str) -> list[Entity]:
-    """The entity with this id, or those with this spelling. A merged id gives the entity that it became."""
+    """The entity with this id, those with this spelling, or those with this key. A merged id gives its successor."""
     number = ids.number(ids.ENTITY, name)
     if number is not None and (found := entity_with_id(graph, number)):
         return found
     near, key = _near(graph, name), name_key(name)
-    return [e for e in near if any(s.name == name for s in e.spellings)] or [
-        e for e in near if any(name_key(s.name) == key for s in e.spellings)
-    ]
+    return (
+        [e for e in near if any(s.name == name for s in e.spellings)]
+        or [e for e in near if any(name_key(s.name) == key for s in e.spellings)]
+        or entities_with_keys(graph, [name]).get(name, [])
+    )
+
+
+def entities_with_keys(graph: Graph, texts: Collection[str]) -> dict[str, list[Entity]]:
+    """For each text that is the value of a key property, the entities that have it."""
+    names = {own.name for one in graph.taxonomy.types.values() for own in one.properties if own.key}
+    sought = {(text, (name, text.strip().casefold())) for text in texts for name in names}
+    blocks = (
+        graph.entities.filed_under({declared_key(value) for _, value in sought}, _MOST_CANDIDATES) if sought else {}
+    )
+    if not blocks:
+        return {}
+    entities = graph.entities.get({entity for block in blocks.values() for entity in block})
+    nodes, reader, found = graph.nodes_of(entities), PropertyReader(graph.taxonomy), defaultdict(list)
+    for text, value in sorted(sought):
+        for entity in (entities[number] for number in blocks.get(declared_key(value), ())):
+            # An entity stays filed under a key that it has lost.
+            if any(value in reader.read(n.properties or {}, entity.types)[0] for n in nodes[entity.id].values()):
+                found[text].append(entity)
+    return dict(found)
 
 
 def entity_with_id(graph: Graph, number: int) -> list[Entity]:

@@ -71,11 +71,11 @@ class Mention(msgspec.Struct, gc=False):
 
 
 def as_mention(record: int, node: Node, types: Types, entity: int = 0) -> Mention:
-    row = node.id if node.properties and not node.bare and node.id != node.name else ""
-    name, source, context = node.name, node.source, node.context
+    row = node.id if (node.properties or node.master) and not node.bare and node.id != node.name else ""
     return Mention(
-        record, name, types, source, context, node.properties, 0, entity, (), node.anonymous, node.chunks, row
-    )
+        record, node.name, types, node.source, node.context, node.properties, 0, entity, (), node.anonymous,
+        node.chunks, row, node.master,
+    )  # fmt: skip
 
 
 class KnownEntity(msgspec.Struct, gc=False):

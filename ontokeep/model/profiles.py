@@ -20,7 +20,7 @@ _ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
 """A remark in brackets, an alternative, an owner or an address."""
 
 
-class Spelling(msgspec.Struct, array_like=True, gc=False):
+class Spelling(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     """The mentions of an entity that have one name and one set of types."""
 
     name: str
@@ -28,6 +28,8 @@ class Spelling(msgspec.Struct, array_like=True, gc=False):
     count: int
     records: list[int]
     """The first few of them."""
+    master: bool = False
+    """A master source spells it so."""
 
 
 def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
@@ -39,6 +41,7 @@ def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
             by_form[spelling.name, spelling.types] = Spelling(*msgspec.structs.astuple(spelling))
         else:
             known.count += spelling.count
+            known.master |= spelling.master
             known.records = sorted(known.records + spelling.records)[:_RECORDS_PER_SPELLING]
     return sorted(by_form.values(), key=lambda spelling: spelling.records[0])
 
@@ -56,7 +59,8 @@ def fair_types(spellings: list[Spelling], taxonomy: Taxonomy) -> Types:
 
 
 def display_name(spellings: list[Spelling]) -> str:
-    """The name to show: the fullest of those that are widely used."""
+    """The name to show: a master source's, or else the fullest of those that are widely used."""
+    spellings = [spelling for spelling in spellings if spelling.master] or spellings
     if len(spellings) == 1:
         return spellings[0].name
     counts: dict[str, int] = {}

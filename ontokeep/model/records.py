@@ -64,6 +64,8 @@ class Node(_Statement, tag="node", kw_only=True):
     """The input gave neither an id nor a source, so only its name says that another such node is the same thing."""
     named_by: str = ""
     """The field that gave its name, such as `title`. Where its type has that property, the name is its value too."""
+    master: bool = False
+    """A row of a master source, whose names and values win."""
 
 
 class Edge(_Statement, tag="edge", kw_only=True):

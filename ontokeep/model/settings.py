@@ -44,6 +44,8 @@ class GovernanceSettings(Strict):
     """Distinct things needed to widen a promoted relation's endpoints or a promoted property's datatype."""
     require_approval: bool = False
     """Every change to the ontology waits for a person."""
+    closed_types: tuple[str, ...] = ()
+    """Types to which only a master source adds things."""
 
 
 class Settings(Strict):

@@ -12,7 +12,7 @@ from ontokeep.model.records import Malformed, Node
 from ontokeep.model.stored import StoredRecord
 from ontokeep.timeline import holds_at
 
-_INTERNAL = ("anonymous", "bare", "named_by", "end_names", "undirected", "unsupported", "chunks", "witnesses")
+_INTERNAL = ("anonymous", "bare", "master", "named_by", "end_names", "undirected", "unsupported", "chunks", "witnesses")
 
 
 def export(graph: Graph, at: str | None = None) -> Iterator[Json]:

@@ -13,7 +13,7 @@ from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.resolution.candidates import NameTable, counted_words
 from ontokeep.resolution.descriptions import filed_keys, is_described, read_description, sought_keys
 from ontokeep.resolution.documents import LONGEST_DOCUMENT, short_forms
-from ontokeep.resolution.keys import COMMON, spelling_key, word_key
+from ontokeep.resolution.keys import COMMON, declared_key, spelling_key, word_key
 from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.names import Kind, Name, kind_of, parse
 from ontokeep.resolution.properties import PropertyReader
@@ -59,7 +59,7 @@ class Units:
         return {
             *self.table.keys_of(unit.number),
             *map(key_of, unit.spelt),
-            *map(_declared_key, unit.keys + unit.void_keys),
+            *map(declared_key, unit.keys + unit.void_keys),
             *(filed_keys(unit.about) if unit.about else ()),
         }
 
@@ -116,7 +116,7 @@ class Units:
         for mention in mentions:
             if mention.properties:
                 keys, _ = self._reader.read(mention.properties, mention.types)
-                exact.update(map(_declared_key, keys))
+                exact.update(map(declared_key, keys))
         described = {mention.name: mention for mention in reversed(mentions) if is_described(mention)}
         named = {key for mention in described.values() for key in sought_keys(read_description(mention))}
         self._asked = named | exact | self.table.sought()
@@ -185,10 +185,6 @@ def blocking_keys(mentions: list[Mention], taxonomy: Taxonomy, settings: Resolut
     """The keys to file each mention's entity under, by the mention's id. Nothing is compared."""
     units = Units(mentions, MemoryIndex(taxonomy), taxonomy, settings)
     return {mention.id: keys for unit in units.all for keys in [units.keys_of(unit)] for mention in unit.mentions}
-
-
-def _declared_key(value: tuple[str, str]) -> int:
-    return key_of(f"key {value[0]} {value[1]}")
 
 
 def _is_surname(name: Name) -> bool:

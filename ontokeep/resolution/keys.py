@@ -29,6 +29,11 @@ def spelling_key(spelling: str) -> int:
     return key_of(name_key(spelling))
 
 
+def declared_key(value: tuple[str, str]) -> int:
+    """Of a key property's name, and a value in lower case."""
+    return key_of(f"key {value[0]} {value[1]}")
+
+
 def word_key(word: str) -> int:
     return key_of(f"word {word}")
 

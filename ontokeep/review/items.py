@@ -2,20 +2,23 @@
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import msgspec
 
 from ontokeep.graph import Graph
 from ontokeep.graph.decisions import records_ever
+from ontokeep.graph.learning import learnt_weights
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.json import Json
-from ontokeep.model.matching import evidence_json
+from ontokeep.model.matching import Match, evidence_json
 from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion, merges_among
 from ontokeep.model.records import Node, Record
+from ontokeep.resolution import rescored
 
 _EXAMPLES = 5
+_REORDERED = 500
 
 
 @collector_paused()
@@ -29,7 +32,18 @@ def ranked(graph: Graph) -> Iterator[Item]:
     pairs = [with_its_gain(graph, item) for item in graph.items.type_pairs()]
     groups = {item.question.group_key for item in pairs}
     alone = (item for item in graph.items.ranked() if item.question.group_key not in groups)
-    return heapq.merge(sorted(pairs, key=_rank), alone, key=_rank)
+    return _with_lessons(graph, heapq.merge(sorted(pairs, key=_rank), alone, key=_rank))
+
+
+def _with_lessons(graph: Graph, items: Iterator[Item]) -> Iterator[Item]:
+    """The top of the queue is ordered anew by what people's answers have taught."""
+    weights = learnt_weights(graph)
+    top = list(islice(items, _REORDERED)) if weights.learnt else []
+    for at, item in enumerate(top):
+        if isinstance(question := item.question, MergeQuestion):
+            score = rescored(Match(0, 0, question.score, question.signals), weights)
+            top[at] = Item(item.id, item.gain * score / question.score, question)
+    return chain(sorted(top, key=_rank), items)
 
 
 def with_its_gain(graph: Graph, item: Item) -> Item:

@@ -1,7 +1,7 @@
 """Reads derived facts: which claims stand behind one, when it holds, and which of several values is shown."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 
 import msgspec
@@ -42,14 +42,17 @@ def _window_of(claim: Claim, windows: Sequence[Fact]) -> Fact | None:
     return next(chain(same, finer, earlier), None)
 
 
-def shown_value(rivals: Sequence[Fact], weight: Mapping[int, tuple[int, float]], chosen: str | None) -> Fact:
-    """A person's choice, else the latest, else the best sourced. `weight` is a fact's sources and confidence.
+def shown_value(
+    rivals: Sequence[Fact], weight: Mapping[int, tuple[int, float]], chosen: str | None, mastered: Collection[int] = ()
+) -> Fact:
+    """A person's choice, else a master source's, else the latest, else the best sourced.
 
+    `weight` is a fact's sources and confidence, and `mastered` has the facts that a master source gives.
     A value whose end a source has stated comes after the others, and a placeholder such as "unknown" comes last.
     """
 
     def rank(fact: Fact) -> tuple[object, ...]:
         is_real, lasts = not says_nothing(msgspec.json.decode(fact.value)), not fact.valid_to or bool(fact.closed_by)
-        return fact.value == chosen, is_real, lasts, start_of(fact), weight[fact.id], fact.value
+        return fact.value == chosen, is_real, fact.id in mastered, lasts, start_of(fact), weight[fact.id], fact.value
 
     return max(rivals, key=rank)

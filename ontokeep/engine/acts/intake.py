@@ -7,6 +7,7 @@ from itertools import chain, islice
 import msgspec
 from xxhash import xxh3_128_intdigest
 
+from ontokeep.engine.acts.refreshing import refresh_rows
 from ontokeep.engine.acts.snapshots import replace_snapshot
 from ontokeep.engine.acts.withdrawing import keep, withdraw
 from ontokeep.engine.editor import Editor
@@ -41,6 +42,7 @@ def take_in(editor: Editor, batch: Batch, snapshot: str | None) -> Outputs:
     kept = keep(store, new)
     pending = Pending(kept.nodes, kept.edges, {}, {r: one for r, one in repeated.items() if isinstance(one.body, Node)})
     withdrawn = _supersede_edges(store, rivals, kept.edges) | _supersede_nodes(store, rivals, kept.nodes, repeated)
+    withdrawn |= refresh_rows(store, batch, kept.nodes, repeated)
     if snapshot is not None:
         present = {*repeated, *range(store.first_record, store.first_record + len(new))}
         withdrawn |= replace_snapshot(editor, snapshot, present, pending, withdrawn.successors)

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
 
+from msgspec.structs import replace
+
 from ontokeep.engine.acts.withdrawing import withdraw
 from ontokeep.engine.anchoring import carry_anchors
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.values import Pending, Withdrawn
 from ontokeep.governance.snapshots import gist
 from ontokeep.model.hashing import key_of
-from ontokeep.model.records import Malformed, Record
+from ontokeep.model.records import Malformed, Node, Record
 from ontokeep.model.stored import SnapshotEntry
 
 
@@ -21,6 +23,9 @@ def replace_snapshot(
     misses = {entry.record: entry.misses for entry in store.snapshots.by_name([key])}
     absent = {one.id: one.body for one in store.records.by_id(misses.keys() - present)}
     replaced = _restated(absent, new, successors)
+    retyped = _retyped(
+        {r: body for r, body in absent.items() if r not in replaced}, new, {*successors, *replaced.values()}
+    )
 
     leaving = {
         r for r, body in absent.items() if r in replaced or misses[r] + 1 >= limit or isinstance(body, Malformed)
@@ -38,7 +43,19 @@ def replace_snapshot(
     )
     if spared := len(absent) - len(leaving):
         editor.warn(f"{spared} of the records of '{name}' are absent; each retires when absent {limit} times running")
-    return withdrawn | Withdrawn({}, {record: old for old, record in replaced.items() if record in new.nodes})
+    succeeded = {record: old for old, record in replaced.items() if record in new.nodes}
+    succeeded |= {record: old for record, old in retyped.items() if old in withdrawn.records}
+    return withdrawn | Withdrawn({}, succeeded, retyped=retyped)
+
+
+def _retyped(absent: Mapping[int, Record], new: Pending, taken: Collection[int]) -> dict[int, int]:
+    """For each new node that restates an absent one with another type, that one. Namesakes are left to the resolver."""
+    olds, news = dict[Hashable, list[int]](), dict[Hashable, list[int]]()
+    for found, records in ((olds, absent), (news, new.nodes if absent else {})):
+        for record, body in records.items():
+            if isinstance(body, Node) and record not in taken:
+                found.setdefault(gist(replace(body, types=())), []).append(record)
+    return {own[0]: olds[said][0] for said, own in news.items() if len(own) == len(olds.get(said, ())) == 1}
 
 
 def _restated(absent: Mapping[int, Record], new: Pending, taken: Collection[int]) -> dict[int, int]:

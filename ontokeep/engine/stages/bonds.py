@@ -15,7 +15,9 @@ from ontokeep.model.records import Node, slot_of
 from ontokeep.ontology_store import Writer
 
 
-def tie(store: Writer, admission: Admission, pending: Pending, mentions: Mapping[int, Mention]) -> None:
+def tie(
+    store: Writer, admission: Admission, pending: Pending, mentions: Mapping[int, Mention], retyped: Mapping[int, int]
+) -> None:
     """Bind the mentions that are one thing by their ids, or by a person's word, to each other and to their entity."""
     groups = Groups()
     first, shared = dict[Hashable, int](), dict[Hashable, list[int]]()
@@ -35,13 +37,25 @@ def tie(store: Writer, admission: Admission, pending: Pending, mentions: Mapping
     ):
         if first.setdefault(thing, record) != record:
             shared.setdefault(thing, [first[thing]]).append(record)
-    labels = {record.id: record.body.types for record in kin if isinstance(record.body, Node)}
+    bodies = {record.id: record.body for record in kin if isinstance(record.body, Node)}
     for records in shared.values():
-        types = {r: mentions[r].types if r in mentions else admission.node(labels[r]).types or () for r in records}
+        if _share_only_a_name([pending.nodes.get(record) or bodies[record] for record in records]):
+            continue
+        types = {
+            r: mentions[r].types if r in mentions else admission.node(bodies[r].types).types or () for r in records
+        }
         for oldest, *others in compatible_parts(types, store.taxonomy):
             for record in others:
                 groups.join(oldest, record)
     outside = {record.id for record in kin}
+    before = {one.record: one for one in store.mentions.by_record(retyped.values())}
+    types_of = store.entities.types_of({one.entity for one in before.values()})
+    for record, old in retyped.items():
+        if record not in mentions or old not in before:
+            continue
+        if not store.taxonomy.disjoint_pair({*mentions[record].types, *types_of[before[old].entity]}):
+            groups.join(old, record)
+            outside.add(old)
     for sides in Graph(store).anchored(store.decisions.standing(Merge)).values():
         outside.update(sides)
         for record in sides:
@@ -53,6 +67,13 @@ def tie(store: Writer, admission: Admission, pending: Pending, mentions: Mapping
         if record in groups:
             mention.tie = groups.of(record)
             mention.entity = entity_of_group.get(mention.tie, 0)
+
+
+def _share_only_a_name(nodes: list[Node]) -> bool:
+    """Rows without ids have their names for ids. Their values say whether they are one thing."""
+    first = nodes[0]
+    are_rows = all(node.master or (node.anonymous and node.properties) for node in nodes)
+    return are_rows and first.id == first.name and all(node.types == first.types for node in nodes)
 
 
 def keep_apart(

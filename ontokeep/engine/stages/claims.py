@@ -6,6 +6,7 @@ from functools import lru_cache
 import msgspec
 
 from ontokeep.engine.stages.binding import Binder, Binding
+from ontokeep.engine.stages.closed_types import unlisted
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission, EdgeVerdict
@@ -47,7 +48,11 @@ class Judge:
         self._binder.look_up(
             [r for r in nodes if r not in entity_of and judge(pending.nodes[r].types).types is not None]
         )
-        nodes = [r for r in nodes if (node := pending.nodes[r]).properties or node.named_by or judge(node.types).holds]
+        nodes = [
+            r
+            for r in nodes
+            if (node := pending.nodes[r]).properties or node.named_by or r not in entity_of or judge(node.types).holds
+        ]
         bindings = self._binder.bind({r: edge for r, edge in pending.edges.items() if r not in done.edges}, pending)
         self._bindings.update(bindings)
         ends = (end for binding in bindings.values() if not isinstance(binding, Hold) for end in binding)
@@ -104,7 +109,9 @@ class Judge:
 
     def _node(self, record: int, node: Node) -> Verdict:
         admission, entity = self._admission, self._binder.entity_of.get(record)
-        holds = admission.node(node.types).holds
+        types, holds = admission.node(node.types)
+        if types and not entity:
+            return (), (unlisted(types, admission.taxonomy),)
         if not entity or not (node.properties or node.named_by):
             return (), holds
         if ends_before_it_starts(node.valid_from, node.valid_to):

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from ontokeep.engine import membership
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.stages import bonds
+from ontokeep.engine.stages.closed_types import closed_types, only_listed, to_try_again
 from ontokeep.engine.stages.entity_index import StoredEntities
 from ontokeep.engine.stages.mending import mend, reunite
 from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdrawn
 from ontokeep.governance.admission import Admission
+from ontokeep.graph.learning import learnt_weights
 from ontokeep.graph.opening import keys_of
 from ontokeep.model.decisions.entities import AboutPair, Link
 from ontokeep.model.matching import Cluster, Doubt, Mention, as_mention
@@ -38,7 +40,9 @@ def resolve_entities(
     touched: Touched,
 ) -> tuple[Resolved, Pending, Touched]:
     placed, inherited, mended = mend(store, admission, pending, withdrawn, set(touched.entities))
-    pending = pending.including(store, mended.records)
+    closed = closed_types(settings.governance.closed_types, admission) if pending.nodes or pending.repeated else None
+    waiting = [] if closed is None else to_try_again(store, closed, pending)
+    pending = pending.including(store, [*mended.records, *waiting])
     mentions = {
         record: as_mention(record, node, own)
         for record, node in sorted(pending.nodes.items())
@@ -51,12 +55,14 @@ def resolve_entities(
 
     resolved = Resolved({}, [])
     if mentions:
-        bonds.tie(store, admission, pending, mentions)
+        bonds.tie(store, admission, pending, mentions, withdrawn.retyped)
         apart, rules = bonds.keep_apart(store, mentions, settings.resolution)
         index = StoredEntities(store, pending, apart)
-        found = resolve(list(mentions.values()), index, store.taxonomy, rules, services.embedder, services.workers)
+        embedder, weights = services.embedder, learnt_weights(store)
+        found = resolve(list(mentions.values()), index, store.taxonomy, rules, embedder, services.workers, weights)
         for warning in found.warnings:
             services.warn(warning)
+        found = only_listed(found, mentions, closed or set())
         entity_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
         resolved, touched = Resolved(entity_of, found.doubts), touched | merged
     types = store.taxonomy.types
@@ -88,7 +94,9 @@ def _keep(
             number = min(spare.intersection(inherited.get(record, 0) for record in cluster.mentions), default=0)
             spare.discard(number)
         number = number or store.new_ids(store.entities)[0]
-        spellings = [Spelling(mentions[r].name, mentions[r].types, 1, [r]) for r in cluster.mentions]
+        spellings = [
+            Spelling(mentions[r].name, mentions[r].types, 1, [r], mentions[r].master) for r in cluster.mentions
+        ]
         spellings = combined([*known[number].spellings, *spellings] if number in known else spellings)
         entities.append(membership.entity_of_spellings(store.taxonomy, number, spellings))
         entity_of.update(dict.fromkeys(cluster.mentions, number))
@@ -96,7 +104,10 @@ def _keep(
     store.end(store.entities.by_id, known)
     store.end(store.redirects.by_id, set(inherited.values()) - spare)
     store.add(store.entities, entities)
-    store.add(store.mentions, (Membership(record, entity_of[record], one.types) for record, one in mentions.items()))
+    store.add(
+        store.mentions,
+        (Membership(record, entity_of[record], one.types) for record, one in mentions.items() if record in entity_of),
+    )
     for new in (True, False):
         filed = (
             (e.id, c)

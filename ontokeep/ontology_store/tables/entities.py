@@ -56,6 +56,11 @@ class Entities(Table[Entity]):
         long_enough = sa.func.length(self.c.spellings) > least * _SHORTEST_SPELLING
         return [one for one in self.fetch(self.select(self._since(since), long_enough)) if len(one.spellings) >= least]
 
+    def mastered(self, since: int | None) -> list[Entity]:
+        """The entities that have a row of a master source. Such a spelling ends in `true`."""
+        found = self.fetch(self.select(self._since(since), self.c.spellings.contains("],true]")))
+        return [one for one in found if any(spelling.master for spelling in one.spellings)]
+
     def orphans(self) -> list[Entity]:
         """The entities that no fact links to another."""
         fact, live = schema.fact.c, self.snapshot.live(schema.fact)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import OSA
 
 from ontokeep.graph import Graph
+from ontokeep.graph.lookup import entities_with_keys
 from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.stored import Entity
@@ -38,6 +39,7 @@ def named(graph: Graph, text: str, words: Sequence[Word], terms: Collection[int]
     sought = {span: lookup_keys(span.text) for span in spans}
     blocks = graph.entities.filed_under({key for own in sought.values() for key in own}, 10 * MOST_NAMESAKES)
     rows = graph.entities.get({entity for block in blocks.values() for entity in block})
+    keyed = entities_with_keys(graph, [span.text for span in spans if _may_be_a_key(span.text)])
     found: dict[_Span, list[Entity]] = {}
     seen: dict[int, set[_Span]] = {}
     for span in spans:  # the short ones first, so that a title or a legal form joins a name only if it is spelt so
@@ -49,7 +51,7 @@ def named(graph: Graph, text: str, words: Sequence[Word], terms: Collection[int]
             near = []
         fresh = (r for r in near if not any(s.places[0] in span.places for s in seen.get(r.id, ())))
         alike = exact or [r for r in fresh if any(set(sought[span]) & {*lookup_keys(s.name)} for s in r.spellings)]
-        if own := alike or _by_id(graph, span.text):
+        if own := alike or keyed.get(span.text) or _by_id(graph, span.text):
             found[span] = own
             for row in own:
                 seen.setdefault(row.id, set()).add(span)
@@ -135,6 +137,11 @@ def _is_spelt(row: Entity, text: str) -> bool:
 def _one_name(text: str, words: Sequence[Word], one: int, other: int) -> bool:
     left, right = words[min(one, other)], words[max(one, other)]
     return text[left.end : right.start] == " " and all(w.stems and w.text.istitle() for w in (left, right))
+
+
+def _may_be_a_key(text: str) -> bool:
+    """The `3` of `the top 3` is none."""
+    return " " not in text and (len(text) > 3 or not (text.isdigit() or text.islower()))
 
 
 def _by_id(graph: Graph, text: str) -> list[Entity]:

@@ -1,0 +1,200 @@
+"""Tables that are refreshed, master sources, types that flip, and what review teaches."""
+
+import pytest
+
+from ontokeep import InputError
+from tests.support import Keep, edge, node
+
+ONTOLOGY = {
+    "types": [
+        {"name": "Customer", "properties": [{"name": "number", "key": True}, "status", "city"]},
+        {"name": "Person"},
+        {"name": "Place"},
+        {"name": "Ship", "disjoint_with": ["Person"]},
+    ],
+    "relations": [{"name": "BUYS_FOR", "endpoints": [["Person", "Customer"]]}],
+}
+
+
+@pytest.fixture
+def keep(tmp_path):
+    return Keep(tmp_path, str(tmp_path / "store"), ONTOLOGY)
+
+
+@pytest.fixture
+def table(keep, tmp_path):
+    def ingest(*rows, columns="name,number,status", file="customers.csv", **options):
+        (tmp_path / file).write_text(f"type,{columns}\n" + "".join(f"Customer,{row}\n" for row in rows))
+        return keep.ingest(tmp_path / file, **options)
+
+    return ingest
+
+
+def shown(keep):
+    return {entity["id"]: (entity["name"], entity["properties"]) for entity in keep.rows("entity")}
+
+
+@pytest.mark.parametrize("master", [False, True])
+@pytest.mark.parametrize("name", ["Norvik Ltd", "Fjordline AS"])
+def test_a_refreshed_row_replaces_the_old_one_and_keeps_its_id_and_edges(keep, table, name, master):
+    table("Norvik Ltd,C1,open", "Vestbo AS,C2,open", master=master)
+    keep.feed(
+        node("Ida", "Person"),
+        node("Norvik Ltd", "Customer", properties={"number": "C1"}),
+        edge("Ida", "BUYS_FOR", "Norvik Ltd"),
+    )
+    table(f"{name},C1,closed", "Vestbo AS,C2,open", master=master)
+    (entity,) = keep.show("C1")
+    assert (entity["id"], entity["properties"]["status"], "values" in entity) == ("e1", "closed", False)
+    assert [fact["to"] for fact in keep.rows("fact")] == ["e1"]
+
+
+NOT_REFRESHED = {
+    "another table": {"file": "branch.csv"},
+    "another date": {"columns": "name,number,status,valid_from"},
+}
+
+
+@pytest.mark.parametrize("options", NOT_REFRESHED.values(), ids=NOT_REFRESHED)
+def test_a_row_of_another_table_or_date_adds_its_value(keep, table, options):
+    table("Norvik Ltd,C1,open")
+    table("Norvik Ltd,C1,closed" + ",2024" * ("columns" in options), **options)
+    assert len(keep.entity("Norvik Ltd")["mentions"]) == 2
+
+
+def test_a_rollback_brings_the_old_row_back(keep, table):
+    first = table("Norvik Ltd,C1,open")
+    table("Norvik Ltd,C1,closed")
+    keep.rollback(first.run)
+    assert shown(keep) == {"e1": ("Norvik Ltd", {"number": "C1", "status": "open"})}
+
+
+@pytest.mark.parametrize(
+    ("columns", "master"), [("name,number", False), ("name,code", False), ("name,status", True)], ids=str
+)
+def test_two_rows_of_one_name_are_two_things_and_a_mention_is_asked_about(keep, table, columns, master):
+    table("Norvik Ltd,C1", "Norvik Ltd,C2" if not master else "Norvik Ltd,closed", columns=columns, master=master)
+    keep.feed(node("Norvik Ltd", "Customer", "news"))
+    assert len(keep.rows("entity")) == 3
+    assert sum("e3" in item.get("entities", ()) for item in keep.review_items()) == 2
+
+
+def test_a_master_gives_the_name_and_the_values(keep, table):
+    table("NORVIK,C1,open", master=True)
+    keep.feed(
+        *(
+            node("Norvik Ltd", "Customer", f"news{n}", properties={"status": "bust", "city": "Oslo"}, valid_from="2025")
+            for n in range(3)
+        )
+    )
+    assert shown(keep) == {"e1": ("NORVIK", {"number": "C1", "status": "open", "city": "Oslo"})}
+
+
+@pytest.mark.parametrize(
+    ("status", "offenders"), [("open", []), ("bust", ["NORVIK (Customer, e1) status: bust (news)"])]
+)
+def test_a_value_that_differs_from_the_masters_is_reported(keep, table, status, offenders):
+    table("NORVIK,C1,open", master=True)
+    run = keep.feed(node("Norvik Ltd", "Customer", "news", properties={"status": status, "city": "Oslo"}))
+    for health in (run.health, keep.health()):
+        assert [line for c in health.checks if c.code == "contradicted-master" for line in c.offenders] == offenders
+
+
+def close(keep, *types):
+    governance = keep.settings.governance.model_copy(update={"closed_types": types})
+    keep.settings = keep.settings.model_copy(update={"governance": governance})
+
+
+@pytest.mark.parametrize("remedy", ["the master lists it", "the type is opened"])
+def test_only_a_master_adds_to_a_closed_type(keep, table, remedy):
+    close(keep, "Customer")
+    table("Norvik Ltd,C1,open", master=True)
+    keep.feed(
+        *(node(name, "Customer") for name in ("NORVIK", "Vestbo", "Vestbo Ltd", "Vestbo Shipping")),
+        node("Ida", "Person"),
+        edge("Ida", "BUYS_FOR", "Vestbo"),
+    )
+    assert keep.groups() == [["Ida"], ["NORVIK", "Norvik Ltd"]]
+    assert sorted(keep.waiting()) == [*[("closed-type", "node")] * 3, ("waiting-end", "edge")]
+    if remedy == "the master lists it":
+        table("Norvik Ltd,C1,open", "Vestbo,C2,open", "Vestbo Shipping,C3,open", master=True)
+    else:
+        close(keep)
+        keep.feed(node("Olaf", "Person", "memo"))
+    assert (keep.waiting(), len(keep.rows("fact"))) == ([], 1)
+
+
+def test_a_closed_type_follows_a_rename_and_a_wrong_name_is_refused(keep):
+    close(keep, "Customer")
+    keep.rename_element("Customer", "Client")
+    keep.feed(node("Vestbo", "Client"))
+    assert keep.waiting() == [("closed-type", "node")]
+    close(keep, "Clent")
+    with pytest.raises(InputError, match="names 'Clent', which is no type"):
+        keep.feed(node("Ida", "Person"))
+
+
+def test_a_table_becomes_a_master_when_it_is_given_as_one(keep, table):
+    table("NORVIK,C1,open")
+    keep.feed(*(node("Norvik Ltd", "Customer", f"news{n}", properties={"status": "bust"}) for n in range(3)))
+    table("NORVIK,C1,open", master=True)
+    assert shown(keep) == {"e1": ("NORVIK", {"number": "C1", "status": "open"})}
+    assert len(keep.entity("NORVIK")["mentions"]) == 4
+
+
+def test_a_key_finds_its_entity_for_as_long_as_it_has_it(keep, table):
+    table("7,Norvik Ltd,C1", "8,Vestbo AS,C2", columns="id,name,number", master=True)
+    assert [entity["name"] for entity in keep.show("c2")] == ["Vestbo AS"]
+    assert "Vestbo AS" in str(keep.search("Who is C2?"))
+    keep.retract(source="customers.csv")
+    with pytest.raises(InputError, match="knows no entity"):
+        keep.show("C2")
+
+
+def night(keep, type, about):
+    records = (
+        node("Norvik", type, None, context=about),
+        node("Ida", "Person", None),
+        edge("Ida", "BUYS_FOR", "Norvik", None),
+    )
+    keep.feed(*records, snapshot="nightly")
+    return [(entity["id"], entity["types"]) for entity in keep.show("Norvik")]
+
+
+def test_a_type_that_flips_for_a_night_splits_nothing_and_loses_no_edge(keep):
+    night(keep, "Customer", "It buys ferries.")
+    assert night(keep, "Place", "It lies by the sea.") == [("e1", ["Customer", "Place"])]
+    assert [fact["type"] for fact in keep.rows("fact")] == ["BUYS_FOR"]
+    for _ in range(3):
+        found = night(keep, "Customer", "It buys ferries.")
+    assert found == [("e1", ["Customer"])]
+
+
+def test_a_flip_to_a_disjoint_type_is_another_thing(keep):
+    night(keep, "Person", "A pilot.")
+    assert len(night(keep, "Ship", "A ferry.")) == 2
+
+
+def test_answers_teach_the_resolver_and_an_undo_takes_the_lesson_back(keep):
+    def feed(*people):
+        keep.feed(*(node(name, "Person", name) for full in people for name in (full, full.split()[1])))
+        return len(keep.show(people[0].split()[1])[0]["mentions"])
+
+    feed(
+        "Ida Brandt",
+        "Tor Aasen",
+        "Liv Solberg",
+        "Per Vestby",
+        "Eva Haugen",
+        "Nils Lunde",
+        "Gro Myhre",
+        "Jon Tangen",
+        "Siv Dahl",
+        "Ola Moen",
+    )
+    *answered, left = keep.review_items()
+    run = keep.accept(*(item["id"] for item in answered))
+    assert keep.review_items()[0]["gain"] > left["gain"]
+    assert feed("Olaf Quist") == 2
+    keep.undo_review(run.run)
+    assert feed("Sven Ryen") == 1
