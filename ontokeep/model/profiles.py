@@ -15,7 +15,7 @@ _FAIR_SHARE = 0.2
 _WIDELY_USED = 0.2
 """Of the mentions of the commonest name."""
 _WORD = re.compile(r"\w+")
-_ARTICLES = frozenset({"the", "a", "an"})
+_DRESS = frozenset({"the", "a", "an", "mr", "mrs", "ms", "dr", "prof"})
 _ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
 """A remark in brackets, an alternative, an owner or an address."""
 
@@ -66,7 +66,7 @@ def display_name(spellings: list[Spelling]) -> str:
     counts: dict[str, int] = {}
     for spelling in spellings:
         counts[spelling.name] = counts.get(spelling.name, 0) + spelling.count
-    words = {name: frozenset(_WORD.findall(folded(name))) - _ARTICLES for name in counts}
+    words = {name: frozenset(_WORD.findall(folded(name))) - _DRESS for name in counts}
     uses = Counter[frozenset[str]]()
     for name, count in counts.items():
         uses[words[name]] += count
