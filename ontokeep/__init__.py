@@ -11,9 +11,10 @@ from ontokeep import _telemetry
 _telemetry.switch_off()
 
 if TYPE_CHECKING:
-    from ontokeep.api import Ontokeep, diff, read_schema, write_schema
+    from ontokeep.api import Ontokeep, diff, read_schema, validate_mappings, write_mappings, write_schema
     from ontokeep.converters.conversion import Conversion, Written
     from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
+    from ontokeep.model.mappings import Mapping
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import Erasure, HealthReport, OntologyChange, Run
     from ontokeep.model.settings import Settings
@@ -39,6 +40,7 @@ __all__ = [
     "HealthReport",
     "InputError",
     "LikeReport",
+    "Mapping",
     "Ontokeep",
     "OntokeepError",
     "Ontology",
@@ -55,11 +57,14 @@ __all__ = [
     "Written",
     "diff",
     "read_schema",
+    "validate_mappings",
+    "write_mappings",
     "write_schema",
 ]
 
 _HOMES = (
     "model.errors",
+    "model.mappings",
     "model.ontology",
     "model.runs",
     "model.settings",

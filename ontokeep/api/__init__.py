@@ -1,5 +1,6 @@
 """The public Python API. Each command of the command line is one call to it."""
 
+from ontokeep.api.aligning import Aligning, validate_mappings, write_mappings
 from ontokeep.api.asking import Asking
 from ontokeep.api.data import Data
 from ontokeep.api.decisions import Decisions
@@ -12,11 +13,22 @@ from ontokeep.api.reading import Reading
 from ontokeep.api.reviewing import Reviewing
 from ontokeep.api.searching import Searching
 
-__all__ = ["Ontokeep", "diff", "read_schema", "write_schema"]
+__all__ = ["Ontokeep", "diff", "read_schema", "validate_mappings", "write_mappings", "write_schema"]
 
 
 class Ontokeep(
-    Data, Reviewing, Decisions, Ontologies, Reading, Health, Operating, Publishing, Searching, Evaluating, Asking
+    Data,
+    Reviewing,
+    Decisions,
+    Ontologies,
+    Aligning,
+    Reading,
+    Health,
+    Operating,
+    Publishing,
+    Searching,
+    Evaluating,
+    Asking,
 ):
     """A store, with its settings.
 

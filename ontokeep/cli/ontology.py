@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ontokeep.cli import text
+from ontokeep.cli import aligning, text
 from ontokeep.cli.changing import report
 from ontokeep.cli.common import emit, fail_if, json_option, pairs, reason_option, say, with_store
 
@@ -25,6 +25,9 @@ inverse_option = click.option("--inverse", is_flag=True, help="The relation's en
 @click.group()
 def ontology() -> None:
     """See, compare and change the ontology."""
+
+
+ontology.add_command(aligning.align)
 
 
 @ontology.command()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ontokeep.model.limits import LIMITS
 from ontokeep.model.ontology import ROOT, Element, Ontology, Owner
 
 
@@ -70,6 +71,8 @@ def _statements(element: Element) -> int:
             count += sum(map(_statements, element.properties))
         elif field in ("origin", "iri") or (field, value) in (("parents", (ROOT,)), ("datatype", "any")):
             continue
+        elif field in LIMITS:
+            count += value is not None
         else:
             count += len(value) if isinstance(value, tuple | dict) and field != "values" else bool(value)
     return count

@@ -3,21 +3,24 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from ontokeep.converters import constraints
 from ontokeep.converters.conversion import Conversion, Loss
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, cypher_type
 from ontokeep.converters.source import Source
 from ontokeep.model.errors import InputError
 from ontokeep.model.iris import named_for
-from ontokeep.model.ontology import ROOT, Ontology, element_json
+from ontokeep.model.limits import LIMITS
+from ontokeep.model.ontology import ROOT, Ontology, Relation, element_json
 from ontokeep.model.validation import validated
 
 Fields = dict[str, Any]
 """An element under construction, keyed as in the COM. Its lists are dicts, which serve as ordered sets."""
 
-_LISTS = frozenset({"aliases", "parents", "disjoint_with", "overlaps_with", "endpoints", "inverse_aliases", "values"})
+_LISTS = frozenset({
+    "aliases", "related_names", "equivalent_to", "parents", "disjoint_with", "overlaps_with", "keys", "endpoints",
+    "inverse_aliases", "subproperty_of", "values",
+})  # fmt: skip
 
-
-REQUIRED_RELATION = "that a relation is required has no place in the COM"
 INDEX = "an index has no place in the COM"
 SAMPLED_VALUES = "values sampled from the data are no rule, so they are not made a value set"
 REMOTE_IMPORT = "the import is not a local file, and is never fetched"
@@ -58,7 +61,16 @@ class Draft:
     def add_relation(self, name: str, *pairs: tuple[str, str], **fields: Any) -> Fields:
         if pairs:
             fields["endpoints"] = pairs
-        return self._merge(name, self.relations.setdefault(name, {"name": name}), fields)
+        relation = self.relations.setdefault(name, {"name": name})
+        if pairs and "single_valued" in fields:
+            # Where it is single-valued for only some types, that is a cardinality of theirs.
+            is_single = fields.pop("single_valued")
+            relation["single_valued"] = is_single and relation.get("single_valued", True)
+            self.add_cardinality(name, pairs[0][0], 0, 1 if is_single else None)
+        return self._merge(name, relation, fields)
+
+    def add_cardinality(self, relation: str, type: str, least: int, most: int | None = None, to: str = ROOT) -> None:
+        constraints.add_cardinality(self.relations[relation], type, to, least, most)
 
     def add_property(self, owner: Fields, name: str, **fields: Any) -> None:
         place = f"{owner['name']}.{name}"
@@ -88,11 +100,13 @@ class Draft:
             self.lose(f"{owner['name']}({', '.join(names)})", f"a constraint of the kind {kind} is not read")
 
     def add_key(self, owner: Fields, names: Collection[str], *, required: bool = False) -> None:
-        """Marks a unique property. The COM has no key over several."""
+        """Marks a property as unique, or several together."""
         for name in names:
             self.add_property(owner, name, key=len(names) == 1, required=required)
-        if len(names) > 1:
-            self.lose(f"{owner['name']}({', '.join(names)})", "a key over several properties has no place in the COM")
+        if len(names) > 1 and self.types.get(owner["name"]) is owner:
+            self.add_type(owner["name"], keys=[tuple(names)])
+        elif len(names) > 1:
+            self.lose(f"{owner['name']}({', '.join(names)})", "a relation's key of several properties is not kept")
 
     def add_labels(self, labels: Collection[str]) -> None:
         """Adds the labels of one node as types that go together."""
@@ -114,9 +128,12 @@ class Draft:
                 properties = fields.pop("properties")
                 if fields.get("parents") == [ROOT]:
                     del fields["parents"]
-                if "endpoints" in fields:
-                    fields["endpoints"] = map(tuple, fields["endpoints"])
+                for key in fields.keys() & {"endpoints", "keys"}:
+                    fields[key] = map(tuple, fields[key])
+                fields.pop("cardinalities", None)
                 owner = add(**fields)
+                for one in element.cardinalities if isinstance(element, Relation) else ():
+                    self.add_cardinality(element.name, one.type, one.min, one.max, one.to)
                 for own in properties:
                     self.add_property(owner, **own)
         self._losses.update(dict.fromkeys(conversion.losses))
@@ -127,6 +144,7 @@ class Draft:
             self.lose(key, "the key is given twice in one mapping, and only its last value is read")
         self._define_what_is_used()
         self._break_cycles()
+        constraints.inherit_limits(self.types)
         if self.types.get(ROOT, {}).keys() <= {"name", "iri"}:
             self.types.pop(ROOT, None)
         if not (self.types or self.relations or may_be_empty):
@@ -142,6 +160,9 @@ class Draft:
             if key in _LISTS or isinstance(value, dict):
                 if members := (value if isinstance(value, dict) else dict.fromkeys(value)):
                     element[key] = element.get(key, {}) | members
+            elif key in LIMITS:
+                if reason := constraints.add_limit(element, key, value):
+                    self.lose(place, reason)
             elif key == "single_valued":
                 if element.setdefault(key, value) != value:
                     element[key] = False
@@ -154,7 +175,10 @@ class Draft:
         return element
 
     def _define_what_is_used(self) -> None:
-        used = [name for relation in self.relations.values() for pair in relation.get("endpoints", ()) for name in pair]
+        pairs = (
+            relation.get(key, ()) for relation in self.relations.values() for key in ("endpoints", "cardinalities")
+        )
+        used = [name for each in pairs for pair in each for name in pair]
         for fields in self.types.values():
             for key in ("parents", "disjoint_with", "overlaps_with"):
                 used += fields.get(key, ())
@@ -197,6 +221,8 @@ def _frozen(elements: Mapping[str, Fields], sort: bool) -> list[Fields]:
         fields = dict(elements[name])
         for key in _LISTS.intersection(fields):
             fields[key] = list(fields[key]) if key == "values" else ordered(fields[key])
+        if "cardinalities" in fields:
+            fields["cardinalities"] = list(constraints.listed_cardinalities(fields))
         if "properties" in fields:
             fields["properties"] = _frozen(fields["properties"], sort)
         frozen.append(fields)

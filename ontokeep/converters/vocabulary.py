@@ -33,6 +33,17 @@ SCHEMA_ORG_DATATYPES = frozenset(
     for name in ("Text", "URL", "Number", "Integer", "Float", "Boolean", "Date", "DateTime", "Time", "DataType")
 )
 
+FACETS = {
+    "pattern": "pattern", "minimum": "minInclusive", "maximum": "maxInclusive", "exclusive_minimum": "minExclusive",
+    "exclusive_maximum": "maxExclusive", "min_length": "minLength", "max_length": "maxLength",
+}  # fmt: skip
+"""The name of each limit in both XML Schema and SHACL."""
+JSON_LIMITS = {
+    "pattern": "pattern", "minimum": "minimum", "maximum": "maximum", "exclusive_minimum": "exclusiveMinimum",
+    "exclusive_maximum": "exclusiveMaximum", "min_length": "minLength", "max_length": "maxLength",
+    "min_count": "minItems", "max_count": "maxItems",
+}  # fmt: skip
+
 _PREFIXES = {namespace: prefix for prefix, namespace in NAMESPACES.items()}
 
 

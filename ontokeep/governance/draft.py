@@ -95,7 +95,9 @@ class Draft:
                 del self.relations[name]
             else:
                 pairs = tuple(dict.fromkeys((nearest(tail), nearest(head)) for tail, head in kept))
-                self.relations[name] = _updated(relation, {"endpoints": pairs})
+                counted = ((one, there(one.type), there(one.to)) for one in relation.cardinalities)
+                counts = tuple(dict.fromkeys(one.between(type, to) for one, type, to in counted if type and to))
+                self.relations[name] = _updated(relation, {"endpoints": pairs, "cardinalities": counts})
 
 
 def patch_between(before: Ontology, after: Ontology) -> Patch:

@@ -56,15 +56,21 @@ def named_for(new: Ontology, known: Ontology, last: Ontology | None = None, decl
             relations[r.name],
             endpoints=tuple(map(of, r.endpoints)),
             inverse=relations.get(r.inverse or "", r.inverse),
+            subproperty_of=tuple(relations.get(name, name) for name in r.subproperty_of),
+            cardinalities=tuple(one.between(*of((one.type, one.to))) for one in r.cardinalities),
         )
         for r in new.relations
     )
     return new.model_copy(update={"types": new_types, "relations": new_relations})
 
 
-def _identity(element: Element) -> str:
+def identity(iri: str) -> str:
     """Vocabularies such as schema.org are written with both `http` and `https`."""
-    return re.sub(r"^https:", "http:", element.iri or "")
+    return re.sub(r"^https:", "http:", iri)
+
+
+def _identity(element: Element) -> str:
+    return identity(element.iri or "")
 
 
 def _names(

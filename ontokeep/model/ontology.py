@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from ontokeep.model.limits import Cardinality, Limits
 from ontokeep.model.validation import Strict
 
 ROOT: Final = "Thing"
@@ -59,7 +60,11 @@ class Element(Strict):
     """Descriptions by language tag."""
     aliases: Names = ()
     """Other names that data may use."""
+    related_names: Names = ()
+    """Names that are close to it, but that data may not use. They help to align it."""
     iri: str | None = None
+    equivalent_to: Names = ()
+    """The IRIs or names of elements that mean the same, in this schema or another."""
     origin: Origin = "declared"
     deprecated: bool = False
 
@@ -68,7 +73,7 @@ class Element(Strict):
         return (self.name, *self.aliases, *filter(None, [self.label]), *self.labels.values())
 
 
-class Property(Element):
+class Property(Limits, Element):
     """A value that the entities of a type, or the facts of a relation, may carry."""
 
     datatype: Datatype = "any"
@@ -108,6 +113,8 @@ class EntityType(Owner):
     """No entity has both this type and one of these. It holds both ways, and for their subtypes."""
     overlaps_with: Names = ()
     """Types known to go together with this one, as an Actor may be a Director. It holds both ways."""
+    keys: tuple[tuple[str, ...], ...] = ()
+    """Keys of several properties: no two entities of the type share the values of all the properties of one."""
 
     @model_validator(mode="before")
     @classmethod
@@ -129,6 +136,15 @@ class Relation(Owner):
     """The name of the same relation read from its other end."""
     inverse_aliases: Names = ()
     """Other names that data may use with the ends swapped."""
+    subproperty_of: Names = ()
+    """The relations that each of its facts is also a fact of, as `ceoOf` implies `worksFor`."""
+    transitive: bool = False
+    """A query for it follows chains of its facts."""
+    irreflexive: bool = False
+    """No fact runs from an entity to itself."""
+    acyclic: bool = False
+    """No chain of its current facts returns to where it began."""
+    cardinalities: tuple[Cardinality, ...] = ()
 
 
 _ALWAYS_SHOWN = {"name", "aliases", "origin", "parents", "properties", "endpoints", "single_valued", "datatype"}
@@ -141,8 +157,10 @@ def element_json(element: Element) -> dict[str, Any]:
         value = getattr(element, name)
         if name == "properties":
             shown[name] = [element_json(own) for own in value]
-        elif name == "endpoints":
-            shown[name] = [list(pair) for pair in value]
+        elif name == "endpoints" or (name == "keys" and value):
+            shown[name] = [list(names) for names in value]
+        elif name == "cardinalities" and value:
+            shown[name] = [one.model_dump(exclude_defaults=True) for one in value]
         elif name in _ALWAYS_SHOWN or value != field.default:
             shown[name] = list(value) if isinstance(value, tuple) else value
     return shown

@@ -1,10 +1,12 @@
 """Questions about an ontology's hierarchy. Answers are cached, and a cycle or a missing parent is survived."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
 from itertools import combinations_with_replacement
 
-from ontokeep.model.ontology import RELATED_TO, ROOT, Ontology, Property, Relation
+from ontokeep.model.iris import identity
+from ontokeep.model.ontology import RELATED_TO, ROOT, Element, Ontology, Property, Relation
 
 Types = tuple[str, ...]
 """An entity's types: sorted, with no type beside its own subtype, and empty for a plain Thing."""
@@ -36,6 +38,7 @@ class Taxonomy:
                 for other in others:
                     index[entity_type.name].add(other)
                     index[other].add(entity_type.name)
+        self._same_types = _equivalents(self.types)
         self._lineages: dict[str, frozenset[str]] = {}
         self._conflicts: dict[tuple[Types, Types], bool] = {}
 
@@ -46,26 +49,34 @@ class Taxonomy:
         return self.types[name].parents if name in self.types else ()
 
     def lineage(self, name: str) -> frozenset[str]:
-        """The type, its ancestors and the root."""
+        """The type, its ancestors and the root, with the types that are equivalent to any of them."""
         if name not in self._lineages:
-            seen, open_names = {name, ROOT}, [name]
-            while open_names:
-                for parent in self.parents(open_names.pop()):
-                    if parent not in seen:
-                        seen.add(parent)
-                        open_names.append(parent)
-            self._lineages[name] = frozenset(seen)
+            above = _reached(
+                name, lambda one: (*self.parents(one), *self._same_types.get(one, ())) if one != ROOT else ()
+            )
+            self._lineages[name] = frozenset({ROOT, *above})
         return self._lineages[name]
 
     def subtree(self, name: str) -> set[str]:
-        """The type and its descendants."""
-        seen, open_names = {name}, [name]
-        while open_names:
-            for child in self.children.get(open_names.pop(), ()):
-                if child not in seen:
-                    seen.add(child)
-                    open_names.append(child)
-        return seen
+        """The type and its descendants, with the types that are equivalent to any of them."""
+        return _reached(name, lambda one: (*self.children.get(one, ()), *self._same_types.get(one, ())))
+
+    def implied_relations(self, name: str) -> tuple[str, ...]:
+        """The relation, then those that each of its facts is also a fact of."""
+        return self._implied.get(name) or (name,)
+
+    def subrelations(self, name: str) -> tuple[str, ...]:
+        """The relation, then those whose facts are also its facts."""
+        return (name, *sorted(one for one, implied in self._implied.items() if name in implied[1:]))
+
+    @cached_property
+    def _implied(self) -> dict[str, tuple[str, ...]]:
+        same = _equivalents(self.relations)
+
+        def above(name: str) -> list[str]:
+            return [one for one in (*self.relations[name].subproperty_of, *same.get(name, ())) if one in self.relations]
+
+        return {name: (name, *sorted(_reached(name, above) - {name})) for name in self.relations if above(name)}
 
     def is_a(self, name: str, ancestor: str) -> bool:
         return ancestor in self.lineage(name)
@@ -125,3 +136,25 @@ class Taxonomy:
     def _linked(self, index: dict[str, set[str]], one: str, other: str) -> bool:
         lineage = self.lineage(other)
         return any(not lineage.isdisjoint(index[name]) for name in self.lineage(one) if name in index)
+
+
+def _reached(start: str, steps: Callable[[str], Iterable[str]]) -> set[str]:
+    seen, open_names = {start}, [start]
+    while open_names:
+        for name in steps(open_names.pop()):
+            if name not in seen:
+                seen.add(name)
+                open_names.append(name)
+    return seen
+
+
+def _equivalents(elements: Mapping[str, Element]) -> dict[str, set[str]]:
+    """The elements that each is stated to be the same as, in both directions."""
+    stated = [(one.name, identity(other)) for one in elements.values() for other in one.equivalent_to]
+    names = {identity(id): one.name for one in elements.values() for id in (one.iri, one.name) if id} if stated else {}
+    found: dict[str, set[str]] = defaultdict(set)
+    for name, other in stated:
+        if other in names and ROOT not in (name, names[other]):
+            found[name].add(names[other])
+            found[names[other]].add(name)
+    return found

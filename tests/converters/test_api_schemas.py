@@ -32,8 +32,7 @@ PETS = """Named; Named.name: string required; Pet < Named; Pet.born: date; Pet.f
     ],
 )
 def test_definitions(converts, format, head, here):
-    losses = converts(head + DEFINITIONS.replace("HERE", here), format, PETS).losses
-    assert list(map(str, losses)) == ["Pet_collar.size: `minimum` has no place in the COM"]
+    assert not converts(head + DEFINITIONS.replace("HERE", here), format, PETS).losses
 
 
 def test_references_reach_local_files_only(tmp_path, outline):

@@ -18,7 +18,7 @@ CASES = {
         """:A a owl:Class ; rdfs:subClassOf :B, [ a owl:Restriction ; owl:onProperty :r ; owl:someValuesFrom :B ] .
         :r a owl:ObjectProperty ; rdfs:domain :A .""",
         "A < B; B; A -r-> Thing",
-        ["A.r"],
+        [],
     ),
     "a restriction on data is mapped": (
         "owl",
@@ -32,7 +32,7 @@ CASES = {
         """:r a owl:ObjectProperty, owl:FunctionalProperty ; rdfs:domain [ owl:unionOf (:A :B) ] ; rdfs:range :C .
         :s owl:inverseOf :r . :t a owl:SymmetricProperty, owl:TransitiveProperty .""",
         "A; B; C; A -r-> C one; B -r-> C one; C -s-> A; C -s-> B; * -t-> * symmetric",
-        ["t"],
+        [],
     ),
     "schema.org's text or thing": (
         "owl",
@@ -95,7 +95,7 @@ CASES = {
                 [ sh:path :s ; sh:node :T ] .
         :T sh:targetClass :B .""",
         "A < B; B; C; A.p: date required; A.q: string[] ['x', 'y']; A -r-> B one; A -r-> C one; A -s-> B",
-        ["A.q"],
+        [],
     ),
 }
 

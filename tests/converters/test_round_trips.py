@@ -26,7 +26,9 @@ ELEMENT = {
     "description": st.none() | texts,
     "descriptions": by_language,
     "aliases": name_lists,
+    "related_names": name_lists,
     "iri": iris,
+    "equivalent_to": st.lists(names | iris.filter(bool), max_size=2),
     "origin": st.sampled_from(Origin.__args__),
     "deprecated": st.booleans(),
 }
@@ -38,8 +40,13 @@ def elements(model, **fields):
     return st.lists(one, max_size=4, unique_by=lambda element: element.name)
 
 
+counts = st.none() | st.integers(0, 3)
+bounds = st.none() | st.integers(-2, 2) | st.sampled_from([0.5, "2020-01-01"])
 properties = elements(
     Property,
+    pattern=st.sampled_from([None, "a", "^a$", "(?i)^a|b$", "^[^b]+$"]),
+    **dict.fromkeys(["minimum", "maximum", "exclusive_minimum", "exclusive_maximum"], bounds),
+    **dict.fromkeys(["min_length", "max_length", "min_count", "max_count"], counts),
     datatype=st.sampled_from(Datatype.__args__),
     many=st.booleans(),
     required=st.booleans(),
@@ -53,7 +60,12 @@ ontologies = st.builds(
     description=st.none() | texts,
     iri=iris,
     types=elements(
-        EntityType, properties=properties, parents=name_lists, disjoint_with=name_lists, overlaps_with=name_lists
+        EntityType,
+        properties=properties,
+        parents=name_lists,
+        disjoint_with=name_lists,
+        overlaps_with=name_lists,
+        keys=st.lists(st.lists(names, max_size=3), max_size=2),
     ),
     relations=elements(
         Relation,
@@ -63,6 +75,12 @@ ontologies = st.builds(
         symmetric=st.booleans(),
         inverse=st.none() | names,
         inverse_aliases=name_lists,
+        subproperty_of=name_lists,
+        **dict.fromkeys(["transitive", "irreflexive", "acyclic"], st.booleans()),
+        cardinalities=st.lists(
+            st.fixed_dictionaries({"type": names}, optional={"to": names, "min": st.integers(0, 2), "max": counts}),
+            max_size=2,
+        ),
     ),
 )
 

@@ -134,11 +134,11 @@ def test_constructs(converts, sql, expected):
 
 
 def test_what_is_not_carried_is_reported():
-    sql = "CREATE TABLE a (x varchar(9) DEFAULT 'x', y int CHECK (y > 0)); CREATE VIEW v AS SELECT 1;"
+    sql = "CREATE TABLE a (x numeric(9, 2) DEFAULT 1, y int CHECK (y > x)); CREATE VIEW v AS SELECT 1;"
     assert [str(loss).removesuffix(" has no place in the COM") for loss in read_schema_text(sql).losses] == [
-        "a.x: a length or precision",
+        "a.x: a precision",
         "a.x: a default or generated value",
-        "a (y > 0): a CHECK that is no list of values",
+        "a (y > x): a CHECK that is no list, bound or pattern of one column",
         "v: a view",
     ]
 

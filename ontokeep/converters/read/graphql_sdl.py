@@ -9,7 +9,7 @@ from graphql.language import ast
 
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, datatype_named
-from ontokeep.converters.draft import REQUIRED_RELATION, Draft, Fields
+from ontokeep.converters.draft import Draft, Fields
 from ontokeep.converters.source import Source, listed
 from ontokeep.model.errors import InputError
 
@@ -192,7 +192,10 @@ class _Reader:
         relation = self.draft.add_relation(link.get("type") or link.get("name") or name, *pairs, **fields)
         self._add_qualifiers(relation, link.get("properties", ""))
         if isinstance(field.type, ast.NonNullTypeNode) and not many and not self._node_of(kind):
-            self.draft.lose(place, REQUIRED_RELATION)
+            if direction == "IN":
+                self.draft.lose(place, "that an incoming relation is required has no place in the COM")
+            else:
+                self.draft.add_cardinality(relation["name"], owner["name"], 1)
 
     def _add_property(self, owner: Fields, field: ast.FieldDefinitionNode) -> None:
         name, directives, (kind, many) = field.name.value, _directives(field), _unwrapped(field)

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ontokeep.converters.constraints import add_limit
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, SEVERAL_DATATYPES, common_datatype, datatype_named
-from ontokeep.converters.draft import REQUIRED_RELATION, Draft, Fields
+from ontokeep.converters.draft import Draft, Fields
 from ontokeep.converters.read.json_references import References, Schema, file_name, mappings
 from ontokeep.converters.source import Source, listed
+from ontokeep.converters.vocabulary import JSON_LIMITS
 from ontokeep.model.names import pascal_case
 from ontokeep.model.ontology import Scalar
 
@@ -64,6 +66,7 @@ class _Values:
     is_open: bool = False
     """Some branch takes values outside `allowed`."""
     many: bool = False
+    limits: Fields = field(default_factory=dict)
     description: str | None = None
     seen: set[int] = field(default_factory=set)
 
@@ -174,17 +177,19 @@ class _Reader:
         if values.types and name:
             pairs = [(owner["name"], end) for end in values.types]
             self.draft.add_relation(name, *pairs, single_valued=not values.many, **fields)
-            if required:
-                self.draft.lose(place, REQUIRED_RELATION)
+            least = values.limits.get("min_count", 0) if values.many else 1
+            is_needed = required and not values.datatypes
+            self.draft.add_cardinality(name, owner["name"], least * is_needed, values.limits.get("max_count"))
         if values.datatypes or not values.types:
             if (datatype := common_datatype(values.datatypes)) is None:
                 self.draft.lose(place, SEVERAL_DATATYPES)
             fields |= {"description": values.description, "values": [] if values.is_open else values.allowed}
+            fields |= values.limits
             is_required = required and not values.types
             self.draft.add_property(owner, name, datatype=datatype, many=values.many, required=is_required, **fields)
 
-    def gather(self, schema: Schema, inline_name: str, place: str, values: _Values) -> None:
-        """Adds to `values` all that a schema admits, through references, branches and arrays."""
+    def gather(self, schema: Schema, inline_name: str, place: str, values: _Values, binding: bool = True) -> None:
+        """Adds to `values` all that a schema admits. It is not `binding` when it is one alternative of several."""
         keywords = schema.keywords
         if not keywords or id(keywords) in values.seen:
             return
@@ -202,15 +207,19 @@ class _Reader:
         ]
         kinds = [kind for kind in listed(keywords.get("type")) if isinstance(kind, str) and kind != "null"]
         values.many = values.many or bool(items) or "array" in kinds
-        self.draft.lose_keys(place, keywords, (*_OF_VALUES, "required"))
+        self.draft.lose_keys(place, keywords, (*_OF_VALUES, "required", *(JSON_LIMITS.values() if binding else ())))
+        for limit, value in _limits(keywords).items() if binding else ():
+            if reason := add_limit(values.limits, limit, value):
+                self.draft.lose(place, reason)
+        branches, listed_items = schema.branches("oneOf", "anyOf"), list(map(schema.inner, items))
+        real = [each for each in branches if each.keywords.get("type") != "null"]
         inner = [
-            *filter(None, [self._follow(schema, place)]),
-            *parts,
-            *schema.branches("oneOf", "anyOf"),
-            *map(schema.inner, items),
+            *((each, binding) for each in (*filter(None, [self._follow(schema, place)]), *parts)),
+            *((each, binding and len(real) == 1) for each in branches),
+            *((each, binding and len(items) == 1) for each in listed_items),
         ]
-        for each in inner:
-            self.gather(each, schema.name or inline_name, place, values)
+        for each, binds in inner:
+            self.gather(each, schema.name or inline_name, place, values, binds)
         members = [each for each in keywords.get("enum") or listed(keywords.get("const")) if isinstance(each, Scalar)]
         values.allowed += members
         if inner and not members:
@@ -223,6 +232,15 @@ class _Reader:
                 self.draft.lose(place, "`format` has no place in the COM")
             values.datatypes.append(datatype or "any")
             values.is_open = values.is_open or not members
+
+
+def _limits(keywords: dict[str, Any]) -> Fields:
+    found = {limit: keywords[key] for limit, key in JSON_LIMITS.items() if keywords.get(key) is not None}
+    for bound in ("minimum", "maximum"):
+        # Draft 4 and OpenAPI 3.0 mark a bound as exclusive with a flag.
+        if isinstance(found.get(f"exclusive_{bound}"), bool) and found.pop(f"exclusive_{bound}") and bound in found:
+            found[f"exclusive_{bound}"] = found.pop(bound)
+    return found
 
 
 def _texts(schema: Schema) -> Fields:

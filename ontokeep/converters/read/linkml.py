@@ -4,7 +4,7 @@ from typing import Any
 
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, SEVERAL_DATATYPES, common_datatype, datatype_named
-from ontokeep.converters.draft import REMOTE_IMPORT, REQUIRED_RELATION, Draft, Fields
+from ontokeep.converters.draft import REMOTE_IMPORT, Draft, Fields
 from ontokeep.converters.source import DATA_SUFFIXES, Source, listed
 from ontokeep.converters.vocabulary import local_name
 from ontokeep.model.ontology import ROOT
@@ -16,12 +16,17 @@ _OF_SCHEMAS = (
     *_SECTIONS, "id", "name", "title", "description", "imports", "prefixes", "default_prefix", "default_range",
     "default_curi_maps", "emit_prefixes",
 )  # fmt: skip
-_OF_ELEMENTS = ("name", "title", "description", "aliases", "deprecated")
+_OF_ELEMENTS = ("name", "title", "description", "aliases", "deprecated", "exact_mappings")
 _OF_CLASSES = (
     *_OF_ELEMENTS, "is_a", "mixins", "slots", "attributes", "slot_usage", "class_uri", "disjoint_with", "unique_keys",
 )  # fmt: skip
-_INHERITED = ("range", "domain", "multivalued", "required", "identifier", "key")
+_LIMITS = {"pattern": "pattern", "minimum": "minimum_value", "maximum": "maximum_value"}
+_INHERITED = (
+    "range", "domain", "multivalued", "required", "identifier", "key", *_LIMITS.values(), "minimum_cardinality",
+    "maximum_cardinality", "exact_cardinality",
+)  # fmt: skip
 _OF_SLOTS = (*_OF_ELEMENTS, *_INHERITED, "slot_uri", "alias", "any_of", "exactly_one_of", "inverse", "symmetric")
+_OF_RELATIONS = (*_OF_SLOTS, "is_a", "transitive", "irreflexive")
 
 
 def read(source: Source) -> Conversion:
@@ -81,6 +86,9 @@ class _Reader:
         for name, relation in draft.relations.items():
             if inverse := relation.get("inverse"):
                 draft.relations.get(inverse, {}).setdefault("inverse", name)
+            for parent in [each for each in relation.get("subproperty_of", ()) if each not in draft.relations]:
+                del relation["subproperty_of"][parent]
+                draft.lose(name, "its parent slot is no relation")
         return draft.finish("linkml")
 
     def _add_class(self, name: str, definition: Definition) -> list[str]:
@@ -120,7 +128,6 @@ class _Reader:
 
     def _add_slot(self, owner: str, name: str, slot: Definition) -> None:
         draft, place = self.draft, f"{owner}.{name}"
-        draft.lose_keys(place, slot, _OF_SLOTS)
         options = [
             each["range"] for each in listed(slot.get("any_of") or slot.get("exactly_one_of")) if "range" in each
         ]
@@ -129,6 +136,8 @@ class _Reader:
         if options and (wider := slot.get("range")) in self.classes and not self._is_any(wider):
             ends.append(wider)
         literals = [each for each in ranges if each not in ends]
+        draft.lose_keys(place, slot, _OF_RELATIONS if ends else _OF_SLOTS)
+        least, most = (slot.get(f"{end}_cardinality", slot.get("exact_cardinality")) for end in ("minimum", "maximum"))
         is_key = bool(slot.get("identifier"))
         many, required = bool(slot.get("multivalued")), is_key or bool(slot.get("key") or slot.get("required"))
         if slot.get("key") and not is_key:
@@ -139,17 +148,23 @@ class _Reader:
                 "single_valued": not many,
                 "symmetric": bool(slot.get("symmetric")),
                 "inverse": slot.get("inverse"),
+                "transitive": bool(slot.get("transitive")),
+                "irreflexive": bool(slot.get("irreflexive")),
+                "subproperty_of": listed(slot.get("is_a")),
             }
             draft.add_relation(name, *((owner, end) for end in ends), **fields)
-            if required:
-                draft.lose(place, REQUIRED_RELATION)
+            draft.add_cardinality(name, owner, 0 if literals else max(least or 0, int(required)), most)
         if literals:
             datatypes = [self._datatype(each, place) for each in literals]
             if (datatype := common_datatype(datatypes)) is None:
                 draft.lose(place, SEVERAL_DATATYPES)
             sets = [self._values(each, place) for each in literals]
             values = [value for each in sets for value in each] if all(sets) else []
-            flags = {"many": many, "required": required and not ends, "key": is_key}
+            flags: Fields = {"many": many, "required": required and not ends, "key": is_key}
+            flags |= {"min_count": least, "max_count": most} if many else {}
+            # A slot's own limit stands in place of its type's.
+            stated = [*reversed(self._type_lineage(literals[0]) if len(literals) == 1 else []), slot]
+            flags |= {limit: each[key] for each in stated for limit, key in _LIMITS.items() if key in each}
             draft.add_property(
                 draft.add_type(owner),
                 name,
@@ -166,6 +181,13 @@ class _Reader:
         """A range that nothing local defines is a class of a remote import if it is named like one."""
         return name in self.enums or name in self.types or not name[:1].isupper() or name.endswith("Enum")
 
+    def _type_lineage(self, name: str) -> list[Definition]:
+        found: list[Definition] = []
+        while name in self.types and self.types[name] not in found:
+            found.append(self.types[name])
+            name = found[-1].get("typeof", "")
+        return found
+
     def _datatype(self, name: str, place: str) -> str:
         if name in self.enums:
             return "string"
@@ -173,7 +195,7 @@ class _Reader:
         while name in self.types and name not in seen:
             seen.append(name)
             definition = self.types[name]
-            self.draft.lose_keys(name, definition, ("name", "typeof", "base", "uri", "repr"))
+            self.draft.lose_keys(name, definition, ("name", "typeof", "base", "uri", "repr", *_LIMITS.values()))
             name = definition.get("typeof") or local_name(definition.get("uri") or "")
             if name not in self.types and not datatype_named(name):
                 name = str(definition.get("base")).removeprefix("XSD")
@@ -192,14 +214,17 @@ class _Reader:
         return list(values)
 
     def _described(self, definition: Definition, uri_key: str) -> Fields:
-        iri = definition.get(uri_key) or ""
-        prefix, _, local = iri.partition(":")
-        if namespace := self.prefixes.get(prefix):
-            iri = (namespace["prefix_reference"] if isinstance(namespace, dict) else namespace) + local
         return {
             "label": definition.get("title"),
             "description": definition.get("description"),
             "aliases": list(map(str, listed(definition.get("aliases")) + listed(definition.get("alias")))),
             "deprecated": bool(definition.get("deprecated")),
-            "iri": iri,
+            "iri": self._expanded(definition.get(uri_key) or ""),
+            "equivalent_to": [self._expanded(str(each)) for each in listed(definition.get("exact_mappings"))],
         }
+
+    def _expanded(self, curie: str) -> str:
+        prefix, _, local = curie.partition(":")
+        if namespace := self.prefixes.get(prefix):
+            return str(namespace["prefix_reference"] if isinstance(namespace, dict) else namespace) + local
+        return curie

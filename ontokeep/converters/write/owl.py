@@ -1,6 +1,7 @@
 """OWL 2 in Turtle. What OWL can say is said in OWL, and annotations hold the rest, so that nothing is lost."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -8,14 +9,21 @@ from ontokeep.converters.conversion import Written
 from ontokeep.converters.exact import Dump, difference
 from ontokeep.converters.read import rdf
 from ontokeep.converters.source import Source
-from ontokeep.converters.vocabulary import MINTED, Text, compact
+from ontokeep.converters.vocabulary import FACETS, MINTED, RESERVED, Text, compact
 from ontokeep.converters.write import turtle
 from ontokeep.converters.write.turtle import ONE, TRUE, XSD, Iris, Said, Value
-from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Owner, Property, Relation
+from ontokeep.model.ontology import RELATED_TO, ROOT, Element, EntityType, Ontology, Owner, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy
 
 _PREFIXES = ("owl", "rdf", "rdfs", "skos", "xsd", "ok")
+_TRAITS = {
+    "single_valued": "Functional",
+    "symmetric": "Symmetric",
+    "transitive": "Transitive",
+    "irreflexive": "Irreflexive",
+}
 _ANNOTATIONS = {
+    "ok:acyclic": "No chain of this relation's facts returns to where it began.",
     "ok:exact": "The fields of the Ontokeep element that OWL does not give back as they were.",
     "ok:name": "The element's name, where its IRI does not end in it.",
     "ok:position": "The element's place in the ontology's list.",
@@ -33,7 +41,8 @@ def write(ontology: Ontology) -> Written:
 class _Writer:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.iris, self.taxonomy = ontology, Iris(ontology), Taxonomy(ontology)
-        self.header = compact(ontology.iri) if ontology.iri and turtle.is_iri(ontology.iri) else MINTED
+        header = compact(ontology.iri) if ontology.iri and turtle.is_iri(ontology.iri) else MINTED
+        self.header = MINTED if header.startswith(RESERVED) else header
         self.said: dict[str, Said] = defaultdict(list)
         self.said[self.header] = [
             ("rdf:type", "owl:Ontology"),
@@ -98,6 +107,12 @@ class _Writer:
             *turtle.texts("rdfs:comment", element.description, element.descriptions),
             *(("skos:altLabel", Text(alias)) for alias in element.aliases),
         ]
+        predicate = "owl:equivalentClass" if kind == "owl:Class" else "owl:equivalentProperty"
+        known = self.iris.types if kind == "owl:Class" else self.iris.relations if isinstance(element, Relation) else {}
+        for other in element.equivalent_to:
+            if turtle.is_iri(other) or other in known:
+                said.append((predicate, known.get(other) or compact(other)))
+        said += [("oio:hasRelatedSynonym", Text(name)) for name in element.related_names]
         if element.deprecated:
             said.append(("owl:deprecated", TRUE))
         return said
@@ -107,14 +122,26 @@ class _Writer:
         if entity_type.parents != (ROOT,):
             said += [("rdfs:subClassOf", self.iris.type(parent)) for parent in entity_type.parents if parent]
         said += [("owl:disjointWith", self.iris.type(other)) for other in entity_type.disjoint_with if other]
+        for key in entity_type.keys:
+            if len(key) > 1 and self.iris.properties.keys() >= set(key):
+                said.append(("owl:hasKey", tuple(self.iris.properties[name] for name in key)))
 
     def _add_relation(self, relation: Relation) -> None:
         term = self.iris.relation(relation.name)
         said = self._describe(term, "owl:ObjectProperty", relation)
-        if relation.single_valued:
-            said.insert(1, ("rdf:type", "owl:FunctionalProperty"))
-        if relation.symmetric:
-            said.insert(1, ("rdf:type", "owl:SymmetricProperty"))
+        for field, trait in _TRAITS.items():
+            if getattr(relation, field):
+                said.insert(1, ("rdf:type", f"owl:{trait}Property"))
+        if relation.acyclic:
+            said.append(("ok:acyclic", TRUE))
+        defined = [name for name in relation.subproperty_of if name in self.taxonomy.relations and name != RELATED_TO]
+        said += [("rdfs:subPropertyOf", self.iris.relation(name)) for name in defined]
+        for one in relation.cardinalities:
+            kind = "Cardinality" if one.to == ROOT else "QualifiedCardinality"
+            for end, count in (("min", one.min or None), ("max", one.max)):
+                if count is not None and one.type in self.taxonomy.types and one.to in self.taxonomy:
+                    to: Said = [] if one.to == ROOT else [("owl:onClass", self.iris.type(one.to))]
+                    self._restrict(one.type, term, f"owl:{end}{kind}", turtle.number(count), *to)
         if relation.inverse:
             said.append(("owl:inverseOf", self.iris.relation(relation.inverse)))
         if pairs := [pair for pair in relation.endpoints if all(pair)]:
@@ -144,14 +171,16 @@ class _Writer:
             if not one_range and _range(own) != "rdfs:Literal":
                 self._restrict(owner.name, term, "owl:allValuesFrom", _range(own))
             if own.required:
-                self._restrict(owner.name, term, "owl:minCardinality", ONE)
+                self._restrict(owner.name, term, "owl:minCardinality", turtle.number(own.min_count or 1))
+            if own.many and own.max_count is not None:
+                self._restrict(owner.name, term, "owl:maxCardinality", turtle.number(own.max_count))
             if not own.many and not is_single:
                 self._restrict(owner.name, term, "owl:maxCardinality", ONE)
             if own.key:
                 self.said[self.iris.type(owner.name)].append(("owl:hasKey", (term,)))
 
-    def _restrict(self, name: str, term: str, predicate: str, value: Value) -> None:
-        restriction: Said = [("rdf:type", "owl:Restriction"), ("owl:onProperty", term), (predicate, value)]
+    def _restrict(self, name: str, term: str, predicate: str, value: Value, *more: tuple[str, Value]) -> None:
+        restriction: Said = [("rdf:type", "owl:Restriction"), ("owl:onProperty", term), (predicate, value), *more]
         self.said[self.iris.type(name)].append(("rdfs:subClassOf", restriction))
 
     def _union(self, names: Iterable[str]) -> Value:
@@ -162,7 +191,25 @@ class _Writer:
 def _range(own: Property) -> Value:
     if own.values:
         return [("rdf:type", "rdfs:Datatype"), ("owl:oneOf", tuple(turtle.literal(each, own) for each in own.values))]
+    facets: list[Said] = [
+        [(f"xsd:{FACETS[limit]}", Text(_whole_pattern(value)) if limit == "pattern" else turtle.literal(value, own))]
+        for limit, value in own.limits().items()
+        if limit in FACETS and (limit != "pattern" or _whole_pattern(value))
+    ]
+    if facets and own.datatype in XSD:
+        return [
+            ("rdf:type", "rdfs:Datatype"),
+            ("owl:onDatatype", XSD[own.datatype]),
+            ("owl:withRestrictions", tuple(facets)),
+        ]
     return XSD.get(own.datatype, "rdfs:Literal")
+
+
+def _whole_pattern(pattern: str) -> str:
+    """In XML Schema a pattern matches the whole value, and has no anchors or flags. Empty if it cannot be put so."""
+    anchored = re.fullmatch(r"\^\(\?:([^()]*)\)\$|\^([^|]*)\$", pattern)
+    whole = anchored[1] or anchored[2] or "" if anchored else f".*({pattern}).*"
+    return "" if re.search(r"(?<!\[)\^|\$|\(\?", whole) else whole
 
 
 def _note(note: Dump) -> tuple[str, Value]:

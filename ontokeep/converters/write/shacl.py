@@ -1,14 +1,16 @@
 """SHACL Core in Turtle. Shapes name every subtype, so that the data needs no hierarchy of its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from ontokeep.converters.conversion import Written
-from ontokeep.converters.vocabulary import SHAPES, Text
+from ontokeep.converters.conversion import Loss, Written
+from ontokeep.converters.vocabulary import FACETS, SHAPES, Text
 from ontokeep.converters.write import turtle
 from ontokeep.converters.write.losses import unsaid
 from ontokeep.converters.write.turtle import ONE, XSD, Iris, Said, Value
+from ontokeep.model.limits import LIMITS
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy
 
@@ -31,9 +33,13 @@ def write(ontology: Ontology) -> Written:
         ontology,
         "SHACL",
         types=f"{_TEXTS} parents disjoint_with properties",
-        relations=f"{_TEXTS} endpoints single_valued",
-        properties=f"{_TEXTS} datatype many required key values",
+        relations=f"{_TEXTS} endpoints single_valued irreflexive cardinalities",
+        properties=f"{_TEXTS} datatype many required key values {' '.join(LIMITS)}",
     )
+    optional = (
+        f"{t.name}.{own.name}" for t in ontology.types for own in t.properties if own.min_count and not own.required
+    )
+    losses += [Loss(place, "SHACL has no least count for a list that may be missing") for place in optional]
     names = writer.names()
     prefixes = ("sh", "rdf", "rdfs", "xsd", *(["ok"] if names else []))
     return Written(turtle.document([*writer.shapes.items(), *names], prefixes), tuple(losses))
@@ -116,10 +122,17 @@ class _Writer:
         elif own.datatype in XSD:
             options = [("sh:datatype", XSD[own.datatype]), *_ALSO_ACCEPTED.get(own.datatype, ())]
             said.append(options[0] if len(options) == 1 else ("sh:or", tuple([option] for option in options)))
+        for limit, value in own.limits().items():
+            if limit == "pattern":
+                flags = re.match(r"\(\?([imsx]+)\)", value)
+                said.append(("sh:pattern", Text(value[flags.end() :] if flags else value)))
+                said += [("sh:flags", Text(flags[1]))] if flags else []
+            elif limit in FACETS:
+                said.append((f"sh:{FACETS[limit]}", turtle.literal(value, own)))
         if own.required:
-            said.append(("sh:minCount", ONE))
-        if not own.many:
-            said.append(("sh:maxCount", ONE))
+            said.append(("sh:minCount", turtle.number(own.min_count or 1)))
+        if (most := own.max_count if own.many else 1) is not None:
+            said.append(("sh:maxCount", turtle.number(most)))
         return said
 
     def add_relation(self, relation: Relation) -> None:
@@ -130,7 +143,18 @@ class _Writer:
             self._type_shape(start).append(
                 ("sh:property", [("sh:path", path), *_texts(relation), *self._instance_of(ends)])
             )
+        for one in relation.cardinalities:
+            counts = [("Min", one.min)] * bool(one.min) + [("Max", one.max or 0)] * (one.max is not None)
+            said: Said = [("sh:path", path), ("sh:nodeKind", "sh:BlankNodeOrIRI")]
+            if one.to == ROOT:
+                said += [(f"sh:{end.lower()}Count", turtle.number(count)) for end, count in counts]
+            else:
+                said += [(f"sh:qualified{end}Count", turtle.number(count)) for end, count in counts]
+                said.append(("sh:qualifiedValueShape", self._instance_of([one.to])))
+            self._type_shape(one.type).append(("sh:property", said))
         subjects = self._shape("relation", relation.name, targets=[("sh:targetSubjectsOf", path)])
         subjects += self._instance_of(by_start or [ROOT])
+        if relation.irreflexive:
+            subjects.append(("sh:disjoint", path))
         if relation.single_valued:
             subjects.append(("sh:property", [("sh:path", path), ("sh:maxCount", ONE)]))

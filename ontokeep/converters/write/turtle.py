@@ -72,6 +72,10 @@ def texts(predicate: str, main: str | None, by_language: Mapping[str, str]) -> S
     return [(predicate, text) for text in plain + tagged]
 
 
+def number(count: int) -> Text:
+    return Text(str(count), "", "xsd:integer")
+
+
 def literal(value: Scalar, own: Property) -> Text:
     if isinstance(value, bool):
         return Text(str(value).lower(), "", "xsd:boolean")

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, SEVERAL_DATATYPES, common_datatype
 from ontokeep.converters.draft import Fields
+from ontokeep.converters.read.rdf import limits
 from ontokeep.converters.read.rdf.graph import is_blank
 from ontokeep.converters.read.rdf.terms import Terms
 from ontokeep.converters.vocabulary import RESERVED, Text, local_name
@@ -13,8 +14,14 @@ from ontokeep.model.ontology import ROOT
 _DOMAINS = ("rdfs:domain", "schema:domainIncludes", "sdo:domainIncludes", "http://purl.org/dc/dcam/domainIncludes")
 _RANGES = ("rdfs:range", "schema:rangeIncludes", "sdo:rangeIncludes", "http://purl.org/dc/dcam/rangeIncludes")
 _INVERSES = ("owl:inverseOf", "schema:inverseOf", "sdo:inverseOf")
-_UNCARRIED_TRAITS = ("Transitive", "Asymmetric", "Reflexive", "Irreflexive", "InverseFunctional")
-_OBJECT_KINDS = ("owl:ObjectProperty", "owl:SymmetricProperty", "owl:TransitiveProperty", "owl:AsymmetricProperty")
+_UNCARRIED_TRAITS = ("Asymmetric", "Reflexive", "InverseFunctional")
+_OBJECT_KINDS = (
+    "owl:ObjectProperty",
+    "owl:SymmetricProperty",
+    "owl:TransitiveProperty",
+    "owl:AsymmetricProperty",
+    "owl:IrreflexiveProperty",
+)
 _OTHER_KINDS = ("rdf:Property", "owl:DatatypeProperty", "owl:FunctionalProperty", "owl:InverseFunctionalProperty")
 _EXACTLY = ("owl:cardinality", "owl:qualifiedCardinality")
 
@@ -51,6 +58,7 @@ class _Reader:
                     self.draft.lose(terms.places[term], f"several {side} statements mean all, and are read as any one")
         for term in self.relations:
             self._add_inverse(term)
+            self._add_superproperties(term)
         for term in terms.classes:
             if terms.type_name(term) == ROOT or not term.startswith(RESERVED) or graph.has(term, "rdfs:subClassOf"):
                 self._add_class(term)
@@ -92,6 +100,9 @@ class _Reader:
                 *(product(starts or [ROOT], ends or [ROOT]) if starts or ends else ()),
                 single_valued=graph.is_a(term, "owl:FunctionalProperty"),
                 symmetric=graph.is_a(term, "owl:SymmetricProperty"),
+                transitive=graph.is_a(term, "owl:TransitiveProperty"),
+                irreflexive=graph.is_a(term, "owl:IrreflexiveProperty", "owl:AsymmetricProperty"),
+                acyclic=graph.flag(term, "ok:acyclic"),
                 **terms.described(term, name),
             )
             for trait in _UNCARRIED_TRAITS:
@@ -113,6 +124,14 @@ class _Reader:
             self.draft.lose(name, "an anonymous inverse has no place in the COM")
         if others := sorted({self.terms.relation_name(other) for other in self.inverses.get(term, ())}):
             self.draft.add_relation(name, inverse=others[0], inverse_aliases=others[1:])
+
+    def _add_superproperties(self, term: str) -> None:
+        name = self.relations[term]["name"]
+        for parent in self.graph.nodes(term, "rdfs:subPropertyOf"):
+            if parent in self.relations and parent != term:
+                self.draft.add_relation(name, subproperty_of=[self.relations[parent]["name"]])
+            elif parent not in (term, "owl:topObjectProperty"):
+                self.draft.lose(name, "it is a subproperty of something that this schema does not define as a relation")
 
     def _ends(self, term: str, side: tuple[str, ...], seen: tuple[str, ...] = ()) -> list[str]:
         """A property's domains or ranges, unions expanded. One that has none has its inverse's or its parent's."""
@@ -152,25 +171,24 @@ class _Reader:
         found = {terms.datatype(end) or "any" for end in ranges}
         if members:
             found = {terms.datatype(m.datatype or "xsd:string") or "any" for m in members if isinstance(m, Text)}
-        if any(graph.has(end, "owl:withRestrictions") for end in definitions):
-            self.draft.lose(place, "the bounds or pattern of a datatype have no place in the COM")
+        bounds = limits.of_datatype(terms, ranges[0], place) if len(ranges) == 1 else {}
+        if len(ranges) > 1 and any(graph.has(end, "owl:withRestrictions") for end in definitions):
+            self.draft.lose(place, "the limits of one datatype among several have no place in the COM")
         if not members and any(_is_foreign_datatype(terms, end) for end in ranges):
             self.draft.lose(place, FOREIGN_DATATYPE)
         datatype = common_datatype(found)
         if datatype is None and not members:
             self.draft.lose(place, SEVERAL_DATATYPES)
-        return {"datatype": datatype or "any", "values": list(map(terms.scalar, members))}
+        return {"datatype": datatype or "any", "values": list(map(terms.scalar, members)), **bounds}
 
     def _add_class(self, term: str) -> None:
         graph, name = self.graph, self.terms.add_type(term)
         for parent in graph.nodes(term, "rdfs:subClassOf"):
             self._add_parent(name, parent)
-        for same in graph.nodes(term, "owl:equivalentClass"):
-            self.draft.lose(name, "the equivalence of classes has no place in the COM")
-            if is_blank(same) and graph.has(same, "owl:intersectionOf", "owl:onProperty"):
+        for same in filter(is_blank, graph.nodes(term, "owl:equivalentClass")):
+            self.draft.lose(name, "equivalence with a class expression has no place in the COM")
+            if graph.has(same, "owl:intersectionOf", "owl:onProperty"):
                 self._add_parent(name, same)
-            elif same in self.terms.type_names:
-                self.draft.add_type(name, overlaps_with=[self.terms.add_type(same)])
         for other in graph.nodes(term, "owl:disjointWith"):
             if is_blank(other):
                 self.draft.lose(name, "disjointness with a class expression has no place in the COM")
@@ -181,11 +199,13 @@ class _Reader:
             for part in self._add_disjoint(parts):
                 self.draft.add_type(part, parents=[name])
         for head in graph.nodes(term, "owl:hasKey"):
-            match graph.items(head):
-                case [str(key)] if key in self.attributes:
-                    self.narrowed[name, key]["key"] = True
-                case _:
-                    self.draft.lose(name, "a key over a relation or several properties has no place in the COM")
+            keys = [key for key in graph.items(head) if isinstance(key, str) and key in self.attributes]
+            if not keys or keys != graph.items(head):
+                self.draft.lose(name, "a key over a relation has no place in the COM")
+            elif len(keys) == 1:
+                self.narrowed[name, keys[0]]["key"] = True
+            else:
+                self.draft.add_type(name, keys=[tuple(self.attributes[key]["name"] for key in keys)])
 
     def _add_disjoint(self, members: list[str]) -> list[str]:
         names = sorted({self.terms.add_type(member) for member in members if not is_blank(member)})
@@ -217,19 +237,28 @@ class _Reader:
         if term not in self.attributes and not is_blank(term) and any(map(self.terms.datatype, fillers)):
             own = self.terms.free_name(term, self._taken)
             self.attributes[term] = {"name": own, "many": True, **self.terms.described(term, own)}
+        least = graph.number(restriction, "owl:minCardinality", "owl:minQualifiedCardinality", *_EXACTLY)
+        least = least or int(graph.has(restriction, "owl:someValuesFrom"))
+        most = graph.number(restriction, "owl:maxCardinality", "owl:maxQualifiedCardinality", *_EXACTLY)
         if term in self.attributes and not graph.has(restriction, "owl:hasValue"):
-            least = graph.number(restriction, "owl:minCardinality", "owl:minQualifiedCardinality", *_EXACTLY) or 0
-            most = graph.number(restriction, "owl:maxCardinality", "owl:maxQualifiedCardinality", *_EXACTLY)
             fields = self.narrowed[name, term]
             narrower = self._data_range(place, fillers)
             fields.update({key: value for key, value in narrower.items() if value not in ("any", [])})
-            fields["required"] = fields.get("required") or least > 0 or graph.has(restriction, "owl:someValuesFrom")
-            if most in (0, 1):
+            fields["required"] = fields.get("required") or least > 0
+            if most == 1:
                 fields["many"] = False
-            if least > 1 or most not in (None, 1):
-                self.draft.lose(place, "an exact number of values has no place in the COM")
-        elif not (term in self.relations and self._narrow_ends(self.relations[term], name, fillers, only)):
-            self.draft.lose(place, "an owl:Restriction on a relation or to one value has no place in the COM")
+            elif most is not None:
+                fields["max_count"] = most
+            if least > 1:
+                fields["min_count"] = least
+            return
+        is_kept = term in self.relations and self._narrow_ends(self.relations[term], name, fillers, only)
+        if term in self.relations and not (only or graph.has(restriction, "owl:hasValue", "owl:hasSelf")):
+            is_kept = len(fillers) < 2 and not any(map(is_blank, fillers))
+            to = self.terms.add_type(fillers[0]) if fillers and is_kept else ROOT
+            self.draft.add_cardinality(self.relations[term]["name"], name, least, most if is_kept else None, to)
+        if not is_kept:
+            self.draft.lose(place, "an owl:Restriction of this kind has no place in the COM")
 
     def _narrow_ends(self, relation: Fields, name: str, fillers: list[str], only: bool) -> bool:
         """Applies a restriction to a relation's pairs, and says whether that carries all of it."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE, SEVERAL_DATATYPES, common_datatype
-from ontokeep.converters.draft import REQUIRED_RELATION, Fields
-from ontokeep.converters.read.rdf import own_shapes
+from ontokeep.converters.draft import Fields
+from ontokeep.converters.read.rdf import limits, own_shapes
 from ontokeep.converters.read.rdf.graph import Triples, is_blank
 from ontokeep.converters.read.rdf.terms import Terms
 from ontokeep.converters.vocabulary import Text, local_name
@@ -82,13 +82,14 @@ def _add_keys(terms: Terms, shape: str) -> None:
 
 
 def _add_relation(terms: Terms, shape: str) -> None:
-    """Ontokeep's shape for a relation adds one thing to what the types' shapes say: whether it is single-valued."""
+    """Ontokeep's shape for a relation adds to what the types' shapes say whether it is single-valued or irreflexive."""
     graph = terms.graph
     graph.take(shape, "sh:class", "sh:node", "sh:or", "sh:nodeKind")
     is_single = any(graph.number(each, "sh:maxCount") == 1 for each in graph.nodes(shape, "sh:property"))
     for path in graph.nodes(shape, "sh:targetSubjectsOf"):
         name = terms.relation_name(path)
-        terms.draft.add_relation(name, **terms.described(path, name))["single_valued"] = is_single
+        fields = terms.described(path, name) | {"irreflexive": path in graph.nodes(shape, "sh:disjoint")}
+        terms.draft.add_relation(name, **fields)["single_valued"] = is_single
 
 
 def _add_shape(terms: Terms, shape: str, name: str) -> None:
@@ -176,16 +177,17 @@ def _add_path(terms: Terms, owner: str, path: str, shapes: list[str], taken: set
     members = [member for option in options for member in graph.members(option, "sh:in")]
     least = max(graph.number(shape, "sh:minCount") or 0 for shape in shapes)
     most = min((n for shape in shapes if (n := graph.number(shape, "sh:maxCount")) is not None), default=None)
-    if least > 1 or most not in (None, 1):
-        draft.lose(place, "an exact number of values has no place in the COM")
     fields = _described(terms, path, shapes, place)
     is_literal = bool(named) or "sh:Literal" in kinds
     is_link = bool(ends) or (bool(kinds & _RESOURCE_KINDS) and not is_literal and not members)
     if is_link:
         name = terms.relation_name(path)
         draft.add_relation(name, *((owner, end) for end in ends or [ROOT]), single_valued=most == 1, **fields)
-        if least:
-            draft.lose(place, REQUIRED_RELATION)
+        draft.add_cardinality(name, owner, 0 if is_literal else least, most)
+        for shape in shapes:
+            if len(to := _classes(terms, graph.peek(shape, "sh:qualifiedValueShape"))) == 1:
+                fewest, limit = (graph.number(shape, f"sh:qualified{end}Count") for end in ("Min", "Max"))
+                draft.add_cardinality(name, owner, fewest or 0, limit, to[0])
         if members:
             draft.lose(place, "the allowed objects of a relation have no place in the COM")
     if is_literal or not is_link:
@@ -201,6 +203,9 @@ def _add_path(terms: Terms, owner: str, path: str, shapes: list[str], taken: set
             many=most != 1,
             required=least > 0 and not is_link,
             values=map(terms.scalar, members),
+            min_count=least if least > 1 and not is_link else None,
+            max_count=None if most == 1 else most,
+            **limits.of_shapes(terms, shapes, place),
             **fields,
         )
 

@@ -13,9 +13,11 @@ from ontokeep.model.ontology import ROOT, Datatype, Scalar
 
 _LABELS = ("skos:prefLabel", "rdfs:label", "sh:name", "dct:title", "dc:title")
 _ALIASES = ("skos:altLabel", "skos:hiddenLabel", "oio:hasExactSynonym", "obo:IAO_0000118")
+_RELATED = ("oio:hasRelatedSynonym", "oio:hasBroadSynonym", "oio:hasNarrowSynonym", "oio:hasSynonym")
+_EQUIVALENTS = ("owl:equivalentClass", "owl:equivalentProperty", "skos:exactMatch")
 _DESCRIPTIONS = (
-    "skos:definition", "obo:IAO_0000115", "rdfs:comment", "sh:description", "dct:description", "dc:description",
-    "dct:abstract", "skos:scopeNote",
+    "skos:definition", "obo:IAO_0000115", "oio:hasDefinition", "rdfs:comment", "sh:description", "dct:description",
+    "dc:description", "dct:abstract", "skos:scopeNote",
 )  # fmt: skip
 _ROOTS = ("owl:Thing", "rdfs:Resource")
 _LITERALS = ("rdfs:Literal", "rdf:langString", "rdf:PlainLiteral", "rdf:XMLLiteral", "rdf:HTML", "rdf:JSON", "owl:real",
@@ -123,6 +125,10 @@ class Terms:
         fields = self.texts(term)
         if not (is_blank(term) or term.startswith((MINTED, "file:")) or term in _ROOTS):
             fields["iri"] = expand(term)
+        same = [each for each in self.graph.peek(term, *_EQUIVALENTS) if not is_blank(each) and each != term]
+        if same:
+            self.graph.take(term, *_EQUIVALENTS)
+            fields["equivalent_to"] = [self._reference(each) for each in sorted(same)]
         fields["deprecated"] = (
             self.graph.flag(term, "owl:deprecated")
             or self.graph.is_a(term, "owl:DeprecatedClass", "owl:DeprecatedProperty")
@@ -130,19 +136,32 @@ class Terms:
         )
         return fields
 
+    def _reference(self, term: str) -> str:
+        return self.own_name(term) if term.startswith((MINTED, "file:")) else expand(term)
+
     def texts(self, term: str) -> Fields:
         """Labels and descriptions by language. A second label in a language is an alias; descriptions are joined."""
         graph = self.graph
         labels: dict[str, str] = {}
-        aliases = [text.value for text in graph.texts(term, *_ALIASES) + self._long_labels(term, "skosxl:altLabel")]
+        aliases = [text.value for text in self._obo_texts(term, _ALIASES) + self._long_labels(term, "skosxl:altLabel")]
         for text in self._long_labels(term, "skosxl:prefLabel") + graph.texts(term, *_LABELS):
             if labels.setdefault(text.language, text.value) != text.value:
                 aliases.append(text.value)
         paragraphs: dict[str, dict[str, None]] = {}
-        for text in graph.texts(term, *_DESCRIPTIONS):
+        for text in self._obo_texts(term, _DESCRIPTIONS):
             paragraphs.setdefault(text.language, {})[text.value] = None
         descriptions = {language: "\n\n".join(each) for language, each in paragraphs.items()}
-        return {"aliases": aliases, **_by_language("label", labels), **_by_language("description", descriptions)}
+        others = {"aliases": aliases, "related_names": [text.value for text in self._obo_texts(term, _RELATED)]}
+        return others | _by_language("label", labels) | _by_language("description", descriptions)
+
+    def _obo_texts(self, term: str, predicates: tuple[str, ...]) -> list[Text]:
+        """Older OBO files give a synonym or a definition as a node with a label."""
+        if not self.graph.has(term, *predicates):
+            return []
+        nodes = sorted(self.graph.peek(term, *predicates))
+        self.places.update(dict.fromkeys(nodes, local_name(term)))
+        labels = sorted(text for node in nodes for text in self.graph.texts(node, "rdfs:label"))
+        return self.graph.texts(term, *predicates) + labels
 
     def _long_labels(self, term: str, predicate: str) -> list[Text]:
         return [

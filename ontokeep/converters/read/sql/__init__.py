@@ -4,7 +4,7 @@ import re
 
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.datatypes import FOREIGN_DATATYPE
-from ontokeep.converters.draft import REQUIRED_RELATION, Draft, Fields
+from ontokeep.converters.draft import Draft, Fields
 from ontokeep.converters.read.sql.catalog import Catalog, ForeignKey, Table
 from ontokeep.converters.read.sql.ddl import apply
 from ontokeep.converters.read.sql.statements import statements
@@ -59,7 +59,7 @@ def _add_table(draft: Draft, catalog: Catalog, table: Table) -> None:
         comment = columns[0].comment if len(columns) == 1 else None
         draft.add_relation(name, (table.name, target), single_valued=True, description=comment)
         if columns and all(column.required for column in columns):
-            draft.lose(f"{table.name}.{', '.join(names)}", REQUIRED_RELATION)
+            draft.add_cardinality(name, table.name, 1)
 
 
 def _add_columns(draft: Draft, owner: Fields, table: Table) -> None:
@@ -78,6 +78,8 @@ def _add_columns(draft: Draft, owner: Fields, table: Table) -> None:
             values=column.values,
             description=column.comment,
         )
+        for _, limit, value in column.limits:
+            draft.add_property(owner, column.name, **{limit: value})
     for unique in filter(None, [table.primary_key, *table.uniques]):
         names = [table.spelling(column) for column in unique]
         if links.isdisjoint(unique) and table.columns.keys() >= set(unique):

@@ -16,6 +16,8 @@ class Column:
     many: bool = False
     required: bool = False
     values: list[Scalar] = field(default_factory=list)
+    limits: tuple[tuple[str, str, Scalar], ...] = ()
+    """Each as the name of its CHECK, if it comes from one, the limit and its value."""
     comment: str | None = None
 
 

@@ -3,15 +3,11 @@
 import logging
 from dataclasses import replace
 
-import sqlglot
-from sqlglot import exp
-from sqlglot.errors import SqlglotError
-
 from ontokeep.converters.datatypes import datatype_named
 from ontokeep.converters.draft import INDEX
 from ontokeep.converters.read.sql.catalog import Catalog, Column, ForeignKey, Table
+from ontokeep.converters.read.sql.checks import add_check
 from ontokeep.converters.read.sql.statements import Cursor
-from ontokeep.model.ontology import Scalar
 
 logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
@@ -36,7 +32,7 @@ def add_entry(entry: Cursor, table: Table, catalog: Catalog, dialect: str) -> No
         if entry.seek("REFERENCES"):
             _add_reference(entry, table, columns, name)
     elif entry.take("CHECK"):
-        _add_check(entry.brackets().text, table, catalog, dialect)
+        add_check(entry.brackets().text, name, table, catalog, dialect)
     elif _is_index(entry):
         catalog.draft.lose(f"{table.name}({', '.join(map(table.spelling, column_list(entry)))})", INDEX)
     elif entry.take("LIKE"):
@@ -94,7 +90,7 @@ def add_column(entry: Cursor, table: Table, catalog: Catalog, dialect: str) -> C
         elif entry.take("REFERENCES"):
             _add_reference(entry, table, [key], constraint)
         elif entry.take("CHECK"):
-            _add_check(entry.brackets().text, table, catalog, dialect)
+            add_check(entry.brackets().text, constraint, table, catalog, dialect)
         elif entry.take("COMMENT"):
             column.comment = entry.next().text
         elif entry.take("DEFAULT NULL", "SET DEFAULT"):
@@ -113,6 +109,7 @@ def _typed(entry: Cursor, name: str, catalog: Catalog, place: str, before: Colum
     kind = entry.name()[1].casefold()
     column = replace(catalog.domains.get(kind) or Column(name, datatype_named(kind)), name=name)
     column.comment = before.comment if before else None
+    column.limits += tuple(limit for limit in before.limits if limit[0]) if before else ()
     entry.take("VARYING", "PRECISION")
     if entry.peek().inside is not None:
         arguments = [part.next().text for part in entry.listed()]
@@ -122,60 +119,11 @@ def _typed(entry: Cursor, name: str, catalog: Catalog, place: str, before: Colum
             column.datatype = "integer"
         elif kind == "tinyint" and arguments == ["1"]:
             column.datatype = "boolean"
-        elif column.datatype in ("string", "float") and arguments and arguments[0].isdigit():
-            catalog.draft.lose(place, "a length or precision has no place in the COM")
+        elif column.datatype == "string" and arguments and arguments[0].isdigit():
+            column.limits += (("", "max_length", int(arguments[0])),)
+        elif column.datatype == "float" and arguments and arguments[0].isdigit():
+            catalog.draft.lose(place, "a precision has no place in the COM")
     entry.take("WITH TIME ZONE", "WITHOUT TIME ZONE")
     if entry and (entry.peek().keyword in ("[", "ARRAY") or not entry.peek().text):  # `[]` may read as an empty name
         column.many = True
     return column
-
-
-def _add_check(sql: str, table: Table, catalog: Catalog, dialect: str) -> None:
-    try:
-        allowed = _allowed_values(sqlglot.parse_one(sql, read=dialect))
-    except SqlglotError:
-        allowed = None
-    if allowed and (
-        column := table.columns.get(allowed[0])
-        or (table.columns.get(table.name.casefold()) if allowed[0] == "value" else None)
-    ):
-        column.values = allowed[1]
-    else:
-        catalog.draft.lose(
-            f"{table.name} {' '.join(sql.split())[:60]}", "a CHECK that is no list of values has no place in the COM"
-        )
-
-
-def _allowed_values(test: exp.Expr) -> tuple[str, list[Scalar]] | None:
-    """The column and values of `c IN (...)`, or of what PostgreSQL and SQL Server rewrite that to."""
-    test = test.unnest()
-    if isinstance(test, exp.Or):
-        left, right = _allowed_values(test.left), _allowed_values(test.right)
-        return (left[0], left[1] + right[1]) if left and right and left[0] == right[0] else None
-    if isinstance(test, exp.In):
-        members = test.expressions
-    elif isinstance(test, exp.EQ):
-        array = test.right.find(exp.Array) if isinstance(test.right, exp.Any) else None
-        members = array.expressions if array else [test.right]
-    else:
-        return None
-    column, literals = _bare(test.this), [_bare(member) for member in members]
-    if not (
-        isinstance(column, exp.Column)
-        and literals
-        and all(isinstance(each, exp.Literal | exp.National) for each in literals)
-    ):
-        return None
-    return column.name.casefold(), [_scalar(each) for each in literals]
-
-
-def _bare(node: exp.Expr) -> exp.Expr:
-    while isinstance(node, exp.Cast | exp.Paren):
-        node = node.this
-    return node
-
-
-def _scalar(literal: exp.Expr) -> Scalar:
-    if not literal.is_number:
-        return literal.name
-    return int(literal.name) if literal.is_int else float(literal.name)

@@ -137,9 +137,11 @@ def _change(action: Cursor, table: Table, statement: Statement, catalog: Catalog
     if action.take("ATTACH PARTITION"):
         if partition := catalog.find(action.name()):
             partition.partition_of = (table.schema, table.name)
-    elif action.take("DROP CONSTRAINT IF EXISTS", "DROP CONSTRAINT", "DROP FOREIGN KEY"):
+    elif action.take("DROP CONSTRAINT IF EXISTS", "DROP CONSTRAINT", "DROP FOREIGN KEY", "DROP CHECK"):
         name = action.next().text.casefold()
         table.foreign_keys = [key for key in table.foreign_keys if key.name != name]
+        for each in table.columns.values():
+            each.limits = tuple(limit for limit in each.limits if limit[0] != name)
     elif action.take("DROP PRIMARY KEY"):
         table.primary_key = []
     elif action.take("DROP COLUMN IF EXISTS", "DROP COLUMN", "DROP"):
