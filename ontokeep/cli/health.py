@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _baseline_option = click.option(
     "--baseline", metavar="REPORT", help="An earlier report in JSON. Fail on what has got worse since."
 )
+_shapes_option = click.option(
+    "--shapes", metavar="FILE", multiple=True, help="SHACL to judge by, beside `gate.shapes`. Repeat it for several."
+)
 _report_option = click.option(
     "--report",
     "reports",
@@ -26,17 +29,26 @@ _report_option = click.option(
 
 @click.command()
 @click.option("--ontology", metavar="FILE", help="Judge this schema alone, with no store.")
+@_shapes_option
 @_baseline_option
 @_report_option
 @json_option
 @with_store
-def health(keep: "Ontokeep", ontology: str | None, baseline: str | None, reports: Sequence[str], as_json: bool) -> None:
+def health(
+    keep: "Ontokeep",
+    ontology: str | None,
+    shapes: Sequence[str],
+    baseline: str | None,
+    reports: Sequence[str],
+    as_json: bool,
+) -> None:
     """Run the gate. It exits 1 on damage, and only warns of mess.
 
     \b
     ontokeep health --report health.html --report baseline.json
     ontokeep health --baseline baseline.json
     """
+    _add_shapes(keep, shapes)
     _report(lambda: keep.findings(ontology, baseline=baseline), reports, as_json)
 
 
@@ -44,6 +56,7 @@ def health(keep: "Ontokeep", ontology: str | None, baseline: str | None, reports
 @click.argument("sources", metavar="PATH_OR_URI...", nargs=-1, required=True)
 @click.option("--ontology", metavar="FILE", help="The schema to judge by.  [default: the upper ontology]")
 @click.option("--decisions", metavar="FILE", help="People's decisions, as `ontokeep pin` writes them.")
+@_shapes_option
 @_baseline_option
 @_report_option
 @click.option("--format", help="The input's format, if it is not to be detected.")
@@ -56,6 +69,7 @@ def audit(
     sources: Sequence[str],
     ontology: str | None,
     decisions: str | None,
+    shapes: Sequence[str],
     baseline: str | None,
     reports: Sequence[str],
     format: str | None,
@@ -71,6 +85,7 @@ def audit(
     ontokeep audit data --ontology pins/ontology.json --decisions pins/decisions.json --baseline pins/baseline.json
     """
     keep, fields = open_store(None, settings), pairs(mapping, "--map")
+    _add_shapes(keep, shapes)
     _report(
         lambda: keep.audit(
             *sources, ontology=ontology, decisions=decisions, baseline=baseline, format=format, mapping=fields
@@ -90,6 +105,11 @@ def pin(keep: "Ontokeep", folder: str, as_json: bool) -> None:
     """Write the ontology and people's decisions as files to commit, for `ontokeep audit` in a pull request."""
     files = [str(file) for file in keep.pin(folder)]
     emit({"files": files}, as_json, lambda: [f"Wrote {' and '.join(files)}."])
+
+
+def _add_shapes(keep: "Ontokeep", files: Sequence[str]) -> None:
+    gate = keep.settings.gate.model_copy(update={"shapes": (*keep.settings.gate.shapes, *files)})
+    keep.settings = keep.settings.model_copy(update={"gate": gate})
 
 
 def _report(find: Callable[[], "Findings"], reports: Sequence[str], as_json: bool) -> None:

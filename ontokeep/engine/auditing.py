@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ontokeep import health
+from ontokeep import converters, health
 from ontokeep.engine import jobs
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.run import Request, Runner, StepRunner, execute
+from ontokeep.engine.shapes import shape_results
 from ontokeep.graph import reading
 from ontokeep.graph.decisions import described
 from ontokeep.health.pins import read_decisions
@@ -37,6 +38,8 @@ def audit(
     """The runner's own store is never opened."""
     gate = runner.settings.gate
     health.check_settings(gate)
+    has_shapes = ontology and Path(ontology).is_file() and converters.read_schema(ontology).format == "shacl"
+    shapes = [*gate.shapes, *([str(ontology)] if has_shapes else [])]
     pinned = read_decisions(decisions) if decisions else []
     about = ", ".join(parse_uri(one).server if is_neo4j_uri(one) else Path(one).absolute().name for one in sources)
     with tempfile.TemporaryDirectory(prefix="ontokeep-audit-") as folder:
@@ -54,6 +57,7 @@ def audit(
         with reading(runner.store) as graph:
             subject = health.Subject(graph.taxonomy, gate, graph, seed=graph.as_of(runs[0].run).taxonomy)
             subject = replace(subject, unlisted_ends=given.batch.unlisted_ends if given.batch else ())
+            subject = replace(subject, shapes=shape_results(shapes, graph))
             findings = of_store(graph, health.judge(subject, baseline=baseline), title=_TITLE, about=about)
             changes = [number for number, one in graph.decisions.standing(Decision).items() if one.patch]
             grown = [f"{one.decision.kind} {one.subject}" for one in described(graph, changes)]

@@ -19,6 +19,7 @@ from ontokeep.engine.values import Outputs
 from ontokeep.governance.upper import upper_ontology
 from ontokeep.governance.versions import Schema, paths_of
 from ontokeep.model.errors import InputError
+from ontokeep.model.iris import names_by_iri
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.records import Batch
@@ -93,6 +94,9 @@ def read_batch(
     from ontokeep import readers
 
     options = read_options(runner, format, mapping)
+    if runner.store.exists():
+        with runner.store.read() as view:
+            options = replace(options, names=names_by_iri(view.taxonomy.ontology))
     return Input(runner.step("read", lambda: readers.read(paths, options, runner.settings.neo4j, runner.workers)))
 
 

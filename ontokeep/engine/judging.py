@@ -5,6 +5,7 @@ from dataclasses import replace
 from ontokeep import health
 from ontokeep.engine import publishing
 from ontokeep.engine.run import Runner
+from ontokeep.engine.shapes import shape_results
 from ontokeep.graph import Graph, reading
 from ontokeep.model.runs import HealthReport
 from ontokeep.reports import findings
@@ -16,7 +17,9 @@ def store_report(runner: Runner, graph: Graph, baseline: HealthReport | None = N
     settings = runner.settings
     health.check_settings(settings.gate)
     drift = (lambda: publishing.drift(runner.store, settings)) if settings.neo4j.uri else None
-    return health.judge(health.Subject(graph.taxonomy, settings.gate, graph, drift=drift), baseline=baseline)
+    shapes = shape_results(settings.gate.shapes, graph)
+    subject = health.Subject(graph.taxonomy, settings.gate, graph, drift=drift, shapes=shapes)
+    return health.judge(subject, baseline=baseline)
 
 
 def store_findings(runner: Runner, baseline: HealthReport | None = None) -> Findings:

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from datetime import UTC, datetime
 
+from ontokeep.engine.shapes import shape_results
 from ontokeep.engine.values import Pending, Receipt, Touched, Withdrawn
 from ontokeep.governance.diff import differences
 from ontokeep.graph import Difference, Graph, Scope
@@ -68,7 +69,10 @@ def judged(
         facts = Scope(store.first_fact, touched.entities)
     counts = report.records if report.kind in ("ingest", "override") else None
     run = RunFacts(counts, report.changes, records, facts, Graph(store.before))
-    report.health = judge(Subject(store.taxonomy, settings, Graph(store), run), invariants_only=invariants_only)
+    shapes = shape_results(settings.shapes, Graph(store), run.before)
+    report.health = judge(
+        Subject(store.taxonomy, settings, Graph(store), run, shapes=shapes), invariants_only=invariants_only
+    )
     report.status = "blocked" if report.health.status == "fail" else "published"
     report.at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
     logger.info("run %d: the gate says %s", report.run, report.health.status)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ontokeep.governance.edits import Kind
+from ontokeep.model.limits import LIMITS, Cardinality, is_tighter
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Property, Relation
 from ontokeep.model.runs import OntologyChange
 from ontokeep.model.taxonomy import Taxonomy
@@ -11,7 +12,7 @@ Found = Iterator[tuple[str, bool]]
 """What changed, and whether that is breaking."""
 
 _WIDER = {("integer", "float"), ("date", "datetime"), ("uri", "string")}
-_TEXTS = ("label", "labels", "description", "descriptions", "iri", "origin")
+_TEXTS = ("label", "labels", "description", "descriptions", "related_names", "iri", "origin")
 
 
 def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
@@ -40,6 +41,11 @@ def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
                 was.properties if was else (), now.properties if now else (), inherited, bool(was)
             ):
                 note(f"property {name}.{own}", changes)
+            # A new definition stands in place of the one that the type inherited.
+            had = old.properties([name]) if was and now else {}
+            for again in now.properties if now and was else ():
+                if again.name in had and had[again.name] not in (was.properties if was else ()):
+                    note(f"property {name}.{again.name}", _breaking(_property(had[again.name], again)))
 
     for name in sorted(old.relations.keys() | new.relations.keys()):
         former, relation = old.relations.get(name), new.relations.get(name)
@@ -89,6 +95,7 @@ def _flag(what: str, was: bool, now: bool, *, on_breaks: bool, off_breaks: bool 
 
 def _element(was: Element, now: Element) -> Found:
     yield from _sets("alias", was.aliases, now.aliases, gain_breaks=False, loss_breaks=True)
+    yield from _sets("equivalent", was.equivalent_to, now.equivalent_to, gain_breaks=False, loss_breaks=True)
     yield from _flag("deprecated", was.deprecated, now.deprecated, on_breaks=False)
     yield from ((f"changes its {text}", False) for text in _TEXTS if getattr(was, text) != getattr(now, text))
 
@@ -101,6 +108,8 @@ def _type(was: EntityType, now: EntityType, new: Taxonomy, now_called: Mapping[s
     disjoint, overlapping = ([now_called.get(n, n) for n in names] for names in (was.disjoint_with, was.overlaps_with))
     yield from _sets("disjoint type", disjoint, now.disjoint_with, gain_breaks=True, loss_breaks=False)
     yield from _sets("overlapping type", overlapping, now.overlaps_with, gain_breaks=False, loss_breaks=False)
+    keys = ([f"({', '.join(sorted(key))})" for key in one.keys] for one in (was, now))
+    yield from _sets("key", *keys, gain_breaks=True, loss_breaks=False)
 
 
 def _relation(was: Relation, now: Relation, new: Taxonomy, now_called: Mapping[str, str]) -> Found:
@@ -115,8 +124,26 @@ def _relation(was: Relation, now: Relation, new: Taxonomy, now_called: Mapping[s
         yield f"loses the ends {tail} to {head}", not covered
     yield from _flag("single-valued", was.single_valued, now.single_valued, on_breaks=True)
     yield from _flag("symmetric", was.symmetric, now.symmetric, on_breaks=True, off_breaks=True)
+    yield from _flag("transitive", was.transitive, now.transitive, on_breaks=False, off_breaks=True)
+    yield from _flag("irreflexive", was.irreflexive, now.irreflexive, on_breaks=True)
+    yield from _flag("acyclic", was.acyclic, now.acyclic, on_breaks=True)
+    above = [_successor(name, new.relations) or name for name in was.subproperty_of]
+    yield from _sets("superproperty", above, now.subproperty_of, gain_breaks=False, loss_breaks=True)
+    counts = [
+        one.between(now_called.get(one.type, one.type), now_called.get(one.to, one.to)) for one in was.cardinalities
+    ]
+    for one in now.cardinalities:
+        if one not in counts:
+            yield f"needs {one}", not any(_implies(old, one, new) for old in counts)
+    ends = {(one.type, one.to) for one in now.cardinalities}
+    yield from ((f"no longer needs {one}", False) for one in counts if (one.type, one.to) not in ends)
     inverses = (filter(None, (relation.inverse, *relation.inverse_aliases)) for relation in (was, now))
     yield from _sets("inverse", *map(set, inverses), gain_breaks=False, loss_breaks=True)
+
+
+def _implies(old: Cardinality, new: Cardinality, taxonomy: Taxonomy) -> bool:
+    is_looser = new.min <= old.min and not is_tighter("max_count", new.max, old.max)
+    return is_looser and new.to == old.to and taxonomy.is_a(new.type, old.type)
 
 
 def _properties(
@@ -143,6 +170,13 @@ def _property(was: Property, now: Property) -> Found:
     yield from _flag("a list", was.many, now.many, on_breaks=True, off_breaks=now.datatype != "any")
     yield from _flag("required", was.required, now.required, on_breaks=True)
     yield from _flag("a key", was.key, now.key, on_breaks=True)
+    for limit in LIMITS:
+        if (before := getattr(was, limit)) != (after := getattr(now, limit)):
+            change = f"changes its {limit} from {before} to {after}"
+            change = (
+                f"gains the {limit} {after}" if before is None else f"loses its {limit}" if after is None else change
+            )
+            yield change, is_tighter(limit, after, before)
     if bool(was.values) != bool(now.values):
         yield ("is limited to a set of values", True) if now.values else ("takes any value", False)
     else:

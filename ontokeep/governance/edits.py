@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from ontokeep.governance.draft import Draft
+from ontokeep.governance.limits import with_limits
 from ontokeep.governance.validator import parent_fault
 from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
 from ontokeep.model import names
 from ontokeep.model.decisions.ontology import Edit
 from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.model.iris import identity
 from ontokeep.model.ontology import RELATED_TO, ROOT, Element, EntityType, Property, Relation
 from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
@@ -117,12 +119,24 @@ def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> 
         patch = draft.change(merged, remove=[gone.owner], moved={gone.owner.name: merged.name})
     else:
         assert isinstance(gone.owner, Relation) and isinstance(kept.owner, Relation)
-        patch = draft.change(absorbed_relation(kept.owner, gone.owner, inverse), remove=[gone.owner])
+        under = subproperties_moved(draft, gone.owner.name, None if inverse else kept.owner.name)
+        patch = draft.change(*under, absorbed_relation(kept.owner, gone.owner, inverse), remove=[gone.owner])
     return _edit(f"merge {gone.kind} {gone.title} into {kept.title}", patch)
 
 
 def with_names(kept: Kind, gone: Element) -> Kind:
-    return kept.model_copy(update={"aliases": _distinct((*kept.aliases, *gone.spellings()), but=kept.name)})
+    aliases = _distinct((*kept.aliases, *gone.spellings()), but=kept.name)
+    return _with_iris(kept, gone).model_copy(update={"aliases": aliases})
+
+
+def _with_iris(kept: Kind, gone: Element) -> Kind:
+    """Both IRIs go on meaning it."""
+    iri = kept.iri or gone.iri
+    others = (*kept.equivalent_to, *gone.equivalent_to, *filter(None, [gone.iri]))
+    own = {identity(iri or ""), kept.name, gone.name}
+    return kept.model_copy(
+        update={"iri": iri, "equivalent_to": tuple(dict.fromkeys(o for o in others if identity(o) not in own))}
+    )
 
 
 def with_properties(kept: tuple[Property, ...], gone: Iterable[Property]) -> tuple[Property, ...]:
@@ -137,7 +151,7 @@ def with_properties(kept: tuple[Property, ...], gone: Iterable[Property]) -> tup
             if own.origin == "promoted"
             else None
         )
-        merged[twin or own.name] = with_names(merged[twin], own) if twin else own
+        merged[twin or own.name] = with_limits(with_names(merged[twin], own), own) if twin else own
     return tuple(merged.values())
 
 
@@ -149,6 +163,7 @@ def absorbed_type(kept: EntityType, gone: EntityType, taxonomy: Taxonomy) -> Ent
             "properties": with_properties(kept.properties, gone.properties),
             "disjoint_with": tuple(n for n in dict.fromkeys(kept.disjoint_with + gone.disjoint_with) if n not in both),
             "overlaps_with": tuple(n for n in dict.fromkeys(kept.overlaps_with + gone.overlaps_with) if n not in both),
+            "keys": tuple(dict.fromkeys(kept.keys + gone.keys)),
         }
     )
 
@@ -156,8 +171,15 @@ def absorbed_type(kept: EntityType, gone: EntityType, taxonomy: Taxonomy) -> Ent
 def absorbed_relation(kept: Relation, gone: Relation, inverse: bool) -> Relation:
     same, opposite = gone.spellings(), inverse_spellings(gone)
     pairs = tuple((head, tail) for tail, head in gone.endpoints) if inverse else gone.endpoints
-    return kept.model_copy(
+    parents = (*kept.subproperty_of, *(() if inverse else gone.subproperty_of))
+    return (kept if inverse else _with_iris(kept, gone)).model_copy(
         update={
+            "subproperty_of": tuple(name for name in _distinct(parents, but=kept.name) if name != gone.name),
+            "cardinalities": tuple(dict.fromkeys(kept.cardinalities + (() if inverse else gone.cardinalities))),
+            **{
+                trait: getattr(kept, trait) or getattr(gone, trait)
+                for trait in ("transitive", "irreflexive", "acyclic")
+            },
             "aliases": _distinct((*kept.aliases, *(opposite if inverse else same)), but=kept.name),
             "inverse_aliases": _distinct((*kept.inverse_aliases, *(same if inverse else opposite)), but=kept.name),
             "endpoints": tuple(dict.fromkeys(kept.endpoints + pairs)) if kept.endpoints and pairs else (),
@@ -191,9 +213,19 @@ def _replace(draft: Draft, target: Target, new: Element) -> Patch:
     assert isinstance(new, EntityType | Relation)
     if new.name == target.owner.name:
         return draft.change(new)
-    return draft.change(
-        new, remove=[target.owner], moved={target.owner.name: new.name} if isinstance(new, EntityType) else {}
-    )
+    if isinstance(new, Relation):
+        return draft.change(*subproperties_moved(draft, target.owner.name, new.name), new, remove=[target.owner])
+    return draft.change(new, remove=[target.owner], moved={target.owner.name: new.name})
+
+
+def subproperties_moved(draft: Draft, old: str, new: str | None) -> list[Relation]:
+    """The subproperties of a relation that goes, under the one that takes its place."""
+    return [
+        one.model_copy(update={"subproperty_of": _distinct(filter(None, parents), but=one.name)})
+        for one in draft.relations.values()
+        if old in one.subproperty_of and one.name != old
+        for parents in [[new if name == old else name for name in one.subproperty_of]]
+    ]
 
 
 def _edit(subject: str, patch: Patch) -> Edit:

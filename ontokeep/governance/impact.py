@@ -7,8 +7,9 @@ from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
 from ontokeep.model.ontology import Owner, Property
 from ontokeep.model.taxonomy import Taxonomy
 
-_TEXT = {"label", "labels", "aliases", "description", "descriptions", "iri", "origin", "deprecated"}
-_JUDGED_APART = {"properties", "endpoints", "inverse", "inverse_aliases", "overlaps_with"}
+_TEXT = {"label", "labels", "aliases", "related_names", "description", "descriptions", "iri", "origin", "deprecated"}
+_JUDGED_BY_THE_GATE = {"keys", "cardinalities", "subproperty_of", "transitive"}
+_JUDGED_APART = _JUDGED_BY_THE_GATE | {"properties", "endpoints", "inverse", "inverse_aliases", "overlaps_with"}
 
 
 @dataclass
@@ -34,7 +35,7 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
                 found.wake.add(type_topic(spelling))
                 found.types.update(set(before.types(spelling)) - {name})
     for name, entity_type in old.types.items():
-        if _narrowed(entity_type, after.types.get(name)):
+        if _narrowed(entity_type, after.types.get(name)) or old.equivalents(name) != after.equivalents(name):
             found.types |= old.subtree(name)
 
     for name, relation in after.relations.items():

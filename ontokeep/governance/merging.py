@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ontokeep.governance import edits
 from ontokeep.governance.draft import Draft, Kind, patch_between
+from ontokeep.governance.limits import with_limits
 from ontokeep.governance.versions import Schema
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Owner, Relation
@@ -13,7 +14,7 @@ from ontokeep.model.taxonomy import Taxonomy
 _SETTLED_ONCE = {
     "type": (),
     "relation": ("single_valued", "symmetric", "inverse"),
-    "property": ("datatype", "many", "required", "key", "values"),
+    "property": ("datatype", "many", "required", "key", "values", "pattern"),
 }
 
 
@@ -26,7 +27,7 @@ def merge_in(draft: Draft, schema: Schema, old: Ontology, kept: set[str]) -> Ite
     moved = {
         t.name: found[0]
         for t in new.types
-        if t.name not in draft.types and t.name not in upstream.types and (found := store.types(t.name))
+        if t.name not in draft.types and upstream.types.get(t.name, (True,))[0] and (found := store.types(t.name))
     }
     known = Patch(
         {name: pair for name, pair in upstream.types.items() if all(pair)},
@@ -46,6 +47,11 @@ def merge_in(draft: Draft, schema: Schema, old: Ontology, kept: set[str]) -> Ite
         )
         own_names = {own.name for own in draft.types[name].properties}
         added = tuple(own for own in types[name].properties if own.name in own_names or own.name not in inherited)
+        added += tuple(
+            tighter
+            for own in types[name].properties
+            if own not in added and (tighter := with_limits(inherited[own.name], own)) != inherited[own.name]
+        )
         types[name] = types[name].model_copy(update={"properties": added})
     for name in sorted(relations.keys() & draft.relations.keys()):
         yield from _conflicts("relation", relations[name], draft.relations[name], schema.file)
@@ -100,7 +106,10 @@ def _conflicts(kind: str, new: Owner, current: Owner, file: str) -> Iterator[str
     for what, title, first, second in pairs:
         for field in _SETTLED_ONCE[what] if first.origin == "declared" else ():
             stands, other = getattr(first, field), getattr(second, field)
-            if stands != other and other != type(second).__pydantic_fields__[field].default:
+            if (
+                stands not in (other, *[None] * (field == "pattern"))
+                and other != type(second).__pydantic_fields__[field].default
+            ):
                 yield f"conflict: {file} gives the {what} {title} {field}={other}; the earlier {field}={stands} stands"
 
 

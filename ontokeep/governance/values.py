@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from ontokeep.governance.limits import broken_limit
 from ontokeep.model.dates import parse_moment
 from ontokeep.model.ontology import Datatype, Property
 
@@ -23,6 +24,8 @@ def fitted(value: Any, definition: Property, order: DateOrder = None) -> Any:
 
 def _fitted_one(value: Any, definition: Property, order: DateOrder) -> Any:
     value = _converted(value, definition.datatype, order)
+    if definition.has_limits and (fault := broken_limit(value, definition)):
+        raise ValueError(fault)
     if not definition.values or value in definition.values:
         return value
     for allowed in definition.values:

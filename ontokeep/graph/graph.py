@@ -17,6 +17,7 @@ from ontokeep.model.records import Node, mark, slot_of
 from ontokeep.model.stored import Entity
 from ontokeep.ontology_store import View
 from ontokeep.timeline import holds_at, shown_value, supporting_claims
+from ontokeep.timeline.lists import joined_lists
 from ontokeep.timeline.windows import start_of
 
 Sides = tuple[set[int], set[int]]
@@ -146,4 +147,11 @@ class Graph(View):
             mastered = {one.fact.id for one in rivals if any(node.master for node in one.records)}
             return shown_value([one.fact for one in rivals], weights, self.choice(entity, name), mastered)
 
-        return {name: msgspec.json.decode(shown(name, rivals).value) for name, rivals in values.items()}
+        def value(name: str, rivals: Sequence[FactDetails]) -> object:
+            first = shown(name, rivals)
+            own = self.taxonomy.properties(entity.types).get(name) if len(rivals) > 1 else None
+            if own and own.many and first.value != self.choice(entity, name):
+                return joined_lists(first, [one.fact for one in rivals])
+            return msgspec.json.decode(first.value)
+
+        return {name: value(name, rivals) for name, rivals in values.items()}

@@ -15,8 +15,8 @@ from ontokeep.model.runs import Changes, RecordCounts
 from ontokeep.model.stored import Entity
 from ontokeep.model.taxonomy import Taxonomy
 
-Kind = Literal["invariant", "regression", "mess"]
-"""An invariant always fails. By default a regression fails, and mess warns."""
+Kind = Literal["invariant", "regression", "contract", "mess"]
+"""An invariant always fails. By default a regression or a broken contract fails, and mess warns."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,16 @@ class RunFacts:
     records: Scope
     facts: Scope
     before: Graph
+
+
+class ShapeResult(NamedTuple):
+    """One result of a SHACL validation."""
+
+    entity: int
+    """0 when the focus is no entity."""
+    rule: str
+    message: str
+    fails: bool
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,8 @@ class Subject:
     """In an audit, as the batch gave them."""
     drift: Callable[[], list[str]] | None = None
     """Compares Neo4j with the store, where the graph is published to one."""
+    shapes: Callable[[], list[ShapeResult]] | None = None
+    """Runs the user's own SHACL, where there is some."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
@@ -78,6 +90,14 @@ class Offender(NamedTuple):
 def identities(entity: Entity) -> tuple[str, ...]:
     """An entity is known by each of its names, so that a further spelling does not make it a new offender."""
     return tuple(sorted({name_key(spelling.name) for spelling in entity.spellings}))
+
+
+def too_large(subject: Subject, code: str) -> bool:
+    """Whether a large run leaves this check, which only warns, to `ontokeep health`."""
+    if subject.run is None or subject.settings.severity.get(code, "warn") != "warn":
+        return False
+    admitted = subject.run.counts.admitted if subject.run.counts else 0
+    return admitted + subject.run.changes.records_rejudged > subject.settings.most_expected_in_run
 
 
 def counted(count: int, noun: str, nouns: str = "") -> str:

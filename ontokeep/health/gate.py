@@ -5,6 +5,8 @@ from pathlib import Path
 from ontokeep.health import tolerance
 from ontokeep.health.check import Check, Offender, Subject
 from ontokeep.health.checks import (
+    constraints,
+    cycles,
     entities,
     expectations,
     extraction,
@@ -15,6 +17,7 @@ from ontokeep.health.checks import (
     regression,
     retrieval,
     shape,
+    shapes,
     taxonomy,
 )
 from ontokeep.health.expecting import read_suite
@@ -52,7 +55,12 @@ CHECKS = {
         extraction.faulty_records,
         extraction.unlisted_ends,
         expectations.implied_expectations,
+        constraints.value_constraints,
+        constraints.relation_counts,
+        cycles.relation_cycle,
         expectations.suite_expectations,
+        shapes.shape_violations,
+        shapes.shape_warnings,
         entities.orphans,
         taxonomy.disjoint_ancestors,
         taxonomy.disjoint_entities,
@@ -86,6 +94,10 @@ def check_settings(settings: GateSettings) -> None:
     for files in settings.suites.values():
         for file in files:
             read_suite(file)
+    if settings.shapes:
+        from ontokeep.health.shapes import read_shapes
+
+        read_shapes(settings.shapes)
 
 
 def judge(subject: Subject, *, invariants_only: bool = False, baseline: HealthReport | None = None) -> HealthReport:

@@ -57,4 +57,6 @@ class GateSettings(Strict):
     """A run that judges more records leaves the expectations that only warn to `ontokeep health`."""
     suites: dict[str, Names] = {}
     """By type, the JSON files of the Great Expectations suites that its entities must meet."""
+    shapes: Names = ()
+    """The SHACL files that the graph must conform to."""
     waivers: tuple[Waiver, ...] = ()

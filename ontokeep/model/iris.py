@@ -64,6 +64,20 @@ def named_for(new: Ontology, known: Ontology, last: Ontology | None = None, decl
     return new.model_copy(update={"types": new_types, "relations": new_relations})
 
 
+def names_by_iri(ontology: Ontology) -> dict[str, str]:
+    """The elements that data would miss by their IRI's local name, since it is not theirs, or is another's name."""
+    owners = (*ontology.types, *ontology.relations)
+    elements = [*owners, *(own for owner in owners for own in owner.properties)]
+    names = {one.name for one in elements}
+    found = {identity(iri): one for one in elements for iri in one.equivalent_to if ":" in iri}
+    found |= {identity(one.iri): one for one in elements if one.iri}
+    return {
+        iri: one.name
+        for iri, one in found.items()
+        if (local := re.split(r"[#/:]", iri)[-1]) != one.name and (local in names or local not in one.aliases)
+    }
+
+
 def identity(iri: str) -> str:
     """Vocabularies such as schema.org are written with both `http` and `https`."""
     return re.sub(r"^https:", "http:", iri)

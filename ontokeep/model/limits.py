@@ -32,9 +32,15 @@ class Limits(Strict):
             raise ValueError(f"it is no regular expression: {fault}")
         return pattern
 
+    @property
     def limits(self) -> dict[str, Any]:
         """The limits that are set."""
         return {name: value for name in LIMITS if (value := self.__dict__[name]) is not None}
+
+    @property
+    def has_limits(self) -> bool:
+        """Quick, since admission asks for every value. A limit that was never given is not set."""
+        return not self.__pydantic_fields_set__.isdisjoint(LIMITS)
 
 
 LOWER_LIMITS = ("minimum", "exclusive_minimum", "min_length", "min_count")

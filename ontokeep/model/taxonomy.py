@@ -48,6 +48,9 @@ class Taxonomy:
     def parents(self, name: str) -> tuple[str, ...]:
         return self.types[name].parents if name in self.types else ()
 
+    def equivalents(self, name: str) -> set[str]:
+        return self._same_types.get(name, set())
+
     def lineage(self, name: str) -> frozenset[str]:
         """The type, its ancestors and the root, with the types that are equivalent to any of them."""
         if name not in self._lineages:

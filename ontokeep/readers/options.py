@@ -19,6 +19,9 @@ class ReadOptions:
     name_keys: tuple[str, ...] = ("name", "title", "full_name", "display_name", "entity_name", "pref_label", "label")
     """Where a node's name is looked for, in this order, when its format has no fixed place for it."""
 
+    names: Mapping[str, str] = field(default_factory=dict)
+    """For RDF, the ontology's name for each IRI that does not end in it."""
+
     text: bool = False
     """Whether text and Markdown can be taken, which needs a language model."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
+from ontokeep.model.iris import identity
 from ontokeep.readers import rdf_files
 from ontokeep.readers.columns import declared
 from ontokeep.readers.drafts import USUAL_FIELDS, Draft, Place, Reading
@@ -51,7 +52,7 @@ def read(file: InputFile, reading: Reading) -> None:
         if tail in schema or head in schema:
             reading.batch.skipped_edges += 1
         else:
-            given = {"from": tail, "to": head, "relation": _local_name(predicate)}
+            given = {"from": tail, "to": head, "relation": _name(predicate, reading)}
             extraction.edge(Draft(Place(file, inside=tail), {}, given, raw=given, documents=list(graphs)))
     extraction.finish(ends_are_names=False, name_sole_document=True)
 
@@ -77,7 +78,7 @@ def _collect(file: InputFile, reading: Reading) -> tuple[dict[str, _Resource], _
         elif isinstance(value, Literal):
             is_foreign = (value.language or "en").partition("-")[0] != "en"
             literal = (is_foreign, value.value, _local_name(value.datatype.value))
-            resource.literals[unquote(_local_name(predicate.value))].add(literal)
+            resource.literals[unquote(_name(predicate.value, reading))].add(literal)
         else:
             resources[key_of(value)].graphs.update(graphs)
             links[key_of(subject), predicate.value, key_of(value)].update(graphs)
@@ -118,7 +119,10 @@ def _node(place: Place, key: str, resource: _Resource, reading: Reading) -> Draf
     name_keys = [*filter(None, [reading.options.mapping.get("name")]), *reading.options.name_keys]
     holder = next((spelled[fold(name)] for name in name_keys if fold(name) in spelled), None)
     is_blank = key.startswith("_:")
-    given: dict[str, Any] = {"type": sorted(map(_local_name, resource.types)), "id": None if is_blank else key}
+    given: dict[str, Any] = {
+        "type": sorted(_name(iri, reading) for iri in resource.types),
+        "id": None if is_blank else key,
+    }
     raw: dict[str, Any] = {"iri": key}
     if holder:  # its other names stay as a property
         given["name"] = raw[holder] = values[holder].pop(0)
@@ -127,6 +131,10 @@ def _node(place: Place, key: str, resource: _Resource, reading: Reading) -> Draf
         fields[f"other_{holder}"] = fields.pop(holder)
     fallback = None if is_blank else " ".join(unquote(_local_name(key)).replace("_", " ").split()) or key
     return Draft(place, fields, given, raw, _USUAL, key, fallback, volatile=is_blank, documents=list(resource.graphs))
+
+
+def _name(iri: str, reading: Reading) -> str:
+    return reading.options.names.get(identity(iri)) or _local_name(iri)
 
 
 def _local_name(iri: str) -> str:

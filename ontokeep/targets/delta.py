@@ -42,7 +42,7 @@ def _of_changed_types(old: Taxonomy, graph: Graph) -> set[int]:
     changed = {
         subtype
         for name in old.types.keys() | new.types.keys()
-        if (name in old and old.parents(name) != new.parents(name))
+        if (name in old and (old.parents(name), old.equivalents(name)) != (new.parents(name), new.equivalents(name)))
         or (name in old and _dates(old.types.get(name)) != _dates(new.types.get(name)))
         for subtype in new.subtree(name)
     }
@@ -55,4 +55,5 @@ def _of_changed_types(old: Taxonomy, graph: Graph) -> set[int]:
 def _of_changed_relations(old: Taxonomy, graph: Graph) -> set[Pair]:
     new = graph.taxonomy.relations
     changed = [name for name, relation in old.relations.items() if _dates(relation) != _dates(new.get(name))]
+    changed += [name for name in old.relations if old.implied_relations(name) != graph.taxonomy.implied_relations(name)]
     return {(f.subject, f.object) for name in changed for f in graph.facts.of_relation(name)}

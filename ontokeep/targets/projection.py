@@ -128,3 +128,9 @@ class Projection:
                 definitions = self.graph.taxonomy.fact_properties(relation) if relation else {}
                 properties |= users_properties(parallel.properties, definitions, "fact-property")
             yield Link(*details.ends, kind, properties)
+            for name in then.taxonomy.implied_relations(fact.predicate)[1:] if is_current else ():
+                yield Link(
+                    *details.ends,
+                    published_name(name, "relationship"),
+                    properties | {layout.ID: f"{parallel.id}/{name}"},
+                )

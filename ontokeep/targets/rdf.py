@@ -1,10 +1,11 @@
 """The graph as RDF, under the IRIs of the exported OWL and SHACL.
 
-A fact that holds is a plain triple. Every fact, past ones too, is also an `rdf:Statement` with its window and sources.
+A fact that holds is a plain triple, and one more for each relation that it implies. Every fact, past ones too, is also
+an `rdf:Statement` with its window and sources.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import date, datetime
 from functools import cache
 from typing import Any
@@ -14,7 +15,9 @@ from pyoxigraph import Literal, NamedNode, Quad
 from ontokeep.converters.vocabulary import MINTED, NAMESPACES, expand
 from ontokeep.converters.write.turtle import XSD, Iris
 from ontokeep.graph import EntityDetails, FactDetails, Graph, Parallel
+from ontokeep.model import ids
 from ontokeep.model import projection as layout
+from ontokeep.model.claims import Fact
 from ontokeep.model.ontology import ROOT, Property
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.targets.elements import as_datetime, iso, json_text
@@ -45,12 +48,8 @@ def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = 
     for entity in graph.every_entity(at):
         yield from _about(entity.id, writer.entity(entity))
     for link in graph.every_link():
-        fact, (tail, head) = link.fact, map(_thing, link.ends)
-        if holds_at(fact, at or now):
-            relation = term(writer.iris.relation(fact.predicate))
-            yield Quad(tail, relation, head)
-            if graph.taxonomy.relations[fact.predicate].symmetric and tail != head:
-                yield Quad(head, relation, tail)
+        if holds_at(link.fact, at or now):
+            yield from writer.triples(link.fact)
         for parallel in link.parallels:
             yield from _about(parallel.id, writer.fact(link, parallel))
     if quarantined:
@@ -61,6 +60,17 @@ def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = 
             ends: Said = iter([("rdf:subject", _thing(edge.start)), ("rdf:object", _thing(edge.end))])
             for said in (_waiting(edge.properties), ends):
                 yield from _about(edge.properties[layout.ID], said)
+
+
+def triples_at(graph: Graph, now: str, entities: Collection[int] | None) -> Iterator[Quad]:
+    """The plain triples that have one of the entities at either end; with None, all plain triples."""
+    writer = _Writer(graph.taxonomy)
+    for chunk in graph.entities.scan() if entities is None else [graph.entities.by_id(entities)]:
+        for entity in graph.entity_details(chunk):
+            yield from _about(entity.id, writer.entity(entity))
+        for fact in graph.facts.at([entity.id for entity in chunk]):
+            if fact.object and holds_at(fact, now):
+                yield from writer.triples(fact)
 
 
 def hierarchy(taxonomy: Taxonomy) -> Iterator[Quad]:
@@ -105,6 +115,17 @@ class _Writer:
         # The name of a node is taken out of its properties, so a shape that requires one would miss it.
         is_named = layout.NAME in definitions and definitions[layout.NAME].datatype in ("string", "any")
         yield from self._values(({layout.NAME: entity.name} if is_named else {}) | details.properties, definitions)
+
+    def triples(self, fact: Fact) -> Iterator[Quad]:
+        relations, (tail, head) = (
+            self._taxonomy.relations,
+            (_thing(f"{ids.ENTITY}{end}") for end in (fact.subject, fact.object)),
+        )
+        for name in self._taxonomy.implied_relations(fact.predicate):
+            relation = term(self.iris.relation(name))
+            yield Quad(tail, relation, head)
+            if (relations[name].symmetric or relations[fact.predicate].symmetric) and tail != head:
+                yield Quad(head, relation, tail)
 
     def fact(self, link: FactDetails, parallel: Parallel) -> Said:
         fact = link.fact

@@ -18,7 +18,7 @@ LINKML = "id: http://example.org/o\nname: o\nimports: [linkml:types]\n"
 
 
 def rules(ontology):
-    found = {f"{t.name}.{p.name} {k}={v}" for t in ontology.types for p in t.properties for k, v in p.limits().items()}
+    found = {f"{t.name}.{p.name} {k}={v}" for t in ontology.types for p in t.properties for k, v in p.limits.items()}
     found |= {f"{t.name} key {'+'.join(key)}" for t in ontology.types for key in t.keys}
     for one in ontology.relations:
         found |= {f"{one.name} {count}" for count in one.cardinalities}

@@ -221,13 +221,13 @@ def test_omitting_a_type_that_has_instances_is_refused_until_it_is_mapped(filled
 
 def test_a_plan_names_changes_conflicts_and_records_and_changes_nothing(filled):
     one = filled.file(
-        {"types": [{"name": "Firm", "properties": [{"name": "size", "datatype": "integer"}]}, "QueryService", "Lamp"]},
+        {"types": [{"name": "Firm", "properties": [{"name": "size", "datatype": "integer"}]}, "Desk", "Lamp"]},
         "crm.json",
     )
     two = filled.file({"types": [{"name": "Firm", "properties": [{"name": "size", "datatype": "string"}]}]}, "erp.json")
     plan = filled.import_schemas(one, two, dry_run=True)
     assert [change.subject for change in plan.ontology_changes] == [
-        "type QueryService",
+        "type Desk",
         "type Firm",
         "property Firm.size",
         "type Lamp",

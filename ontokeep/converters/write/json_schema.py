@@ -33,7 +33,7 @@ def write(ontology: Ontology) -> Written:
         definition = definitions[entity_type.name] = _texts(entity_type) | _object()
         definition["properties"] = {own.name: _values(own) for own in entity_type.properties}
         for own in entity_type.properties:
-            if any(_is_date_bound(*limit) for limit in own.limits().items()):
+            if any(_is_date_bound(*limit) for limit in own.limits.items()):
                 losses.append(Loss(f"{entity_type.name}.{own.name}", "JSON Schema has no bounds for dates"))
         if required := [own.name for own in entity_type.properties if own.required]:
             definition["required"] = required
@@ -82,7 +82,7 @@ def _values(own: Property) -> Json:
         one = {"type": _TYPES[own.datatype]}
     if own.values:
         one["enum"] = list(own.values)
-    limits = {JSON_LIMITS[limit]: value for limit, value in own.limits().items() if not _is_date_bound(limit, value)}
+    limits = {JSON_LIMITS[limit]: value for limit, value in own.limits.items() if not _is_date_bound(limit, value)}
     counts: Json = {key: limits.pop(key) for key in ("minItems", "maxItems") if key in limits}
     return _texts(own) | ({"type": "array", "items": one | limits, **counts} if own.many else one | limits)
 

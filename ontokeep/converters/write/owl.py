@@ -193,7 +193,7 @@ def _range(own: Property) -> Value:
         return [("rdf:type", "rdfs:Datatype"), ("owl:oneOf", tuple(turtle.literal(each, own) for each in own.values))]
     facets: list[Said] = [
         [(f"xsd:{FACETS[limit]}", Text(_whole_pattern(value)) if limit == "pattern" else turtle.literal(value, own))]
-        for limit, value in own.limits().items()
+        for limit, value in own.limits.items()
         if limit in FACETS and (limit != "pattern" or _whole_pattern(value))
     ]
     if facets and own.datatype in XSD:

@@ -122,7 +122,7 @@ class _Writer:
         elif own.datatype in XSD:
             options = [("sh:datatype", XSD[own.datatype]), *_ALSO_ACCEPTED.get(own.datatype, ())]
             said.append(options[0] if len(options) == 1 else ("sh:or", tuple([option] for option in options)))
-        for limit, value in own.limits().items():
+        for limit, value in own.limits.items():
             if limit == "pattern":
                 flags = re.match(r"\(\?([imsx]+)\)", value)
                 said.append(("sh:pattern", Text(value[flags.end() :] if flags else value)))

@@ -9,7 +9,7 @@ from ontokeep.engine.stages.binding import Binder, Binding
 from ontokeep.engine.stages.closed_types import unlisted
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
 from ontokeep.engine.values import Pending
-from ontokeep.governance.admission import Admission, EdgeVerdict
+from ontokeep.governance.admission import Admission, EdgeVerdict, endpoints_topic
 from ontokeep.governance.impact import properties_not_in
 from ontokeep.model.claims import Claim
 from ontokeep.model.holds import Hold
@@ -137,6 +137,9 @@ class Judge:
         if verdict.hold and verdict.hold.reason == "wrong-endpoints" and not said:
             verdict = self._by_own_types(edge, binding, types) or verdict
         relation, swapped, turned, hold = verdict
+        if relation and tail == head and (relation.irreflexive or relation.acyclic):
+            hold = Hold("record", "self-loop", relation.name, wake=endpoints_topic(relation.name))
+            relation = None
         holds: tuple[Hold, ...] = (hold,) if hold else ()
         values = None
         if relation:

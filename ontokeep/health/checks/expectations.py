@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.health.check import Offender, Subject, check, counted, identities
+from ontokeep.health.check import Offender, Subject, check, counted, identities, too_large
 from ontokeep.health.expecting import Expectation, Table, read_suite, unmet
 from ontokeep.health.values import Valued, cell, entities_of, members
 from ontokeep.model.ontology import Property
@@ -27,7 +27,7 @@ def implied_expectations(subject: Subject) -> list[Offender] | None:
     taxonomy, rules = subject.taxonomy, _rules(subject.taxonomy)
     # Admission has just held each value to its datatype and value set, in a run and in an audit alike.
     owners = set(rules) if subject.run or subject.seed else {t.name for t in taxonomy.types.values() if t.properties}
-    if not owners or subject.store is None or _too_large(subject, "implied-expectations"):
+    if not owners or subject.store is None or too_large(subject, "implied-expectations"):
         return None
     since = None if subject.run and _has_new_rules(subject) else subject.since
     if not (entities := entities_of(subject.store, since, owners)):
@@ -46,7 +46,7 @@ def implied_expectations(subject: Subject) -> list[Offender] | None:
 )
 def suite_expectations(subject: Subject) -> list[Offender] | None:
     suites = subject.settings.suites
-    if not suites or subject.store is None or _too_large(subject, "suite-expectations"):
+    if not suites or subject.store is None or too_large(subject, "suite-expectations"):
         return None
     vocabulary = Vocabulary(subject.taxonomy)
     types = {name: meant[0] for name in suites if len(meant := vocabulary.types(name)) == 1}
@@ -70,15 +70,8 @@ def left_out(subject: Subject) -> Iterator[str]:
         ("implied-expectations", _rules(subject.taxonomy)),
         ("suite-expectations", subject.settings.suites),
     ):
-        if any_rules and _too_large(subject, code):
+        if any_rules and too_large(subject, code):
             yield f"{code}, since the run judged over {counted(subject.settings.most_expected_in_run, 'record')}"
-
-
-def _too_large(subject: Subject, code: str) -> bool:
-    if subject.run is None or subject.settings.severity.get(code, "warn") != "warn":
-        return False
-    admitted = subject.run.counts.admitted if subject.run.counts else 0
-    return admitted + subject.run.changes.records_rejudged > subject.settings.most_expected_in_run
 
 
 def _rules(taxonomy: Taxonomy) -> dict[str, list[Property]]:

@@ -144,6 +144,7 @@ def faulty_records(subject: Subject) -> list[Offender] | None:
         "ambiguous-type",
         "disjoint-types",
         "bad-window",
+        "self-loop",
         "ill-typed",
     )
     rows = [row for row in store.quarantine.every() if row.hold.reason in faults]

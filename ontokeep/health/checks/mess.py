@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from ontokeep.graph import Graph
 from ontokeep.health.check import Offender, Subject, check, counted, some
-from ontokeep.health.checks import expectations
+from ontokeep.health.checks import constraints, expectations
 
 
 @check(
@@ -99,7 +99,7 @@ def nothing_checked(subject: Subject) -> Iterator[str]:
 )
 def not_checked(subject: Subject) -> list[Offender | str] | None:
     unread = [Offender(f"{some(places)}: {why}", (why,), len(places)) for why, places in subject.unread.items()]
-    return [*unread, *expectations.left_out(subject)] or None
+    return [*unread, *expectations.left_out(subject), *constraints.left_out(subject)] or None
 
 
 @check(

@@ -125,7 +125,9 @@ class Binder:
         there = self._node(step.to, scope, match, f"{place}.to")
         tail, head = (there, here) if (step.direction == "in") != inverse else (here, there)
         least = 1 if step.min_hops is None else step.min_hops
-        most = 1 if step.min_hops is None and step.max_hops is None else step.max_hops
+        # A step with an alias or a past moment asks for the facts themselves.
+        chains = relation.transitive and step.alias is None and self._intent.at is None
+        most = 1 if step.min_hops is None and step.max_hops is None and not chains else step.max_hops
         if most is not None and most < max(least, 1):
             raise refusal(place, f"max_hops must be at least {max(least, 1)}")
         directed = step.direction != "both" and not relation.symmetric
@@ -133,7 +135,8 @@ class Binder:
         if fault := misfit(self._catalog, hop):
             raise refusal(place, fault.message, f"Try {', '.join(fault.alternatives)}." if fault.alternatives else "")
         variable = self._variables.new(step.alias or "r")
-        link = Link(variable, tail.variable, relation.name, head.variable, directed, least, most)
+        below = self._catalog.taxonomy.subrelations(relation.name)[1:]
+        link = Link(variable, tail.variable, relation.name, head.variable, directed, least, most, below)
         match.links.append(link)
         if link.single:
             match.variables.append(variable)

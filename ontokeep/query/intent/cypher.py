@@ -97,6 +97,8 @@ class CypherWriter:
 
     def _arrow(self, link: Link) -> str:
         types = _name(self._layout.spelt(link.relation, "relationship"))
+        if not self._published:  # a published fact has a relationship for each relation that it implies
+            types += "".join(f"|{_name(name)}" for name in link.subrelations)
         types += f"|{projection.HISTORY}" if self._plan.at else ""
         length = "" if link.single else f"*{link.least}..{link.most or ''}"
         variable = _variable(link.variable) if link.single or self._plan.at else ""
@@ -104,7 +106,9 @@ class CypherWriter:
 
     def _held(self, link: Link, period: Period) -> str:
         fact = _variable(link.variable) if link.single else self._element
-        test = f"{fact}.{projection.TYPE} = {self._param(link.relation)} AND {fact}.{projection.KNOWN_TO} IS NULL"
+        names = [link.relation, *link.subrelations]
+        among = f"IN {self._param(names)}" if link.subrelations else f"= {self._param(link.relation)}"
+        test = f"{fact}.{projection.TYPE} {among} AND {fact}.{projection.KNOWN_TO} IS NULL"
         if period.end:
             test += f" AND coalesce({fact}.{projection.VALID_FROM} < datetime({self._param(period.end)}), true)"
         if period.start:

@@ -112,6 +112,8 @@ class Link:
     directed: bool
     least: int = 1
     most: int | None = 1
+    subrelations: tuple[str, ...] = ()
+    """The other relations whose facts are facts of this one."""
 
     @property
     def single(self) -> bool:

@@ -29,7 +29,9 @@ class Links:
 
     def repeat(self, match: Match) -> bool:
         """Whether one match can come more than once."""
-        return not all(link.single and (link.directed or self._published) for link in match.links)
+        return not all(
+            link.single and (self._published or (link.directed and not link.subrelations)) for link in match.links
+        )
 
     def _typed(self, node: str, name: str) -> str:
         """A published entity has its ancestors' types too. In any other graph it may have only its own."""
@@ -43,11 +45,14 @@ class Links:
 
     def _link(self, link: Link) -> str:
         tail, head = f"?{link.tail}", f"?{link.head}"
-        relation = written(self._terms.relation_iris[link.relation], PREFIXES)
+        relation = [written(self._terms.relation_iris[name], PREFIXES) for name in (link.relation, *link.subrelations)]
         if link.single and self._published:
             return self._fact(f"?{link.variable}", tail, relation, head, link.directed)
         if link.least <= 1 and not self._at and (link.most or 0) <= _LONGEST_PATH:
-            hop = relation if link.directed else f"({relation}|^{relation})"
+            # A published fact has a triple for each relation that it implies.
+            ways = relation[:1] if self._published else relation
+            ways = ways if link.directed else [*ways, *(f"^{way}" for way in ways)]
+            hop = ways[0] if len(ways) == 1 else f"({'|'.join(ways)})"
             bounded = "/".join([hop] * link.least + [f"{hop}?"] * ((link.most or 0) - link.least))
             return f"{tail} {bounded if link.most else hop + '*+'[link.least]} {head} ."
         if link.most is None or link.most > _LONGEST_CHAIN or not self._published:
@@ -55,7 +60,7 @@ class Links:
             raise refusal(link.relation, "SPARQL's paths can neither count hops nor look at a past moment", remedy)
         return " UNION ".join(f"{{ {self._chain(link, relation, n)} }}" for n in range(link.least, link.most + 1))
 
-    def _chain(self, link: Link, relation: str, length: int) -> str:
+    def _chain(self, link: Link, relation: list[str], length: int) -> str:
         if not length:
             return f"?{link.tail} a owl:Thing . ?{link.head} a owl:Thing FILTER(?{link.tail} = ?{link.head})"
         nodes = [f"?{link.tail}", *(self._values.new("n") for _ in range(length - 1)), f"?{link.head}"]
@@ -63,7 +68,7 @@ class Links:
         hops = [self._fact(fact, tail, relation, head, link.directed) for fact, (tail, head) in facts.items()]
         return " ".join([*hops, *(f"FILTER({one} != {other})" for one, other in combinations(facts, 2))])
 
-    def _fact(self, fact: str, tail: str, relation: str, head: str, directed: bool) -> str:
+    def _fact(self, fact: str, tail: str, relation: list[str], head: str, directed: bool) -> str:
         """A statement and not a triple: two facts may join the same ends, and only statements have a history."""
         ends = f"{fact} rdf:subject {tail} ; rdf:object {head} ."
         if not directed:
@@ -72,7 +77,10 @@ class Links:
         absent = (
             f" FILTER NOT EXISTS {{ {fact} {bound} {time} FILTER({time} {test}) }}" for bound, test in self._outside()
         )
-        return f"{ends} {fact} rdf:predicate {relation} .{''.join(absent)}"
+        if len(relation) > 1:
+            among = self._values.new("p")
+            return f"{ends} {fact} rdf:predicate {among} . VALUES {among} {{ {' '.join(relation)} }}{''.join(absent)}"
+        return f"{ends} {fact} rdf:predicate {relation[0]} .{''.join(absent)}"
 
     def _outside(self) -> list[tuple[str, str]]:
         """How the bounds of a fact put it outside the time that is asked for."""
