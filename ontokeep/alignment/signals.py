@@ -27,7 +27,7 @@ WEIGHTS = {
     "only the topic is added": 2.5,
     "one name only modifies the other": -1.0,
     "same own words": 1.5,
-    "shared fields": 3.0,
+    "shared fields": 5.0,
     "contrasting words": -1.5,
     "similar definitions": 2.0,
     "same ancestors": 1.0,
@@ -132,7 +132,9 @@ def _unequal(
         elif one.kind == "type":
             found[one, other] |= _modifiers(one, a, b, naming[0]) | _modifiers(other, b, a, naming[1])
             found[one, other]["same own words"] = set() != naming[0].own_words(one) == naming[1].own_words(other)
-            found[one, other]["shared fields"] = sum(
+            # Two fields in common, such as an id and a name, say little.
+            trust = min((len(one.fields & other.fields) - 1) / 3, 1)
+            found[one, other]["shared fields"] = trust * sum(
                 weight * fields[place[other]].get(column, 0) for column, weight in fields[place[one]].items()
             )
     return found

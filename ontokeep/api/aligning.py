@@ -7,6 +7,8 @@ from pathlib import Path
 from ontokeep.api.base import Base, PathLike
 from ontokeep.api.ontology import read_schema
 from ontokeep.embeddings import load_embedder
+from ontokeep.engine.acts.aligning import shared_instances
+from ontokeep.graph import reading
 from ontokeep.model.errors import InputError
 from ontokeep.model.files import write_whole
 from ontokeep.model.mappings import Mapping
@@ -16,11 +18,15 @@ logger = logging.getLogger(__name__)
 
 class Aligning(Base):
     def align(self, left: PathLike, right: PathLike, *, warn: Callable[[str], None] = logger.warning) -> list[Mapping]:
-        """The mappings between two schemas of any format, surest first. It needs no store."""
+        """The mappings between two schemas of any format, surest first. A store, if there is one, adds evidence."""
         from ontokeep import alignment
 
         schemas = read_schema(left).ontology, read_schema(right).ontology
-        return alignment.align(*schemas, load_embedder(self.settings.embeddings, None, warn))
+        instances = {}
+        if self._store.exists():
+            with reading(self._store) as graph:
+                instances = shared_instances(graph, *schemas)
+        return alignment.align(*schemas, load_embedder(self.settings.embeddings, None, warn), instances)
 
 
 def validate_mappings(left: PathLike, right: PathLike, mappings: PathLike) -> list[Mapping]:

@@ -1,12 +1,13 @@
 """Reading, converting, comparing and changing ontologies."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from ontokeep import converters
 from ontokeep.api.base import Base, PathLike, as_paths
 from ontokeep.engine import jobs
-from ontokeep.engine.acts import evolving
+from ontokeep.engine.acts import evolving, stewarding
+from ontokeep.engine.run import Act, Request, execute
 from ontokeep.governance import edits
 from ontokeep.governance.diff import differences
 from ontokeep.governance.draft import Draft
@@ -28,37 +29,73 @@ class Ontologies(Base):
         format: str | None = None,
         mapping: Mapping[str, str] | None = None,
         replaces: PathLike | None = None,
+        mappings: PathLike | None = None,
         dry_run: bool = False,
     ) -> Run:
         """Merge schemas into the ontology. A schema only adds, unless it has the IRI or path of an earlier one.
 
         `replaces` names the import that it is a new version of, and `mapping` where the data of what it omits goes.
+        `mappings` is an SSSOM file that says which of its elements the ontology has already.
         """
         files, earlier = as_paths(paths), None if replaces is None else os.fspath(replaces)
         return self._job(
             "import-schema",
-            lambda r: jobs.import_schemas(r, files, format=format, mapping=mapping, replaces=earlier, dry_run=dry_run),
+            lambda r: jobs.import_schemas(
+                r, files, format=format, mapping=mapping, replaces=earlier, mappings=mappings, dry_run=dry_run
+            ),
         )
 
-    def rename_element(self, name: str, new_name: str, *, reason: str = "") -> Run:
+    def rename_element(self, name: str, new_name: str, *, reason: str = "", dry_run: bool = False) -> Run:
         """An element is a type, a relation or `Owner.property`. Its old name keeps resolving."""
-        return self._edit(lambda draft: edits.rename(draft, name, new_name), reason)
+        return self._edit(lambda draft: edits.rename(draft, name, new_name), reason, dry_run)
 
-    def merge_element(self, name: str, into: str, *, inverse: bool = False, reason: str = "") -> Run:
-        return self._edit(lambda draft: edits.merge(draft, name, into, inverse=inverse), reason)
+    def merge_element(
+        self, name: str, into: str, *, inverse: bool = False, reason: str = "", dry_run: bool = False
+    ) -> Run:
+        return self._edit(lambda draft: edits.merge(draft, name, into, inverse=inverse), reason, dry_run)
 
-    def alias_element(self, name: str, alias: str, *, inverse: bool = False, reason: str = "") -> Run:
-        return self._edit(lambda draft: edits.alias(draft, name, alias, inverse=inverse), reason)
+    def alias_element(
+        self, name: str, alias: str, *, inverse: bool = False, reason: str = "", dry_run: bool = False
+    ) -> Run:
+        return self._edit(lambda draft: edits.alias(draft, name, alias, inverse=inverse), reason, dry_run)
 
-    def deprecate_element(self, name: str, *, use: str | None = None, reason: str = "") -> Run:
+    def deprecate_element(self, name: str, *, use: str | None = None, reason: str = "", dry_run: bool = False) -> Run:
         """Mark an element as not for new data or, with `use`, move its data to its successor."""
-        return self._edit(lambda draft: edits.merge(draft, name, use) if use else edits.deprecate(draft, name), reason)
+        if use:
+            return self.merge_element(name, use, reason=reason, dry_run=dry_run)
+        return self._edit(lambda draft: edits.deprecate(draft, name), reason, dry_run)
 
-    def move_type(self, name: str, parent: str, *, reason: str = "") -> Run:
-        return self._edit(lambda draft: edits.move(draft, name, parent), reason)
+    def move_type(self, name: str, parent: str, *, reason: str = "", dry_run: bool = False) -> Run:
+        return self._edit(lambda draft: edits.move(draft, name, parent), reason, dry_run)
 
-    def _edit(self, change: Callable[[Draft], Edit], reason: str) -> Run:
-        return self._in_person("edit", lambda editor: evolving.edit(editor, change, reason), reason)
+    def split_type(
+        self,
+        name: str,
+        subtype: str,
+        *entities: str,
+        where: Sequence[str] = (),
+        reason: str = "",
+        dry_run: bool = False,
+    ) -> Run:
+        """Make a subtype of the listed entities, and of those that meet all the rules, such as `staff>=50`."""
+        rules = [where] if isinstance(where, str) else where
+        return self._act(lambda e: stewarding.split_type(e, name, subtype, rules, entities, reason), reason, dry_run)
+
+    def retype(self, entity: str, type: str, *, reason: str = "", dry_run: bool = False) -> Run:
+        """Give an entity, by its id or its name, another type."""
+        return self._act(lambda editor: stewarding.retype(editor, entity, type, reason), reason, dry_run)
+
+    def remove_element(self, name: str, *, reason: str = "", dry_run: bool = False) -> Run:
+        """A type's entities go to its parent. Other data waits in quarantine, and does not earn it again."""
+        return self._act(lambda editor: stewarding.remove(editor, name, reason), reason, dry_run)
+
+    def _edit(self, change: Callable[[Draft], Edit], reason: str, dry_run: bool) -> Run:
+        return self._act(lambda editor: evolving.edit(editor, change, reason), reason, dry_run)
+
+    def _act(self, act: Act, reason: str, dry_run: bool) -> Run:
+        if dry_run:
+            return execute(self._runner, Request("edit", act, reason, invariants_only=True, dry_run=True))
+        return self._in_person("edit", act, reason)
 
 
 def read_schema(path: PathLike, format: str | None = None) -> converters.Conversion:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ontokeep.cli import aligning, text
+from ontokeep.cli import aligning, editing, text
 from ontokeep.cli.changing import report
-from ontokeep.cli.common import emit, fail_if, json_option, pairs, reason_option, say, with_store
+from ontokeep.cli.common import emit, fail_if, json_option, pairs, say, with_store
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -19,15 +19,14 @@ if TYPE_CHECKING:
 
 _CHANGES_IN_THE_LOG = 8
 
-inverse_option = click.option("--inverse", is_flag=True, help="The relation's ends are swapped.")
-
 
 @click.group()
 def ontology() -> None:
     """See, compare and change the ontology."""
 
 
-ontology.add_command(aligning.align)
+for command in (aligning.align, *editing.COMMANDS):
+    ontology.add_command(command)
 
 
 @ontology.command()
@@ -120,6 +119,7 @@ def diff(keep: "Ontokeep", before: str, after: str, fail_on_breaking: bool, as_j
 @click.option(
     "--replaces", metavar="EARLIER", help="The import that this is a new version of: its path, name, IRI or decision."
 )
+@click.option("--mappings", metavar="FILE", help="SSSOM that says which of its elements the ontology has already.")
 @click.option("--dry-run", is_flag=True, help="Show the plan, and change nothing.")
 @click.option("--yes", is_flag=True, help="At a terminal, apply the plan without asking.")
 @json_option
@@ -130,6 +130,7 @@ def import_schemas(
     format: str | None,
     mapping: tuple[str, ...],
     replaces: str | None,
+    mappings: str | None,
     dry_run: bool,
     yes: bool,
     as_json: bool,
@@ -138,76 +139,19 @@ def import_schemas(
 
     def attempt(dry_run: bool) -> "Run":
         return keep.import_schemas(
-            *paths, format=format, mapping=pairs(mapping, "--map"), replaces=replaces, dry_run=dry_run
+            *paths,
+            format=format,
+            mapping=pairs(mapping, "--map"),
+            replaces=replaces,
+            mappings=mappings,
+            dry_run=dry_run,
         )
 
     asks = sys.stdin.isatty() and not (yes or dry_run or as_json)
     run = attempt(dry_run or asks)
     if not as_json:
-        say(
-            [
-                *text.ontology_changes(run.ontology_changes),
-                f"{text.plural(run.changes.records_rejudged, 'stored record')} affected.",
-            ]
-        )
+        editing.show_plan(run)
     if asks and run.ontology_changes:
         say((f"warning: {warning}" for warning in run.warnings), err=True)
         click.confirm("Apply this plan?", abort=True, err=True)
     report(attempt(False) if asks else run, as_json)
-
-
-@ontology.command()
-@click.argument("name")
-@click.argument("new_name")
-@reason_option
-@json_option
-@with_store
-def rename(keep: "Ontokeep", name: str, new_name: str, reason: str, as_json: bool) -> None:
-    """Rename a type, a relation or Type.property. The old name keeps resolving."""
-    report(keep.rename_element(name, new_name, reason=reason), as_json)
-
-
-@ontology.command()
-@click.argument("name")
-@click.argument("into")
-@inverse_option
-@reason_option
-@json_option
-@with_store
-def merge(keep: "Ontokeep", name: str, into: str, inverse: bool, reason: str, as_json: bool) -> None:
-    """Fold a type, relation or property into another, with its data."""
-    report(keep.merge_element(name, into, inverse=inverse, reason=reason), as_json)
-
-
-@ontology.command()
-@click.argument("name", metavar="TYPE")
-@click.argument("parent")
-@reason_option
-@json_option
-@with_store
-def move(keep: "Ontokeep", name: str, parent: str, reason: str, as_json: bool) -> None:
-    """Give a type another parent."""
-    report(keep.move_type(name, parent, reason=reason), as_json)
-
-
-@ontology.command()
-@click.argument("name")
-@click.option("--use", metavar="NAME", help="Move its data to this successor.")
-@reason_option
-@json_option
-@with_store
-def deprecate(keep: "Ontokeep", name: str, use: str | None, reason: str, as_json: bool) -> None:
-    """Mark a type, relation or property as not for new data."""
-    report(keep.deprecate_element(name, use=use, reason=reason), as_json)
-
-
-@ontology.command()
-@click.argument("name")
-@click.argument("other_name", metavar="ALIAS")
-@inverse_option
-@reason_option
-@json_option
-@with_store
-def alias(keep: "Ontokeep", name: str, other_name: str, inverse: bool, reason: str, as_json: bool) -> None:
-    """Let NAME answer to ALIAS too, and replay what waited for it."""
-    report(keep.alias_element(name, other_name, inverse=inverse, reason=reason), as_json)

@@ -93,6 +93,10 @@ class Editor:
         entities = set(self.store.mentions.entity_of(records).values())
         self.touch(Touched(regrouped=entities, facts=fact_keys(self.store.claims.by_record(records))))
 
+    def judge_again(self, anchors: Sequence[Anchor]) -> None:
+        (records,) = self.graph.anchored_records([anchors])
+        self.touch(Touched(records=records.keys()))
+
     def cut(self, number: int, records: Sequence[int], stance: Stance) -> Decision:
         split, touched = self.pairs.cut(number, records, stance)
         self.touch(touched)

@@ -4,6 +4,7 @@ import contextlib
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ from ontokeep.governance.upper import upper_ontology
 from ontokeep.governance.versions import Schema, paths_of
 from ontokeep.model.errors import InputError
 from ontokeep.model.iris import names_by_iri
+from ontokeep.model.mappings import Mapping as ElementMapping
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.records import Batch
@@ -44,13 +46,14 @@ class Input(msgspec.Struct, omit_defaults=True):
     paths: list[tuple[str, ...]] = []
     """Those of each schema."""
     replaces: str | None = None
+    mappings: list[ElementMapping] = []
 
     def act(self, editor: Editor) -> Outputs:
         editor.warn(*self.warnings)
         if self.batch is None:
             given = zip(self.schemas, self.paths or [()] * len(self.schemas), strict=True)
             schemas = [Schema(file, Ontology.model_validate(com), paths) for (file, com), paths in given]
-            evolving.import_schemas(editor, schemas, self.mapping, self.replaces)
+            evolving.import_schemas(editor, schemas, self.mapping, self.replaces, self.mappings)
             return ()
         editor.store.replace(editor.store.pickups, self.pickups)
         return take_in(editor, self.batch, self.snapshot)
@@ -115,6 +118,7 @@ def import_schemas(
     format: str | None = None,
     mapping: Mapping[str, str] | None = None,
     replaces: str | None = None,
+    mappings: str | PathLike[str] | None = None,
     dry_run: bool = False,
 ) -> Run:
     if replaces is not None and len(paths) > 1:
@@ -122,6 +126,9 @@ def import_schemas(
     given = Input(mapping=dict(mapping or {}), replaces=replaces)
 
     def read() -> None:
+        from ontokeep.converters.sssom import read_sssom
+
+        given.mappings = read_sssom(Path(mappings)) if mappings else []
         for path in paths:
             schema, losses = _read_schema(runner, path, format)
             given.schemas.append((schema.file, schema.ontology.to_json()))
@@ -182,5 +189,7 @@ def _read_schema(runner: Runner, path: str | Path, format: str | None) -> tuple[
     conversion = converters.read_schema(path, format, runner.settings.neo4j)
     count = len(conversion.losses)
     losses = [f"{path}: the COM has no place for {count} of the schema's parts; see `schema_convert {path}`"]
+    if conversion.format == "shacl" and not runner.settings.gate.shapes:
+        losses[0] += ". To enforce all of its shapes, name it in the setting gate.shapes"
     name = str(path) if is_neo4j_uri(path) else Path(path).absolute().name
     return Schema(name, conversion.ontology, paths_of(str(path), runner.store.place)), losses if count else []

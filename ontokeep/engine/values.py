@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass, field, fields, replace
 
+from ontokeep.engine.retyping import as_retyped
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.proposals import Proposer
@@ -68,6 +69,7 @@ class Pending:
         """With these older records too, as far as they are live nodes or edges."""
         found = store.records.by_id({r for r in records if r < store.first_record and r not in self.older})
         nodes = {record.id: record.body for record in found if isinstance(record.body, Node)}
+        nodes = dict(as_retyped(store, nodes))
         edges = {record.id: record.body for record in found if isinstance(record.body, Edge)}
         if not (nodes or edges):
             return self

@@ -174,6 +174,9 @@ def _merged(current: Json | None, before: Json | None, after: Json | None) -> Js
             continue
         if field == "properties":
             now, was, will = ({own["name"]: own for own in side[field]} for side in (current, before, after))
+            for own in current[field]:  # one that has been renamed since is changed under its new name
+                for alias in set(own.get("aliases", ())) & was.keys() & will.keys() - now.keys() - {own["name"]}:
+                    was[own["name"]], will[own["name"]] = was.pop(alias), will.pop(alias)
             steps = (
                 _merged(now.get(name), was.get(name), will.get(name))
                 if was.get(name) != will.get(name)

@@ -67,7 +67,7 @@ def require(name: str, taxonomy: Taxonomy, kind: str | None = None) -> Target:
 
 
 def rename(draft: Draft, name: str, new_name: str) -> Edit:
-    target = _editable(draft, name)
+    target = editable(draft, name)
     new_name = new_name.removeprefix(f"{target.owner.name}.") if target.own else new_name
     _refuse_if_taken(draft, target, new_name, "Use `ontokeep ontology merge` to make them one.")
     aliases = _distinct((*target.element.aliases, target.element.name), but=new_name)
@@ -85,13 +85,13 @@ def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) ->
 
 
 def deprecate(draft: Draft, name: str) -> Edit:
-    target = _editable(draft, name)
+    target = editable(draft, name)
     patch = _replace(draft, target, target.element.model_copy(update={"deprecated": True}))
     return _edit(f"deprecate {target.kind} {target.title}", patch)
 
 
 def move(draft: Draft, name: str, parent_name: str) -> Edit:
-    child = _editable(draft, name, "type").owner
+    child = editable(draft, name, "type").owner
     parent = parent_name if parent_name == ROOT else require(parent_name, draft.taxonomy, "type").owner.name
     if fault := parent_fault(child.name, parent, draft.taxonomy):
         raise InputError(f"{child.name} cannot move under {parent}: {fault}")
@@ -100,9 +100,15 @@ def move(draft: Draft, name: str, parent_name: str) -> Edit:
     )
 
 
+def add_subtype(draft: Draft, parent: str, name: str) -> Edit:
+    subtype = EntityType(name=name or ROOT, parents=(parent,))
+    _refuse_if_taken(draft, Target(subtype), name, "Use `ontokeep ontology retype` to move an entity to it.")
+    return _edit(f"split type {name} from {parent}", draft.change(subtype))
+
+
 def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> Edit:
     """`name` becomes a name of `into_name`, which takes over its properties, children and endpoints."""
-    gone = _editable(draft, name, "relation" if inverse else None)
+    gone = editable(draft, name, "relation" if inverse else None)
     qualified = f"{gone.owner.name}.{into_name}" if gone.own and "." not in into_name else into_name
     kept = require(qualified, draft.taxonomy, gone.kind)
     if gone.element is kept.element or kept.title == ROOT:
@@ -192,7 +198,7 @@ def _distinct(spellings: Iterable[str], but: str) -> tuple[str, ...]:
     return tuple(spelling for spelling in dict.fromkeys(spellings) if spelling != but)
 
 
-def _editable(draft: Draft, name: str, kind: str | None = None) -> Target:
+def editable(draft: Draft, name: str, kind: str | None = None) -> Target:
     if name in (ROOT, RELATED_TO):
         raise InputError(f"{name} is built in, and cannot be changed so")
     return require(name, draft.taxonomy, kind)

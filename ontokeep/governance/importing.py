@@ -43,7 +43,8 @@ def plan(draft: Draft, given: Schema, earlier: Mapping[int, Schema], replaces: s
     others = [schema.ontology for number, schema in earlier.items() if number not in last]
     declared = _names(others)
     schema = given._replace(ontology=named_for(given.ontology, draft.taxonomy.ontology, old, declared))
-    omitted = [element for element in _omitted(old, schema.ontology, draft) if element.name not in declared]
+    needed = _needed(draft, others)
+    omitted = [element for element in _omitted(old, schema.ontology, draft) if element.name not in needed]
 
     warnings = [] if last else list(versions.doubts(given, earlier))
     if omitted:
@@ -65,7 +66,7 @@ def apply(draft: Draft, plan: Plan, mapping: Mapping[str, str]) -> tuple[Patch |
     before = draft.taxonomy.ontology
     mapped = [element.name for element in plan.omitted if element.name in mapping]
     schema = plan.schema._replace(ontology=_with_shared_parts(plan.schema.ontology, plan.old, plan.others))
-    conflicts = list(merge_in(draft, schema, plan.old, kept=_names(plan.others).union(mapped)))
+    conflicts = list(merge_in(draft, schema, plan.old, kept=_needed(draft, plan.others).union(mapped)))
     for name in mapped:
         edits.merge(draft, name, mapping[name])
     patch = patch_between(before, draft.taxonomy.ontology)
@@ -74,6 +75,13 @@ def apply(draft: Draft, plan: Plan, mapping: Mapping[str, str]) -> tuple[Patch |
 
 def _names(ontologies: Sequence[Ontology]) -> set[str]:
     return {element.name for one in ontologies for element in (*one.types, *one.relations)}
+
+
+def _needed(draft: Draft, schemas: Sequence[Ontology]) -> set[str]:
+    """What the schemas declare, and what that has been merged into."""
+    declared = _names(schemas)
+    owners = (*draft.types.values(), *draft.relations.values())
+    return declared | {one.name for one in owners if not declared.isdisjoint(one.aliases)}
 
 
 def _omitted(old: Ontology, new: Ontology, draft: Draft) -> list[EntityType | Relation]:

@@ -29,6 +29,16 @@ def parent_fault(child: str, parent: str, taxonomy: Taxonomy) -> str | None:
     return None
 
 
+def sameness_fault(one: str, other: str, taxonomy: Taxonomy) -> str | None:
+    """Why two types cannot become one; None when they can."""
+    if taxonomy.is_a(one, other) != taxonomy.is_a(other, one):
+        return "one lies under the other, so this would make a cycle"
+    for below, above in ((one, other), (other, one)):
+        if clash := min((name for name in taxonomy.subtree(below) if taxonomy.disjoint(name, above)), default=None):
+            return f"'{clash}' is declared disjoint with '{above}'"
+    return None
+
+
 def validated(new_names: Sequence[str], proposals: Sequence[Proposal], taxonomy: Taxonomy) -> Iterator[Proposal]:
     """One sound proposal for each new type, with every target before what depends on it.
 

@@ -151,7 +151,8 @@ class Graph(View):
             first = shown(name, rivals)
             own = self.taxonomy.properties(entity.types).get(name) if len(rivals) > 1 else None
             if own and own.many and first.value != self.choice(entity, name):
-                return joined_lists(first, [one.fact for one in rivals])
+                masters = [one for one in rivals if any(node.master for node in one.records)]
+                return joined_lists(first, [one.fact for one in masters or rivals])
             return msgspec.json.decode(first.value)
 
         return {name: value(name, rivals) for name, rivals in values.items()}

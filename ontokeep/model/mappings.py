@@ -4,6 +4,9 @@ from typing import Final, Literal
 
 import msgspec
 
+from ontokeep.model.holds import topic
+from ontokeep.model.topics import Topic
+
 ElementKind = Literal["type", "relation", "property"]
 Predicate = Literal["skos:exactMatch", "skos:broadMatch", "skos:narrowMatch"]
 
@@ -43,6 +46,14 @@ class Mapping(msgspec.Struct, frozen=True, kw_only=True):
     def is_stated(self) -> bool:
         """Whether one of the two schemas says so itself."""
         return any(one.signal == "stated" for one in self.evidence)
+
+    @property
+    def topic(self) -> Topic:
+        ends: tuple[str, ...] = (self.subject_id, self.object_id)
+        ends = (
+            (min(ends), max(ends)) if self.predicate_id == SAME else ends[:: 1 if self.predicate_id == BROADER else -1]
+        )
+        return Topic(topic("mapping", self.kind, self.predicate_id == SAME, *ends), "mapping", str(self))
 
     @property
     def why(self) -> str:

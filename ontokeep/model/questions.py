@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 import msgspec
 
 from ontokeep.model.holds import topic
+from ontokeep.model.mappings import Mapping
 from ontokeep.model.matching import Signal
 from ontokeep.model.topics import Tally, Topic, pair_topic
 
@@ -89,7 +90,30 @@ class MergeQuestion(_Question, tag="merge", frozen=True, kw_only=True):
         return f"the evidence scores {int(100 * self.score) / 100:.2f}"
 
 
-Question = CandidateQuestion | TypePairQuestion | MergeQuestion
+class MappingQuestion(_Question, tag="mapping", frozen=True, kw_only=True):
+    """Does this mapping between the elements of two schemas hold?"""
+
+    kind: ClassVar[str] = "mapping"
+
+    mapping: Mapping
+
+    @staticmethod
+    def about(mapping: Mapping) -> "MappingQuestion":
+        return MappingQuestion(group=_MAPPING_GROUPS[mapping.review], mapping=mapping)
+
+    @property
+    def topic(self) -> Topic:
+        return self.mapping.topic
+
+    @property
+    def why(self) -> str:
+        return f"confidence {self.mapping.confidence:.2f}: {self.mapping.why}"
+
+
+_MAPPING_GROUPS = ("likely mappings between schemas", "possible mappings between schemas")
+MAPPING_GROUPS = tuple(topic("group", title) for title in _MAPPING_GROUPS)
+
+Question = CandidateQuestion | TypePairQuestion | MergeQuestion | MappingQuestion
 
 
 class Item(msgspec.Struct, frozen=True, gc=False):

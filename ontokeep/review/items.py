@@ -13,7 +13,14 @@ from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.json import Json
 from ontokeep.model.matching import Match, evidence_json
-from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion, merges_among
+from ontokeep.model.questions import (
+    CandidateQuestion,
+    Item,
+    MappingQuestion,
+    MergeQuestion,
+    TypePairQuestion,
+    merges_among,
+)
 from ontokeep.model.records import Node, Record
 from ontokeep.resolution import rescored
 
@@ -48,7 +55,7 @@ def _with_lessons(graph: Graph, items: Iterator[Item]) -> Iterator[Item]:
 
 def with_its_gain(graph: Graph, item: Item) -> Item:
     """A question about a pair of types is worth what its merges are."""
-    if isinstance(item.question, CandidateQuestion | MergeQuestion):
+    if not isinstance(item.question, TypePairQuestion):
         return item
     return Item(item.id, sum(merge.gain for merge in _merges_behind(graph, item)), item.question)
 
@@ -77,6 +84,10 @@ def shown(graph: Graph, items: Sequence[Item]) -> list[Json]:
                 "types": [list(entity.types) for entity in sides],
                 **evidence_json(question.score, question.signals, *_nodes(question, records)),
             }
+        if isinstance(question, MappingQuestion):
+            mapping = question.mapping
+            ends = [mapping.subject_id, mapping.object_id]
+            return {"score": mapping.confidence, "examples": ends, "mapping": msgspec.to_builtins(mapping)}
         merges = _merges_behind(graph, item)
         return {"types": list(question.types), "things": len(merges), "examples": item_names(graph, merges[:_EXAMPLES])}
 

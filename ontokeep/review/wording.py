@@ -8,6 +8,8 @@ def grounds(item: Json, examples: int = 1) -> str:
     if item["kind"] == "merge":
         signals = ", ".join(dict.fromkeys(signal["signal"] for signal in item["signals"]))
         return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
+    if item["kind"] == "mapping":
+        return str(item["why"])
     edges = f", holding {counted(item['edges'], 'edge')}" if item.get("edges") else ""
     such_as = " | ".join(text if len(text) <= 50 else f"{text[:47]}..." for text in item["examples"][:examples])
     return f"{counted(item['things'], 'thing')}{edges}, such as {such_as}; {item['why']}"

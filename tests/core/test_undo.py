@@ -71,6 +71,14 @@ ACTS = {
     "alias": lambda keep, chance: keep.alias_element("Project", "Gadget"),
     "move": lambda keep, chance: keep.move_type("Project", "Organization"),
 }
+STEWARDSHIP = {
+    "retype": lambda keep, chance: keep.retype(some_entity(keep, chance)["id"], chance.choice(["Actor", "Project"])),
+    "split type": lambda keep, chance: keep.split_type("Organization", "Fleet", where=["name~nor"]),
+    "remove": lambda keep, chance: keep.remove_element(chance.choice(["Charity", "KNOWS", "Organization.founded"])),
+    "map": lambda keep, chance: keep.accept(
+        *[i["id"] for i in keep.review_items() if i["kind"] == "mapping"] or ["r0"]
+    ),
+}
 
 
 def counted(keep, change):
@@ -83,15 +91,17 @@ def counted(keep, change):
     return run
 
 
-def act_and_undo(folder, seed, waits):
+def act_and_undo(folder, seed, waits, acts=ACTS):
     chance = random.Random(seed)
     keep = Keep(folder, governance={"promote_things": 4, "review_things": 1, "review_links": 1, "waits": waits})
     for sources in ("abc", "de"):
         counted(keep, lambda sources=sources: keep.feed(*batch(chance, sources)))
-    for name in chance.choices(list(ACTS), [4, 2, 2, 2, 1, 1, 1, 1, 1], k=6):
+    if "map" in acts:
+        keep.import_schemas(keep.file({"types": ["companies", "Gadget", "Gadgets"], "relations": ["knows"]}))
+    for name in chance.choices(list(acts), [4, 2, 2, 2, 1, 1, 1, 1, 1][: len(acts)], k=6):
         before = state(keep)
         try:
-            run = counted(keep, lambda name=name: ACTS[name](keep, chance))
+            run = counted(keep, lambda name=name: acts[name](keep, chance))
         except InputError:
             continue
         if run.decisions and chance.random() < 0.75:
@@ -111,6 +121,12 @@ def act_and_undo(folder, seed, waits):
 @pytest.mark.parametrize("waits", ["records", "names"])
 def test_an_undo_restores_everything(tmp_path, seed, waits):
     act_and_undo(tmp_path, seed, waits)
+
+
+@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 16))])
+@pytest.mark.parametrize("waits", ["records", "names"])
+def test_an_undo_restores_what_a_steward_changed(tmp_path, seed, waits):
+    act_and_undo(tmp_path, seed, waits, STEWARDSHIP)
 
 
 def test_a_merge_adds_no_fact(keep):

@@ -11,7 +11,7 @@ SCHEMAS = {
     "a tree": (RDFS + ":A r:subClassOf :B .", "pass", None),
     "its own subclass": (RDFS + ":A r:subClassOf :A .", "pass", None),
     "a cycle": (RDFS + ":A r:subClassOf :B . :B r:subClassOf :A .", "fail", ["B > A: this parent would close a cycle"]),
-    "a length": ("CREATE TABLE a (b varchar(8));", "warn", ["a.b: a length or precision has no place in the COM"]),
+    "a precision": ("CREATE TABLE a (b numeric(8, 2));", "warn", ["a.b: a precision has no place in the COM"]),
 }
 
 
@@ -24,7 +24,7 @@ def test_health_of_a_schema(tmp_path, found, text, status, unread):
 
 def test_a_diff_names_what_it_did_not_compare(tmp_path):
     keep = Keep(tmp_path, ontology=None)
-    files = [str(keep.file(f"CREATE TABLE a (b varchar({size}));", f"{size}.sql")) for size in (80, 8)]
-    assert f"{files[1]}: a.b: a length" in CliRunner().invoke(diff, files).stdout
+    files = [str(keep.file(f"CREATE TABLE a (b numeric({size}, 2));", f"{size}.sql")) for size in (80, 8)]
+    assert f"{files[1]}: a.b: a precision" in CliRunner().invoke(diff, files).stdout
     as_json = CliRunner().invoke(diff, [*files, "--json"])
     assert (as_json.stdout, "not compared" in as_json.stderr) == ("[]\n", True)

@@ -60,6 +60,10 @@ def decide_in_every_way(keep):
     keep.undo(keep.rename_element("Planet", "World").decisions[0].id)
     keep.undo(next(row["id"] for row in keep.rows("fact") if row["valid_to"]))
     keep.import_schemas(keep.file({"types": ["Moon"]}, "sky.json"))
+    keep.import_schemas(keep.file({"types": ["moons", "Elements"]}, "tables.json"))
+    keep.accept(keep.item("mapping", "type Moon = moons"))
+    keep.split_type("Company", "Startup", "Fjell")
+    keep.remove_element("Planet")
 
 
 def live_through_everything(folder):

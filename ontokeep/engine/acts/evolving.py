@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ontokeep.engine.acts.reviewing import asked
+from ontokeep.engine.acts import aligning
+from ontokeep.engine.acts.reviewing import merge_across_types
 from ontokeep.engine.editor import Editor
-from ontokeep.engine.values import Touched
 from ontokeep.governance import importing
-from ontokeep.governance.admission import RULES_VERSION, Admission
+from ontokeep.governance.admission import RULES_VERSION
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.versions import Schema
 from ontokeep.model.decisions.ontology import Edit, Import
 from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.mappings import Mapping as ElementMapping
 from ontokeep.model.ontology import EntityType, Ontology, Relation
 from ontokeep.model.patches import Patch
-from ontokeep.model.questions import merges_among
 from ontokeep.ontology_store import Writer
 
 
@@ -31,31 +31,29 @@ def start(editor: Editor, schema: Schema) -> None:
 
 
 def edit(editor: Editor, change: Callable[[Draft], Edit], reason: str) -> None:
-    """Equal names that only their types kept apart merge, if the edit lets those types go together."""
     (number,) = editor.decide([change(editor.draft)], reason)
-    admission = Admission(editor.draft.taxonomy)
-
-    def go_together(pair: tuple[str, str]) -> bool:
-        one, other = (admission.node((name,)).types or () for name in pair)
-        return bool(one and other) and not admission.taxonomy.conflict(one, other)
-
-    merges = merges_among(editor.store.items.every())
-    settled = [item for item, question in merges if question.types and go_together(question.types)]
-    editor.merge(asked(settled, "only their types kept them apart"), because=number)
-    editor.touch(Touched(topics={item.question.group_key for item in settled}))
+    merge_across_types(editor, number)
 
 
-def import_schemas(editor: Editor, schemas: Sequence[Schema], mapping: Mapping[str, str], replaces: str | None) -> None:
+def import_schemas(
+    editor: Editor,
+    schemas: Sequence[Schema],
+    mapping: Mapping[str, str],
+    replaces: str | None,
+    given: Sequence[ElementMapping] = (),
+) -> None:
     """`mapping` says where the data of each type or relation that a new version omits must go."""
     unused = set(mapping)
     for schema in schemas:
         plan = importing.plan(editor.draft, schema, _latest_imports(editor.store), replaces)
         _refuse_to_strand(editor.store, schema, [element for element in plan.omitted if element.name not in mapping])
+        before = editor.draft.taxonomy.ontology
         patch, warnings = importing.apply(editor.draft, plan, mapping)
         unused -= {element.name for element in plan.omitted}
         editor.warn(*warnings)
-        if patch is not None:
-            _record_import(editor, plan.schema, patch, plan.replaces)
+        if patch is not None or given:
+            number = 0 if patch is None else _record_import(editor, plan.schema, patch, plan.replaces)
+            aligning.align_import(editor, before, plan, number, given)
     editor.warn(*(f"--map {name} was not used, since no schema omits {name}" for name in sorted(unused)))
 
 
@@ -84,7 +82,7 @@ def _refuse_to_strand(store: Writer, schema: Schema, omitted: Sequence[EntityTyp
         )
 
 
-def _record_import(editor: Editor, schema: Schema, patch: Patch | None, replaces: Sequence[int]) -> None:
+def _record_import(editor: Editor, schema: Schema, patch: Patch | None, replaces: Sequence[int]) -> int:
     """It is no person's decision, so a rollback takes it back."""
     decision = Import(
         reason="declared by this schema",
@@ -95,4 +93,4 @@ def _record_import(editor: Editor, schema: Schema, patch: Patch | None, replaces
         paths=schema.paths,
         replaces=tuple(replaces),
     )
-    editor.store.decide([decision])
+    return editor.store.decide([decision])[0]

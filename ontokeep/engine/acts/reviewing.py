@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from ontokeep.engine.acts import aligning
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.growth import Growth
 from ontokeep.engine.pairs import Asked
-from ontokeep.engine.values import Pending
+from ontokeep.engine.values import Pending, Touched
 from ontokeep.governance import edits, overlaps, promotion
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.candidates import Candidate
@@ -42,6 +43,8 @@ def accept(
             (number,) = editor.decide([replace(overlap, items=(item.id,))], reason)
             editor.merge(merges, because=number)
     editor.merge(asked(items, reason or ACCEPTED))
+    for number in aligning.accept(editor, items, reason or ACCEPTED):
+        merge_across_types(editor, number)
 
 
 def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
@@ -56,6 +59,20 @@ def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
             if question.kind == "type":  # its nodes may be in the graph, as Things
                 editor.reconsider(question.topic)
     editor.decide([*rejections, *editor.pairs.rejections(asked(items, ""))], reason or REJECTED)
+
+
+def merge_across_types(editor: Editor, number: int) -> None:
+    """Equal names that only their types kept apart merge, if the decision lets those types go together."""
+    admission = Admission(editor.draft.taxonomy)
+
+    def go_together(pair: tuple[str, str]) -> bool:
+        one, other = (admission.node((name,)).types or () for name in pair)
+        return bool(one and other) and not admission.taxonomy.conflict(one, other)
+
+    merges = merges_among(editor.store.items.every())
+    settled = [item for item, question in merges if question.types and go_together(question.types)]
+    editor.merge(asked(settled, "only their types kept them apart"), because=number)
+    editor.touch(Touched(topics={item.question.group_key for item in settled}))
 
 
 def asked(items: list[Item], reason: str, reasons: Mapping[int, str] = {}) -> list[Asked]:

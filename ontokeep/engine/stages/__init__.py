@@ -9,6 +9,7 @@ from typing import NamedTuple, get_type_hints
 
 from ontokeep.engine.stages.entities import resolve_entities
 from ontokeep.engine.stages.facts import date_facts
+from ontokeep.engine.stages.mappings import ask_about_mappings
 from ontokeep.engine.stages.queue import update_queue
 from ontokeep.engine.stages.statements import admit_statements
 from ontokeep.engine.stages.types import admit_types
@@ -32,4 +33,5 @@ STAGES = (
     Stage("admit statements", admit_statements),
     Stage("date facts", date_facts),
     Stage("queue reviews", update_queue),
+    Stage("queue mappings", ask_about_mappings),
 )

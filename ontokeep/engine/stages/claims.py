@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
+from ontokeep.engine.retyping import as_retyped
 from ontokeep.engine.stages.binding import Binder, Binding
 from ontokeep.engine.stages.closed_types import unlisted
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
@@ -168,7 +169,7 @@ class Judge:
         meant = admission.vocabulary.relation(edge.phrase)
         if not meant or admission.taxonomy.relations[meant[0]].origin != "declared":
             return None
-        stored = self._store.records.nodes([end for end in binding if end not in known])
+        stored = as_retyped(self._store, self._store.records.nodes([end for end in binding if end not in known]))
         tail, head = (
             admission.taxonomy.leaves((*own, *(admission.node((known.get(end) or stored[end]).types).types or ())))
             for end, own in zip(binding, types, strict=True)

@@ -1,8 +1,10 @@
 """Admits nodes by their types, promotes the types that recur, and learns which types go together."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from ontokeep.engine.growth import Growth, Holds
+from ontokeep.engine.retyping import as_retyped
 from ontokeep.engine.values import Pending, Restored, Services, Touched
 from ontokeep.governance import overlaps
 from ontokeep.governance.admission import Admission
@@ -21,6 +23,7 @@ def admit_types(
     """The records that waited for a new type join the pending ones."""
     growth = Growth(store, settings, services)
     admission = growth.admission(restored.taxonomy)
+    pending = replace(pending, nodes=as_retyped(store, pending.nodes))
     while True:
         admission, affected = growth.follow(admission)
         touched |= affected

@@ -6,8 +6,11 @@ from graphlib import CycleError, TopologicalSorter
 from ontokeep.health.check import Offender, Subject, check, counted
 from ontokeep.model import ids
 from ontokeep.model.decisions import Undo
-from ontokeep.model.decisions.ontology import Alias, Edit, Import, TypePromotion
+from ontokeep.model.decisions.mappings import AcceptedMapping
+from ontokeep.model.decisions.ontology import Alias, Edit, Import, Removal, TypePromotion
 from ontokeep.model.taxonomy import Taxonomy
+
+_CHANGING_TYPES = (TypePromotion, Alias, Edit, Import, Removal, AcceptedMapping, Undo)
 
 
 @check(
@@ -86,7 +89,7 @@ def earned_type_gone(subject: Subject) -> list[str] | None:
     )
     earned: dict[str, int] = {}
     earned_again: set[str] = set()
-    for number, decision in subject.store.decisions.standing(TypePromotion, Alias, Edit, Import, Undo).items():
+    for number, decision in subject.store.decisions.standing(*_CHANGING_TYPES).items():
         for name, (before, after) in decision.patch.types.items() if decision.patch else ():
             if after is None:
                 earned.pop(name, None)

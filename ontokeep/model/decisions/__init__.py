@@ -3,7 +3,7 @@
 To add a kind, write its class in one of these files. The store finds every subclass of `Decision` by itself.
 """
 
-from ontokeep.model.decisions import entities, facts, ontology, relations  # noqa: F401  (defines the kinds)
+from ontokeep.model.decisions import entities, facts, mappings, ontology, relations  # noqa: F401  (defines the kinds)
 from ontokeep.model.decisions.base import Anchor, Decision, Editor, Maker, Stance, Texts, Undo, any_decision, kinds_of
 
 __all__ = ["Anchor", "Decision", "Editor", "Maker", "Stance", "Texts", "Undo", "any_decision", "kinds_of"]

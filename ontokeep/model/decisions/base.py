@@ -66,6 +66,9 @@ class Editor(Protocol):
     def revisit(self, anchors: Sequence[Anchor]) -> None:
         """Derive again the facts of the anchors' records, and the questions about their entities."""
 
+    def judge_again(self, anchors: Sequence[Anchor]) -> None:
+        """Admit the anchors' records anew."""
+
     def cut(self, number: int, records: Sequence[int], stance: Stance) -> "Decision":
         """Part the two mentions that a merge linked. Returns the split."""
 

@@ -4,6 +4,7 @@ from ontokeep.model import ids
 from ontokeep.model.decisions.base import Decision, Editor, Texts
 from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
+from ontokeep.model.ontology import ROOT
 from ontokeep.model.topics import Tally
 
 
@@ -72,6 +73,31 @@ class Rejection(Earned, tag="reject", frozen=True, kw_only=True):
 
     def evidence(self, texts: Texts) -> Json:
         return {**super().evidence(texts), "edges": self.edges, "group": self.group}
+
+
+class Removal(Rejection, tag="remove", frozen=True, kw_only=True):
+    """An element leaves the ontology, and is not promoted again."""
+
+    kind = "remove"
+
+
+class Retyping(Decision, tag="retype", frozen=True, kw_only=True):
+    """The anchored nodes have these types, whatever they say."""
+
+    kind = "retype"
+
+    entity: int = 0
+    types: tuple[str, ...]
+
+    def subject(self, texts: Texts) -> str:
+        return f"{texts.entity(self.entity)} as {' and '.join(self.types) or ROOT}"
+
+    def replay(self, editor: Editor) -> None:
+        editor.judge_again(self.anchors)
+
+    def undo(self, number: int, editor: Editor) -> Decision | None:
+        editor.judge_again(self.anchors)
+        return super().undo(number, editor)
 
 
 class Edit(Decision, tag="edit", frozen=True, kw_only=True):

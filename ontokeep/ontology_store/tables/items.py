@@ -51,6 +51,7 @@ class Items(Table[Item]):
         super().__init__(snapshot)
         self.by_id = Lookup(self, self.c.id)
         self.by_topic = Lookup(self, self.c.topic, self.c.one + 0 == 0)
+        self.by_group = Lookup(self, self.c.other, self.c.one + 0 == 0)
         self.merges_by_group = Lookup(self, self.c.topic, self.c.one + 0 != 0)
 
     def on_mentions(self, records: Collection[int]) -> list[Item]:

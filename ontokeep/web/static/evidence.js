@@ -33,7 +33,7 @@ function candidate(item) {
     h("section.card",
       h("div.figures", counts.map(([key, one]) => figure(item[key], item[key] === 1 ? one : key))),
       part("Spellings", item.spellings && h("p", item.spellings.join(" · "))),
-      part("Examples", list(item.examples))),
+      part(item.mapping ? "Elements" : "Examples", list(item.examples))),
     item.quotes.length > 0 && h("section.card", h("h4", "In the sources"), item.quotes.slice(0, 5).map(quote)),
   ];
 }

@@ -33,6 +33,7 @@ class Terms:
         self.graph, self.draft = graph, draft
         self._datatypes: dict[str, Datatype | None] = {}
         declared = graph.instances("owl:Class", "rdfs:Class", "owl:DeprecatedClass") + graph.subjects("rdfs:subClassOf")
+        declared += graph.subjects("owl:equivalentClass")
         self.classes = sorted({term for term in declared if not is_blank(term) and self.datatype(term) is None})
         self.type_names: dict[str, str] = dict.fromkeys(_ROOTS, ROOT)
         self.relation_names: dict[str, str] = {}

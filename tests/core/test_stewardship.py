@@ -1,0 +1,103 @@
+"""Splitting a type, retyping an entity, removing an element, and a dry run of every edit."""
+
+import pytest
+
+from ontokeep import InputError
+from tests.core.test_undo import state
+from tests.support import decision, edge, node, recurring
+
+RECORDS = [
+    *(node(name, "Company", properties={"founded": year}) for name, year in (("Norvik", 1949), ("Kestrel", 2015))),
+    node("Zephyr", "Charity"),
+    node("Ida Brandt", "Person"),
+    edge("Ida Brandt", "WORKS_AT", "Norvik"),
+]
+EDITS = {
+    "rename": lambda keep, **more: keep.rename_element("Company", "Firm", **more),
+    "merge": lambda keep, **more: keep.merge_element("Charity", "Company", **more),
+    "alias": lambda keep, **more: keep.alias_element("Company", "Firm", **more),
+    "deprecate": lambda keep, **more: keep.deprecate_element("Charity", **more),
+    "move": lambda keep, **more: keep.move_type("Company", "Project", **more),
+    "split": lambda keep, **more: keep.split_type("Company", "Startup", where=["founded>2000"], **more),
+    "retype": lambda keep, **more: keep.retype("Norvik", "Project", **more),
+    "remove a type": lambda keep, **more: keep.remove_element("Organization", **more),
+    "remove a relation": lambda keep, **more: keep.remove_element("WORKS_AT", **more),
+    "remove a property": lambda keep, **more: keep.remove_element("Organization.founded", **more),
+}
+
+
+def types(keep):
+    return {row["name"]: row["type"] for row in keep.rows("entity")}
+
+
+@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+def test_a_dry_run_shows_the_edit_and_an_undo_takes_it_back(keep, edit):
+    keep.feed(*RECORDS)
+    before, dry = state(keep), edit(keep, dry_run=True)
+    assert dry.status == "dry-run" and state(keep) == before
+    run = edit(keep)
+    assert (run.changes, run.ontology_changes) == (dry.changes, dry.ontology_changes) and state(keep) != before
+    keep.undo(run.decisions[0].id)
+    assert state(keep) == before
+
+
+@pytest.mark.parametrize(
+    ("entities", "rules", "moved"),
+    [
+        (["Zephyr"], [], ["Zephyr"]),
+        ([], ["founded < 2000"], ["Norvik"]),
+        ([], ["founded>=1949", "name~KES"], ["Kestrel"]),
+        (["Zephyr"], ["founded!=1949"], ["Kestrel", "Zephyr"]),
+    ],
+)
+def test_a_split_by_a_list_or_a_rule(keep, entities, rules, moved):
+    keep.feed(*RECORDS)
+    keep.split_type("Organization", "Member", *entities, where=rules)
+    assert sorted(row["name"] for row in keep.rows("entity") if "Member" in row["types"]) == moved
+    assert len(keep.facts()) == 1 and not keep.waiting()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "rules", "cause"),
+    [
+        (["Startup"], ["founded>3000"], "no Company would move"),
+        (["Startup"], ["founded>old"], "does not fit"),
+        (["Startup"], ["colour=red"], "has no property"),
+        (["Startup"], ["founded"], "is no rule"),
+        (["Startup", "Zephyr"], [], "Zephyr is no Company"),
+        (["Charity", "Norvik"], [], "already means"),
+    ],
+)
+def test_a_bad_split(keep, arguments, rules, cause):
+    keep.feed(*RECORDS)
+    with pytest.raises(InputError, match=cause):
+        keep.split_type("Company", *arguments, where=rules)
+
+
+def test_a_new_type_outlives_renames_rollbacks_and_retractions(keep):
+    first = keep.feed(*RECORDS)
+    keep.retype("Norvik", "Charity")
+    keep.rename_element("Charity", "Trust")
+    assert types(keep)["Norvik"] == "Trust"
+    keep.rollback(first.run)
+    assert types(keep)["Norvik"] == "Trust"
+    keep.retract(source="doc")
+    keep.feed(*RECORDS)
+    assert types(keep)["Norvik"] == "Trust"
+
+
+def test_subtypes_keep_their_properties_and_a_removed_type_is_not_earned_again(keep):
+    keep.feed(*RECORDS, *recurring("Gadget"))
+    keep.remove_element("Organization")
+    assert keep.entity("Norvik")["properties"] == {"founded": 1949} and len(keep.facts()) == 1
+    removal = keep.remove_element("Gadget")
+    keep.feed(*recurring("Gadget", 10))
+    assert "Gadget" not in keep.types() and len(keep.waiting()) == 6 and len(keep.rows("entity")) == 10
+    keep.undo(decision(removal, "remove"))
+    assert not keep.waiting()
+
+
+def test_a_subtype_does_not_earn_a_removed_property(keep):
+    keep.feed(*recurring("Company", properties={"founded": 1949}))
+    keep.remove_element("Organization.founded")
+    assert keep.waiting() == [("unknown-property", "property")] * 6
