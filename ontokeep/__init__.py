@@ -13,6 +13,7 @@ _telemetry.switch_off()
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep, diff, read_schema, validate_mappings, write_mappings, write_schema
     from ontokeep.converters.conversion import Conversion, Written
+    from ontokeep.model.cleaning import CleanReport, LikeReport
     from ontokeep.model.errors import InputError, OntokeepError, RefusedError, UnavailableError
     from ontokeep.model.mappings import Mapping
     from ontokeep.model.ontology import Ontology
@@ -22,11 +23,11 @@ if TYPE_CHECKING:
     from ontokeep.query.intent import CompiledIntent, Reply
     from ontokeep.query.search import Context
     from ontokeep.reports.findings import Findings
-    from ontokeep.targets.like.cleaned import LikeReport
     from ontokeep.targets.neo4j import PublishReport
 
 __all__ = [
     "Answer",
+    "CleanReport",
     "Code",
     "CompiledIntent",
     "Context",
@@ -67,6 +68,7 @@ _HOMES = (
     "model.mappings",
     "model.ontology",
     "model.runs",
+    "model.cleaning",
     "model.settings",
     "converters.conversion",
     "reports.findings",
@@ -75,7 +77,6 @@ _HOMES = (
     "query.intent",
     "query.search",
     "targets.neo4j",
-    "targets.like.cleaned",
 )
 """The lightest first."""
 

@@ -2,12 +2,14 @@
 
 from ontokeep.api.aligning import Aligning, validate_mappings, write_mappings
 from ontokeep.api.asking import Asking
+from ontokeep.api.cleaning import Cleaning
 from ontokeep.api.data import Data
 from ontokeep.api.decisions import Decisions
 from ontokeep.api.evaluating import Evaluating
 from ontokeep.api.health import Health
 from ontokeep.api.ontology import Ontologies, diff, read_schema, write_schema
 from ontokeep.api.operating import Operating
+from ontokeep.api.pipelines import Pipelines
 from ontokeep.api.publishing import Publishing
 from ontokeep.api.reading import Reading
 from ontokeep.api.reviewing import Reviewing
@@ -18,6 +20,8 @@ __all__ = ["Ontokeep", "diff", "read_schema", "validate_mappings", "write_mappin
 
 class Ontokeep(
     Data,
+    Cleaning,
+    Pipelines,
     Reviewing,
     Decisions,
     Ontologies,

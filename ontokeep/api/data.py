@@ -3,9 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from ontokeep.api.base import Base, PathLike, as_paths
+from ontokeep.api.base import Base, PathLike
 from ontokeep.engine import jobs
 from ontokeep.engine.acts import withdrawing
+from ontokeep.engine.objects import as_files
 from ontokeep.engine.skeptic import judge_queue
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Erasure, Run
@@ -18,7 +19,7 @@ class Data(Base):
 
     def ingest(
         self,
-        *paths: PathLike,
+        *paths: PathLike | object,
         format: str | None = None,
         mapping: Mapping[str, str] | None = None,
         snapshot: str | None = None,
@@ -29,13 +30,13 @@ class Data(Base):
 
         A `snapshot` replaces the last of its name. The names and values of a `master` win over those of other sources.
         """
-        files = as_paths(paths)
-        return self._job(
-            "ingest",
-            lambda r: jobs.ingest(
-                r, files, format=format, mapping=mapping, snapshot=snapshot, master=master, dry_run=dry_run
-            ),
-        )
+        with as_files(paths) as files:
+            return self._job(
+                "ingest",
+                lambda r: jobs.ingest(
+                    r, files, format=format, mapping=mapping, snapshot=snapshot, master=master, dry_run=dry_run
+                ),
+            )
 
     def override(self, run: int, *, reason: str) -> Run:
         """Replay a blocked run on the current state, as a new run."""

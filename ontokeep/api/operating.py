@@ -23,16 +23,21 @@ class Operating(Base):
         snapshot: str | None = None,
         schemas: Sequence[PathLike] = (),
         health_cron: str | None = None,
+        clean: bool = False,
     ) -> None:
-        """Serve the Prefect flows, and ingest the folder's new and changed files on a schedule, until stopped."""
+        """Serve the Prefect flows, and ingest the folder's new and changed files on a schedule, until stopped.
+
+        With `clean`, the folder is a target, or the URI of one, and is cleaned in place instead.
+        """
         serving.serve(
             self._runner,
-            Path(folder),
+            os.fspath(folder),
             cron=cron,
             timezone=timezone,
             name=name,
             schemas=[path if is_neo4j_uri(path) else str(Path(path).absolute()) for path in schemas],
             health_cron=health_cron,
+            clean=clean,
             options={"format": format, "mapping": dict(mapping or {}), "snapshot": snapshot},
         )
 

@@ -3,22 +3,20 @@
 import os
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 import msgspec
 
 from ontokeep.api.base import Base, PathLike
-from ontokeep.engine import publishing
+from ontokeep.engine import jobs, publishing
 from ontokeep.graph import lookup, reading
+from ontokeep.model.cleaning import LikeReport
 from ontokeep.model.dates import instant, now
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.files import replacing
 from ontokeep.reports.export import export
 from ontokeep.targets.neo4j import PublishReport
 from ontokeep.targets.projection import Projection
-
-if TYPE_CHECKING:
-    from ontokeep.targets.like import LikeReport
 
 _FORMATS = ("jsonl", "rdf", "graphml", "neo4j-csv")
 
@@ -72,9 +70,12 @@ class Publishing(Base):
                     files.write_graphml(projection, stream, quarantined)
         return [path] if path else []
 
-    def export_like(self, like: PathLike, folder: PathLike, *, known_at: int | str | None = None) -> "LikeReport":
-        """Write the graph, with what waits, in the layout of GraphRAG's or LightRAG's output `like`."""
-        from ontokeep.targets.like import write_like
+    def export_like(self, like: PathLike, folder: PathLike, *, known_at: int | str | None = None) -> LikeReport:
+        """Write a cleaned copy of GraphRAG's or LightRAG's output `like`, which the store has ingested."""
+        from ontokeep.targets.cleaning import open_folder
+        from ontokeep.targets.cleaning.like import write_like
 
+        source, options = open_folder(Path(like)), jobs.read_options(self._runner, None, None)
         with reading(self._store) as graph:
-            return write_like(lookup.as_known(graph, known_at), now(), Path(like), Path(folder))
+            ledger = self._store.journal.targets.ledger(source.name)
+            return write_like(lookup.as_known(graph, known_at), source, ledger, options, Path(folder))

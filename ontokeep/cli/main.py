@@ -5,6 +5,7 @@ import click
 from ontokeep.cli import (
     asking,
     changing,
+    cleaning,
     demo,
     erasing,
     errors,
@@ -38,6 +39,7 @@ for command in (
     demo.demo,
     changing.init,
     changing.ingest,
+    cleaning.clean,
     changing.override,
     changing.skeptic,
     changing.retract,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     "--schema", "schemas", metavar="FILE", multiple=True, help="An upstream schema to import on that schedule."
 )
 @click.option("--health-cron", metavar="WHEN", help="When to run the gate on the whole store.")
+@click.option("--clean", is_flag=True, help="Clean FOLDER in place instead. It may be a Neo4j's URI.")
 @format_option
 @map_option
 @snapshot_option
@@ -32,6 +33,7 @@ def schedule(keep: "Ontokeep", folder: str, mapping: tuple[str, ...], **options:
 
     \b
     ontokeep schedule inbox --cron "0 2 * * *"
+    ontokeep schedule rag_storage --clean --cron "0 4 * * *"
     """
     keep.schedule(folder, mapping=pairs(mapping, "--map"), **options)
 

@@ -14,7 +14,7 @@ from ontokeep.model.errors import InputError
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
-    from ontokeep.targets.like import LikeReport
+    from ontokeep.model.cleaning import LikeReport
     from ontokeep.targets.neo4j import PublishReport
 
 _MOST_LINES = 50
@@ -39,7 +39,7 @@ Examples:
 )
 @click.option("--like", metavar="INPUT", help="Write in the layout of this output of GraphRAG or LightRAG.")
 @click.option("-o", "--output", metavar="PATH", help="The file, or for neo4j-csv and --like the folder.")
-@click.option("--at", metavar="WHEN", help="For rdf and graphml, the moment at which facts count as current.")
+@click.option("--at", metavar="WHEN", help="The moment at which facts count as current.")
 @click.option("--quarantined", is_flag=True, help="Add what waits, marked as such. jsonl and --like always have it.")
 @known_at_option
 @click.option("--json", "as_json", is_flag=True, help="With --like, print its report as JSON.")
@@ -58,8 +58,8 @@ def export(
     output = None if output == "-" else output
     if output and not (target or like):
         target = _BY_SUFFIX.get(Path(output).suffix.lower())
-    if at and (like or target in (None, "jsonl")):
-        raise InputError("--at goes with --to rdf or --to graphml")
+    if at and like:
+        raise InputError("--like takes no --at")
     if like:
         if target or not output:
             raise InputError("--like takes a folder with -o, and no --to")
@@ -82,7 +82,7 @@ def _like_lines(report: "LikeReport") -> Iterator[str]:
     yield f"Wrote {entities} and {relationships} for {report.tool}:"
     yield from (f"  {file}" for file in report.files)
     yield from (f"Left out {plural(count, 'edge')}: {cause}." for cause, count in report.left_out.items())
-    yield f"These files of {report.tool} are now stale, where you have them:"
+    yield "Out of date:"
     yield from (f"  {name}: {why}" for name, why in report.stale.items())
 
 

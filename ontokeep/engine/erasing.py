@@ -41,7 +41,7 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
         report.reason, report.warnings = plan.vanishing.blanked([reason, report.warnings])
         report.open_items = store.items.count_open()
 
-    run = execute(runner, Request("erase", act, invariants_only=True, purge=purge))
+    run = execute(runner, Request("erase", act, invariants_only=True, last_step=("purge", purge)))
     if run.status == "published":
         erasure.purge_vectors(runner.store.journal)  # a search may have indexed the old state meanwhile
         try:

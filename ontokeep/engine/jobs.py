@@ -15,7 +15,7 @@ from ontokeep.engine.acts import evolving
 from ontokeep.engine.acts.intake import take_in
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.models import required_model
-from ontokeep.engine.run import Request, Runner, directly, execute
+from ontokeep.engine.run import LastStep, Request, Runner, directly, execute
 from ontokeep.engine.values import Outputs
 from ontokeep.governance.upper import upper_ontology
 from ontokeep.governance.versions import Schema, paths_of
@@ -157,7 +157,9 @@ def override(runner: Runner, run: int, reason: str) -> Run:
     return _govern(runner, given, Request("override", act, reason, invariants_only=True, overrides=run))
 
 
-def run_input(runner: Runner, kind: str, given: Input, *, dry_run: bool = False) -> Run:
+def run_input(
+    runner: Runner, kind: str, given: Input, *, dry_run: bool = False, last_step: LastStep | None = None
+) -> Run:
     """Where there is no store, a run makes one from the upper ontology; a dry run, one that it throws away."""
     with contextlib.ExitStack() as stack:
         if not runner.store.exists():
@@ -165,7 +167,7 @@ def run_input(runner: Runner, kind: str, given: Input, *, dry_run: bool = False)
                 runner = replace(runner, store=Store(stack.enter_context(tempfile.TemporaryDirectory())))
             with contextlib.suppress(evolving.StoreExistsError):  # another run got there first
                 init(replace(runner, step=directly), None)
-        return _govern(runner, given, Request(kind, given.act, dry_run=dry_run))
+        return _govern(runner, given, Request(kind, given.act, dry_run=dry_run, last_step=last_step))
 
 
 def _govern(runner: Runner, given: Input, request: Request) -> Run:

@@ -28,6 +28,7 @@ from ontokeep.ontology_store import Store, Writer
 Result = TypeVar("Result")
 Act = Callable[[Editor], object]
 """Makes the change that was asked for. A tuple that it returns holds `Outputs` for the stages."""
+LastStep = tuple[str, Callable[[Writer, Run], None]]
 
 logger = logging.getLogger(__name__)
 
@@ -71,8 +72,8 @@ class Request:
     """Who makes the act's decisions."""
     replay: Callable[[], bytes] | None = field(default=None, repr=False)
     """What to keep if the run is blocked, so that it can be overridden."""
-    purge: Callable[[Writer, Run], None] | None = None
-    """An erasure's last change, after all is derived and counted, and before the gate."""
+    last_step: LastStep | None = None
+    """A named step that sees the run's result, after all is derived and counted, and before the gate."""
 
 
 def execute(runner: Runner, request: Request) -> Run:
@@ -94,8 +95,8 @@ def execute(runner: Runner, request: Request) -> Run:
             values |= _by_type(*step(stage.name, partial(stage.run, values)))
 
         counted(report, store, values[Receipt], values[Pending])
-        if purge := request.purge:
-            step("purge", lambda: purge(store, report))
+        if request.last_step:
+            step(request.last_step[0], partial(request.last_step[1], store, report))
         scope = None if request.kind == "rollback" else (values[Pending], values[Withdrawn], values[Touched])
         step("gate", lambda: judged(report, store, settings.gate, scope, invariants_only=request.invariants_only))
         if request.dry_run:

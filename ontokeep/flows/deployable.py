@@ -10,7 +10,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
-from ontokeep.engine import jobs, publishing, watching
+from ontokeep.engine import cleaning, jobs, publishing, watching
 from ontokeep.engine.config import load_settings
 from ontokeep.engine.judging import store_findings
 from ontokeep.engine.run import Runner
@@ -63,6 +63,24 @@ def ingest_folder(
         return Failed(message=" ".join([*map(str, faults), state.message or ""])) if faults else state
 
     return _run(settings_file, job, then_publish=True)
+
+
+@prefect.flow(name="clean")
+def clean(target: str, retype: bool = False, dry_run: bool = False, settings_file: str | None = None) -> State[Any]:
+    """Govern a tool's folder or a live Neo4j, and write the result back, if it passes the gate."""
+
+    def job(runner: Runner) -> State[Any]:
+        report = cleaning.clean(runner, target, dry_run=dry_run, retype=retype)
+        assert report.run
+        state = state_of(report.run)
+        nodes = f"{report.nodes[0]:,} nodes, then {report.nodes[1]:,}"
+        return (
+            state
+            if state.is_failed()
+            else Completed(message=f"Clean: {report.status}; {nodes}.", data=report.to_json())
+        )
+
+    return _run(settings_file, job)
 
 
 @prefect.flow(name="import-schema")

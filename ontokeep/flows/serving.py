@@ -8,22 +8,27 @@ from typing import Any
 from ontokeep.engine.config import as_environment
 from ontokeep.engine.run import Runner
 from ontokeep.model.errors import InputError
+from ontokeep.model.neo4j_settings import is_neo4j_uri, parse_uri
 
 
 def serve(
     runner: Runner,
-    folder: Path,
+    place: str,
     *,
     cron: str,
     timezone: str,
     name: str,
     schemas: Sequence[str],
     health_cron: str | None,
+    clean: bool,
     options: Mapping[str, object],
 ) -> None:
     """Runs until it is stopped. The flows run one at a time, each in a process of its own."""
-    if not folder.is_dir():
+    folder = Path(place)
+    if not (folder.is_dir() or (clean and is_neo4j_uri(place))):
         raise InputError("there is no such folder", file=folder)
+    if is_neo4j_uri(place):
+        parse_uri(place)  # it refuses a password, which would pass through Prefect
     if not os.environ.get("PREFECT_API_URL"):
         remedy = "Start one with `prefect server start`, and set PREFECT_API_URL=http://127.0.0.1:4200/api."
         raise InputError("a schedule needs a Prefect server", remedy=remedy)
@@ -51,7 +56,9 @@ def serve(
         )
 
     deployments = [
-        deployment(deployable.ingest_folder, cron, folder=str(folder.absolute()), **options),
+        deployment(deployable.clean, cron, target=place if is_neo4j_uri(place) else str(folder.absolute()))
+        if clean
+        else deployment(deployable.ingest_folder, cron, folder=str(folder.absolute()), **options),
         deployment(deployable.publish, None),
         deployment(deployable.health, health_cron),
     ]

@@ -44,6 +44,8 @@ def replacing_in(folder: Path) -> Iterator[Path]:
             with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
                 yield Path(draft)
                 for file in list(Path(draft).iterdir()):
+                    if file.is_dir() and (folder / file.name).is_dir():
+                        (folder / file.name).replace(Path(draft, f".old-{file.name}"))
                     file.replace(folder / file.name)
         finally:
             if is_new and not any(folder.iterdir()):

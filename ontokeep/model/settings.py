@@ -48,6 +48,13 @@ class GovernanceSettings(Strict):
     """Types to which only a master source adds things."""
 
 
+class CleanSettings(Strict):
+    """Cleaning a target in place."""
+
+    undo_days: float = Field(default=30, ge=0, le=36_500)
+    """How long the store keeps what a target's last change replaced."""
+
+
 class Settings(Strict):
     """All settings."""
 
@@ -65,6 +72,7 @@ class Settings(Strict):
     embeddings: EmbeddingSettings = Field(default_factory=EmbeddingSettings)
     llm: LlmSettings = Field(default_factory=LlmSettings)
     dask: DaskSettings = Field(default_factory=DaskSettings)
+    clean: CleanSettings = Field(default_factory=CleanSettings)
     gate: GateSettings = Field(default_factory=GateSettings)
     neo4j: Neo4jSettings = Field(default_factory=Neo4jSettings)
     query: QuerySettings = Field(default_factory=QuerySettings)

@@ -42,3 +42,48 @@ def plain(value: Any) -> Any:
     if type(value).__name__ == "BrokenHydrationObject":  # the driver reports one only where it is a whole column
         raise UnreadableValueError
     return value.to_native() if hasattr(value, "to_native") else str(value)  # a vector gives its numbers
+
+
+def exact(value: Any) -> Any:
+    """A property's value in a form that can be stored, and that `restored` turns back. No property is itself a map."""
+    if type(value) in _SIMPLE or isinstance(value, bytes):
+        return value
+    if type(value) is list:
+        return value if not value or type(value[0]) in _SIMPLE else [exact(inner) for inner in value]
+    from neo4j import spatial, time
+
+    match value:
+        case bytearray():
+            return bytes(value)
+        case spatial.Point():
+            return {"is": type(value).__name__, "of": list(value)}
+        case time.Duration():
+            return {"is": "Duration", "of": [value.months, value.days, value.seconds, value.nanoseconds]}
+        case time.Date() | time.Time() | time.DateTime():
+            zone = getattr(getattr(value, "tzinfo", None), "zone", None)
+            return {"is": type(value).__name__, "of": value.iso_format(), "zone": zone}
+    if not hasattr(value, "to_native"):
+        raise UnreadableValueError
+    return {"is": "Vector", "of": value.to_native(), "dtype": value.dtype.value}
+
+
+def restored(value: Any) -> Any:
+    """The driver's value for what `exact` gave."""
+    if isinstance(value, list):
+        return [restored(inner) for inner in value] if value and isinstance(value[0], dict) else value
+    if not isinstance(value, dict):
+        return value
+    import pytz
+    from neo4j import spatial, time
+
+    match value["is"], value["of"]:
+        case "Duration", [months, days, seconds, nanoseconds]:
+            return time.Duration(months=months, days=days, seconds=seconds, nanoseconds=nanoseconds)
+        case "Date" | "Time" | "DateTime" as kind, text:
+            moment = getattr(time, kind).from_iso_format(text)
+            return moment.astimezone(pytz.timezone(value["zone"])) if value["zone"] and kind == "DateTime" else moment
+        case "Vector", numbers:
+            from neo4j.vector import Vector
+
+            return Vector(numbers, value["dtype"])
+    return getattr(spatial, value["is"])(value["of"])

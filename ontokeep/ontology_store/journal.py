@@ -12,6 +12,7 @@ from ontokeep.ontology_store import migrations
 from ontokeep.ontology_store.answers import Answers
 from ontokeep.ontology_store.backends import Backend
 from ontokeep.ontology_store.query_audit import QueryAudit
+from ontokeep.ontology_store.saved import SavedTargets
 from ontokeep.ontology_store.schema import FORMAT, blocked_run, cache
 
 
@@ -22,6 +23,7 @@ class Journal:
         self._backend = backend
         self.cache = Cached(backend, cache)
         self.answers = Answers(backend)
+        self.targets = SavedTargets(backend)
         self.queries = QueryAudit(backend)
         with backend.transaction("journal", write=False) as connection:
             found = migrations.format_of(connection, "journal")
@@ -44,7 +46,7 @@ class Journal:
     def blocked_request(self, run: int) -> bytes | None:
         with self._backend.transaction("journal", write=False) as connection:
             packed = connection.scalar(sa.select(blocked_run.c.request).where(blocked_run.c.id == run))
-        return None if packed is None else zlib.decompress(packed)
+            return None if packed is None else zlib.decompress(packed)
 
     def last_blocked(self) -> int:
         with self._backend.transaction("journal", write=False) as connection:

@@ -152,3 +152,14 @@ cache, answer = (
 
 answer_source = sa.Table("answer_source", journal, _number("key", key=True), _number("source", key=True))
 """The key of each document that an answer is about."""
+
+saved = sa.Table(
+    "saved",
+    journal,
+    _number("target", key=True),
+    sa.Column("kind", sa.Text, primary_key=True),
+    _number("part", key=True),
+    _text("completed", null=True),
+    sa.Column("value", sa.LargeBinary, nullable=False),
+)
+"""The ledger and the last change of each cleaned target, in parts that stay under a database's limit for one value."""

@@ -3,7 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ontokeep.readers import apoc, graphml, graphrag, langchain, native, neo4j_csv, neo4j_graphrag, rdf, tables, text
+from ontokeep.readers import (
+    apoc,
+    graphml,
+    graphrag,
+    langchain,
+    llama_index,
+    native,
+    neo4j_csv,
+    neo4j_graphrag,
+    rdf,
+    tables,
+    text,
+)
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.json_files import is_lines
@@ -36,6 +48,7 @@ REGISTRY = (
     replace(_single("native", native.detect, native.read), by_lines=is_lines),
     _single("rdf", rdf.detect, rdf.read),
     _single("apoc", apoc.detect, apoc.read),
+    _single("llama-index", llama_index.detect, llama_index.read),
     _single("neo4j-graphrag", neo4j_graphrag.detect, neo4j_graphrag.read),
     _single("langchain", langchain.detect, langchain.read),
     Format("neo4j-csv", neo4j_csv.detect, neo4j_csv.read, True, neo4j_csv.holds_nodes, neo4j_csv.adopt),

@@ -15,11 +15,11 @@ from ontokeep.readers.property_graph import GraphNode, GraphRelationship, add_gr
 FORMAT = "neo4j"
 
 # Embeddings are most of a graph's bytes and are never kept, so they stay on the server.
-_PROPERTIES = """[key IN keys(x) WHERE NOT (toLower(key) ENDS WITH 'embedding' AND x[key] IS :: LIST<FLOAT>)
+PROPERTIES = """[key IN keys(x) WHERE NOT (toLower(key) ENDS WITH 'embedding' AND x[key] IS :: LIST<FLOAT>)
     | [key, x[key]]] AS properties"""
-_NODES = f"MATCH (x) WHERE NOT x:{MARKER} RETURN elementId(x) AS key, labels(x) AS labels, {_PROPERTIES}"
+_NODES = f"MATCH (x) WHERE NOT x:{MARKER} RETURN elementId(x) AS key, labels(x) AS labels, {PROPERTIES}"
 _RELATIONSHIPS = f"""MATCH (a)-[x]->(b) WHERE NOT a:{MARKER} AND NOT b:{MARKER}
-    RETURN elementId(x) AS key, elementId(a) AS start, elementId(b) AS end, type(x) AS type, {_PROPERTIES}"""
+    RETURN elementId(x) AS key, elementId(a) AS start, elementId(b) AS end, type(x) AS type, {PROPERTIES}"""
 _PUBLISHED = f"""RETURN COUNT {{ (:{MARKER}) }} AS nodes,
     COUNT {{ (:{MARKER})-->() }} + COUNT {{ (:!{MARKER})-->(:{MARKER}) }} AS relationships"""
 

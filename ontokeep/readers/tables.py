@@ -45,7 +45,7 @@ def detect(file: InputFile, reading: Reading) -> bool:
 
 def holds_nodes(file: InputFile, reading: Reading) -> bool:
     header = _header(file, reading.options)
-    return header is not None and "from" not in _roles(header.cells, reading.options)
+    return header is not None and "from" not in roles_of(header.cells, reading.options)
 
 
 def read(files: Sequence[InputFile], reading: Reading) -> None:
@@ -63,7 +63,7 @@ def _add_table(file: InputFile, extraction: Extraction) -> bool:
     header = _header(file, reading.options)
     if header is None:
         raise file.error("has no header that names nodes or triples", remedy=explain(file, reading.options))
-    roles = _roles(header.cells, reading.options)
+    roles = roles_of(header.cells, reading.options)
     rows = delimited.rows(file, header, reading)
     names = _field_names(header.cells)
     columns = [[cells[at] for _, cells in rows] for at in range(len(names))]
@@ -124,7 +124,7 @@ def _labels(cell: str) -> list[str]:
     return [label.strip() for label in cell.split(";")]
 
 
-def _roles(cells: Sequence[str], options: ReadOptions) -> dict[str, int]:
+def roles_of(cells: Sequence[str], options: ReadOptions) -> dict[str, int]:
     """The column of each role; none at all if the cells are no header."""
     free = {fold(cell): at for at, cell in reversed(list(enumerate(cells))) if cell}
     roles = {role: free[fold(name)] for role, name in options.mapping.items() if fold(name) in free}
@@ -171,7 +171,7 @@ def _header(file: InputFile, options: ReadOptions) -> Header | None:
 
 def _score(cells: list[str], options: ReadOptions, lone: bool) -> int:
     """One known column makes a table only of a file that is called one."""
-    known = len(_roles(cells, options)) if any(0 < len(cell) < 100 for cell in cells) else 0
+    known = len(roles_of(cells, options)) if any(0 < len(cell) < 100 for cell in cells) else 0
     return known if known > 1 or lone else 0
 
 

@@ -14,6 +14,9 @@ down_revision = "0001"
 
 def upgrade(part: str) -> None:
     if part == "journal":
+        keys = _number("target", primary_key=True), sa.Column("kind", sa.Text, primary_key=True)
+        saved = sa.Column("completed", sa.Text), sa.Column("value", sa.LargeBinary, nullable=False)
+        op.create_table("saved", *keys, _number("part", primary_key=True), *saved)
         return
     connection = op.get_bind()
     old = Format1(connection)

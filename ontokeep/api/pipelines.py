@@ -1,0 +1,34 @@
+"""Ontokeep as a step between an extractor and its writer."""
+
+from typing import Any, TypeVar, cast
+
+from ontokeep.api.base import Base
+
+Objects = TypeVar("Objects")
+
+
+class Pipelines(Base):
+    def govern(self, objects: Objects, *, dry_run: bool = False) -> Objects:
+        """Ingest an extractor's objects, and return governed ones of the same kind, without what waits.
+
+        One object gives one, and a collection gives a list. It raises RefusedError if the run fails its gate.
+        """
+        from ontokeep.engine.objects import govern
+        from ontokeep.targets.objects import items_of
+
+        items, rebuilt = items_of(objects), list[Any]()
+        if items:
+            self._job("ingest", lambda runner: govern(runner, items, dry_run, rebuilt))
+        return cast(Objects, next(iter(rebuilt), None) if items and items[0] is objects else rebuilt)
+
+    def as_runnable(self) -> Any:
+        """`govern` as a LangChain runnable. It needs langchain-core."""
+        from langchain_core.runnables import RunnableLambda
+
+        return RunnableLambda(self.govern, name="ontokeep")
+
+    def as_component(self) -> Any:
+        """`govern` as a component of neo4j-graphrag's pipeline, with the input `graph`."""
+        from ontokeep.targets.objects.neo4j_graphrag import component
+
+        return component(self.govern)

@@ -1,0 +1,53 @@
+"""Governs objects in memory, for a step inside another library's pipeline."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ontokeep.engine import jobs
+from ontokeep.engine.run import Runner
+from ontokeep.graph import Graph
+from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.runs import Run
+from ontokeep.ontology_store import Writer
+from ontokeep.targets import objects
+
+
+@contextmanager
+def as_files(inputs: Sequence[Any]) -> Iterator[list[str]]:
+    """Paths stay text, since a Path would mangle a URI. Objects are saved in a private folder for this block."""
+    items = objects.items_of(inputs)
+    paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
+    if not items:
+        raise InputError("name at least one file or folder")
+    with tempfile.TemporaryDirectory(prefix="ontokeep-objects-") as folder:
+        saved = objects.saved((item for item in items if not isinstance(item, str | os.PathLike)), Path(folder))
+        try:
+            yield [*paths, *map(str, saved)]
+        except InputError as error:
+            error.file = error.file and error.file.removeprefix(folder + os.sep)
+            raise
+
+
+def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[Any]) -> Run:
+    """Ingest objects of one kind, and add their governed copies to `rebuilt`."""
+    kind, *others = {objects.kind_of(item) for item in items}
+    if others:
+        raise InputError(f"{kind.title} and {others[0].title} cannot be governed in one call")
+    if kind is objects.records.KIND and not objects.records.are_records(items):
+        raise InputError("each dict must have the `kind` node or edge", remedy="`ingest` takes other dicts too.")
+    with as_files(items) as files:
+        given = jobs.read_batch(runner, files, None, None)
+
+    def rebuild(store: Writer, _: Run) -> None:
+        assert given.batch
+        governed = objects.Governed(Graph(store), given.batch, jobs.read_options(runner, None, None).name_keys)
+        rebuilt[:] = kind.rebuilt(items, governed)
+
+    run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("rebuild", rebuild))
+    if run.status == "blocked":
+        raise RefusedError(f"run {run.run} failed its gate", remedy=f"See why with `ontokeep runs {run.run}`.")
+    return run

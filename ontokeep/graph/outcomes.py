@@ -1,0 +1,43 @@
+"""What has become of the records of a batch that the store has taken in."""
+
+from collections.abc import Sequence
+
+from ontokeep.graph.graph import Graph
+from ontokeep.model.ontology import RELATED_TO
+from ontokeep.model.records import Edge, Node, Record, content, slot_of
+
+Wording = tuple[str, bool]
+"""An edge's relation, and whether that runs the other way. The relation is empty where the edge keeps its own words."""
+
+
+def entities_of(graph: Graph, nodes: Sequence[Node]) -> list[int | None]:
+    """None for a node that waits, or that the store does not hold."""
+    records = _stored(graph, nodes)
+    entity_of = graph.mentions.entity_of(set(records) - {0})
+    return [entity_of.get(record) for record in records]
+
+
+def wordings_of(graph: Graph, edges: Sequence[Edge]) -> list[Wording | None]:
+    """None for an edge that waits, or that the store does not hold."""
+    records = _stored(graph, edges)
+    claims = {claim.record: claim for claim in graph.claims.of_edges(set(records) - {0}) if claim.predicate}
+    tails, found = graph.mentions.entity_of({claim.tail for claim in claims.values()}), dict[int, Wording]()
+    for record, claim in claims.items():
+        relation = graph.taxonomy.relations.get(claim.predicate) if claim.predicate != RELATED_TO else None
+        turned = relation is not None and not relation.symmetric and tails[claim.tail] != claim.subject
+        found[record] = (claim.predicate if relation else "", turned)
+    return [found.get(record) for record in records]
+
+
+def _stored(graph: Graph, records: Sequence[Record]) -> list[int]:
+    """The id of each record in the store, or 0. A node that was stored in other words is found by its id."""
+    stored = graph.records.by_slot(set(map(slot_of, records)))
+    by_content = {content(one.body): one.id for one in stored}
+    found = [by_content.get(content(record), 0) for record in records]
+    lost = {one.id for one, number in zip(records, found, strict=True) if not number and isinstance(one, Node)}
+    by_id = {_place(one.body): one.id for one in graph.records.with_node_ids(lost)}
+    return [number or by_id.get(_place(record), 0) for number, record in zip(found, records, strict=True)]
+
+
+def _place(record: Record) -> tuple[str, str] | None:
+    return (record.id, record.source.rpartition("/")[2]) if isinstance(record, Node) else None

@@ -1,0 +1,215 @@
+"""A live Neo4j, as LangChain, LLM Graph Builder, neo4j-graphrag, Graphiti and LightRAG write it. It needs no APOC."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from ontokeep.model.cleaning import Change, Ledger, Row, State
+from ontokeep.model.errors import InputError
+from ontokeep.model.neo4j_settings import Neo4jSettings
+from ontokeep.model.projection import MARKER
+from ontokeep.model.records import Batch, Node
+from ontokeep.neo4j_io import connect
+from ontokeep.neo4j_io.values import exact, plain, restored
+from ontokeep.readers import ReadOptions
+from ontokeep.readers.drafts import Place, Reading
+from ontokeep.readers.files import InputFile
+from ontokeep.readers.neo4j_live import FORMAT, PROPERTIES
+from ontokeep.readers.property_graph import GraphNode, GraphRelationship, add_graph
+from ontokeep.targets.cleaning import lightrag, neo4j_writing
+from ontokeep.targets.cleaning import neo4j_rows as rows
+from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS, START, TYPE
+from ontokeep.targets.cleaning.rewriting import Rewriter
+from ontokeep.targets.cleaning.rows import Fields
+from ontokeep.targets.cleaning.target import Progress, Target, Verdicts, differing
+from ontokeep.targets.projection import chunks
+
+_OURS = f"{MARKER}|{PROGRESS}"
+_NODES = f"MATCH (x) WHERE NOT x:{_OURS} RETURN elementId(x) AS id, labels(x) AS labels, {PROPERTIES}"
+_EDGES = f"""MATCH (a)-[x]->(b) WHERE NOT a:{_OURS} AND NOT b:{_OURS}
+    RETURN elementId(x) AS id, elementId(a) AS start, elementId(b) AS end, type(x) AS type, {PROPERTIES}"""
+_VECTORS = """UNWIND $ids AS id MATCH {} WHERE elementId(x) = id
+    WITH id, [key IN keys(x) WHERE toLower(key) ENDS WITH 'embedding' | [key, x[key]]] AS properties
+    WHERE size(properties) > 0 RETURN id, properties"""
+_TEXTS = {"description": "\n", "summary": "\n"}
+
+
+class Neo4j(Target):
+    tool = "Neo4j"
+
+    def __init__(self, uri: str, settings: Neo4jSettings) -> None:
+        self._uri, self._settings = uri, settings
+        self._elements: dict[tuple[str, str], str] = {}
+        """By table and key."""
+        self._loaded: set[tuple[str, str]] = set()
+        with connect(settings, uri) as database:
+            self.name = database.name
+
+    def read(self, ledger: Ledger) -> State:
+        with connect(self._settings, self._uri) as database:
+            found = {row["id"]: _said(row) | {LABELS: sorted(row["labels"])} for row in database.read(_NODES)}
+            keys = _keys(found, ledger)
+            state: State = {"nodes": {keys[element]: node for element, node in found.items()}, "edges": {}}
+            self._elements, self._loaded = {("nodes", key): element for element, key in keys.items()}, set()
+            for row in database.read(_EDGES):
+                if row["start"] in keys and row["end"] in keys:  # else another writer has just made it
+                    edge = _said(row) | {TYPE: row["type"], START: keys[row["start"]], END: keys[row["end"]]}
+                    said = rows.edge_key(edge)
+                    key = next(key for n in count() if (key := f"{said} {n}" if n else said) not in state["edges"])
+                    state["edges"][key], self._elements["edges", key] = edge, row["id"]
+        if not found:
+            raise InputError("the database holds no graph of another writer", file=self.name)
+        nodes = state["nodes"].values()
+        texts = lightrag.TEXTS if any("entity_id" in node for node in nodes) else _TEXTS
+        lists = {
+            name
+            for node in nodes
+            for name, one in node.items()
+            if isinstance(one, list) and one and type(one[0]) is str
+        }
+        own = Fields(texts, sorted(lists - texts.keys()), own=rows.IDENTITY, origin="source_id")
+        # Only LightRAG's edges add up. Any others that meet say the same, and one of them stays.
+        adding = any(map(rows.is_lightrag, state["edges"].values()))
+        self.fields = {"nodes": own, "edges": replace(lightrag.EDGE if adding else Fields(), own=rows.IDENTITY)}
+        return state
+
+    def load(self, state: State, nodes: Collection[str]) -> None:
+        wanted = {("nodes", key) for key in nodes if key in state["nodes"]}
+        wanted |= {("edges", key) for key, edge in state["edges"].items() if edge[START] in nodes or edge[END] in nodes}
+        wanted, self._loaded = wanted - self._loaded, wanted | self._loaded
+        with connect(self._settings, self._uri) as database:
+            for table, pattern in (("nodes", "(x)"), ("edges", "()-[x]->()")):
+                keys = {self._elements[own, key]: key for own, key in wanted if own == table}
+                for some in chunks(list(keys)):
+                    for row in database.read(_VECTORS.format(pattern), {"ids": some}):
+                        state[table][keys[row["id"]]].update(_said(row))
+
+    def fingerprint(self, state: State | None = None) -> dict[str, str]:
+        return rows.digests(state or Neo4j(self._uri, self._settings).read(Ledger()))
+
+    def batch(self, state: State, options: ReadOptions) -> Batch:
+        reading, origin = Reading(options), InputFile(Path(self.name), self.name)
+        nodes = [
+            GraphNode(Place(origin, inside=f"node {key.split()[0]}"), key, tuple(sorted(node[LABELS])), _plain(node))
+            for key, node in state["nodes"].items()
+        ]
+        edges = [
+            GraphRelationship(
+                Place(origin, inside="a relationship"), edge[START], edge[END], edge[TYPE], _plain(edge), key
+            )
+            for key, edge in state["edges"].items()
+        ]
+        add_graph(nodes, edges, reading, self.name)
+        reading.batch.files.append((self.name, FORMAT))
+        return reading.batch
+
+    def keys_of(self, state: State, nodes: Collection[Node]) -> list[list[str]]:
+        return [[node.native_key] if node.native_key in state["nodes"] else [] for node in nodes]
+
+    def ends(self, state: State) -> list[tuple[str, str]]:
+        return [(edge[START], edge[END]) for edge in state["edges"].values()]
+
+    def title(self, key: str, node: Row) -> str:
+        return str(next((node[name] for name in ("name", "entity_id", "id", "title") if name in node), key.split()[0]))
+
+    def rewrite(self, rewriter: Rewriter, verdicts: Verdicts) -> None:
+        nodes = rewriter.raw["nodes"]
+
+        def labelled(key: str, node: Row) -> Row:
+            if key in verdicts.types and "entity_type" in node:
+                return node | {"entity_type": verdicts.retyped("type", node["entity_type"], verdicts.types[key])}
+            labels = [
+                verdicts.retyped("type", one, verdicts.labels.get(one)) for one in node[LABELS] if key in verdicts.types
+            ]
+            new = sorted(set(labels or node[LABELS]))
+            return node if new == node[LABELS] else node | {LABELS: new}
+
+        def moved(key: str, edge: Row) -> tuple[str, Row] | str:
+            start, end, kind = verdicts.end(edge[START]), verdicts.end(edge[END]), edge[TYPE]
+            if start == end and edge[START] != edge[END]:
+                return start
+            if key in verdicts.relations and not (kind == "RELATES_TO" and "name" in edge):
+                relation, turned = verdicts.relations[key]
+                name = f"{relation} (turned round)" if turned else relation
+                if verdicts.retyped("relation", kind, name) == name:
+                    start, end, kind = (end, start, relation) if turned else (start, end, relation)
+            if (start, end, kind) == (edge[START], edge[END], edge[TYPE]):
+                return key, edge
+            # Graphiti repeats the ids of a relationship's ends among its properties.
+            uuids = {
+                f"{side}{infix}_uuid": nodes[own].get("uuid")
+                for side, own in (("source", start), ("target", end))
+                for infix in ("", "_node")
+            }
+            edge = (
+                edge | {START: start, END: end, TYPE: kind} | {name: one for name, one in uuids.items() if name in edge}
+            )
+            return rows.edge_key(edge), edge
+
+        rewriter.rewrite("nodes", lambda key, node: (verdicts.end(key), node), labelled)
+        rewriter.rewrite("edges", moved)
+
+    def notes(self) -> dict[str, str]:
+        return {"the embeddings": "a merged node keeps its survivor's"}
+
+    def change(self, before: State, after: State) -> Change:
+        return self._with_elements({table: differing(before[table], after[table]) for table in before})
+
+    def inverse(self, change: Change, state: State) -> Change:
+        def bare(row: Row | None) -> Row | None:
+            return row and {name: value for name, value in row.items() if name != ELEMENT}
+
+        return self._with_elements({t: {k: (bare(b), bare(a)) for k, (a, b) in change.rows[t].items()} for t in state})
+
+    def apply(self, change: Change, progress: Progress) -> None:
+        with connect(self._settings, self._uri) as database:
+            neo4j_writing.apply(database, change, self._settings.batch_size, progress)
+
+    def made_again(self, change: Change) -> dict[str, str]:
+        with connect(self._settings, self._uri) as database:
+            made = neo4j_writing.progress_of(database, change)[1]
+        return {rows.node_key(element, change.rows["nodes"][key][1] or {}): key for key, element in made.items()}
+
+    def tidy(self) -> None:
+        with connect(self._settings, self._uri) as database:
+            neo4j_writing.tidy(database)
+
+    def _with_elements(self, changed: dict[str, dict[str, tuple[Row | None, Row | None]]]) -> Change:
+        """A change names the elements that it touches, so that it can be finished without reading the graph again."""
+        marked = {
+            table: {key: (old and old | {ELEMENT: self._elements[table, key]}, new) for key, (old, new) in own.items()}
+            for table, own in changed.items()
+        }
+        ends = {new[end] for _, new in changed["edges"].values() if new for end in (START, END)}
+        known = {
+            key: ({ELEMENT: self._elements["nodes", key]}, None) for key in ends if ("nodes", key) in self._elements
+        }
+        return Change(secrets.token_hex(8), rows={**marked, "ends": dict(known)})
+
+
+def _said(row: Row) -> Row:
+    return {name: exact(value) for name, value in row["properties"]}
+
+
+def _plain(row: Row) -> Row:
+    return {name: plain(restored(value)) for name, value in rows.light(rows.properties(row)).items()}
+
+
+def _keys(nodes: dict[str, Row], ledger: Ledger) -> dict[str, str]:
+    """By element. A node that was merged away gets its old key when a split or the extractor makes it again."""
+    originals = (
+        pair for one in ledger.rewrites if one.table == "nodes" for pair in one.originals.items() if pair[0] != one.key
+    )
+    merged_away = {(rows.identity(node), *sorted(node[LABELS])): key for key, node in originals if rows.identity(node)}
+    known = {one.key for one in ledger.rewrites}
+    keys = {
+        element: ledger.keys.get(key, key) for element, node in nodes.items() for key in [rows.node_key(element, node)]
+    }
+    taken = set(keys.values())
+    for element, node in nodes.items() if merged_away else ():
+        former = merged_away.pop((rows.identity(node), *node[LABELS]), None) if keys[element] not in known else None
+        if former and former not in taken:
+            keys[element] = former
+    return keys

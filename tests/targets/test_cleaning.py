@@ -1,0 +1,205 @@
+"""The rules that every target of `clean` keeps."""
+
+import json
+import zlib
+
+import pytest
+
+from ontokeep import InputError, RefusedError
+from ontokeep.ontology_store import schema
+from tests.support import Keep
+from tests.targets import extractors
+from tests.targets.extractors import Chunk, vector
+
+NORVIK, VARIANT, IDA, OLE = "Norvik Limited", "Norvik Ltd.", "Ida Brandt", "Ole Sunde"
+FIRST = Chunk("c1", {NORVIK: "company", IDA: "person", OLE: "person"}, [(IDA, NORVIK), (OLE, NORVIK)])
+SECOND = Chunk("c2", {VARIANT: "company", IDA: "person", "X1": "gadget"}, [(IDA, VARIANT), (IDA, "X1")])
+LATER = Chunk("c3", {VARIANT: "company", "Eva Lind": "person"}, [("Eva Lind", VARIANT)])
+
+IN_NEO4J = ("Neo4j", "Graphiti", "LightRagInNeo4j")
+
+
+@pytest.fixture(params=["LightRag", "GraphRag", *(pytest.param(name, marks=pytest.mark.slow) for name in IN_NEO4J)])
+def tool(request, tmp_path):
+    place = request.getfixturevalue("neo4j") if request.param in IN_NEO4J else tmp_path / "graph"
+    tool = getattr(extractors, request.param)(place)
+    tool.add(FIRST)
+    tool.add(SECOND)
+    return tool
+
+
+@pytest.fixture
+def keep(tmp_path):
+    return Keep(tmp_path, neo4j={"batch_size": 1})
+
+
+def pair(*names):
+    return frozenset(names)
+
+
+def split(keep):
+    return keep.split(keep.entity(VARIANT)["id"], VARIANT)
+
+
+def test_a_merged_entity_keeps_its_best_connected_row_and_all_that_was_said(tool, keep):
+    (before, _), report = tool.graph(), keep.clean(tool.place)
+    nodes, weights = tool.graph()
+    assert (report.status, [(merge.into, merge.names) for merge in report.merges]) == ("applied", [(NORVIK, [VARIANT])])
+    assert nodes.pop(NORVIK) == ("company", {FIRST.said(NORVIK), SECOND.said(VARIANT)}, {"c1", "c2"})
+    assert nodes == {name: before[name] for name in (IDA, OLE, "X1")}
+    assert weights == {pair(IDA, NORVIK): 2, pair(OLE, NORVIK): 1, pair(IDA, "X1"): 1}
+    assert tool.vectors() == {name: vector(name) for name in (NORVIK, IDA, OLE, "X1")}
+    assert tool.dangling() == []
+
+
+def test_a_dry_run_and_a_refusal_change_nothing(tool, keep):
+    before, runs = tool.exact(), len(keep.runs())
+    assert keep.clean(tool.place, dry_run=True).merges[0].into == NORVIK
+    assert len(keep.runs()) == runs
+    assert keep.clean(tool.place, confirm=lambda plan: False).status == "planned"
+    assert tool.exact() == before
+
+
+def test_a_run_that_fails_its_gate_changes_nothing(tool, tmp_path):
+    Keep(tmp_path).clean(tool.place, confirm=lambda plan: False)
+    tool.add(LATER)
+    before, aliases = tool.exact(), [[IDA, OLE, "Eva Lind"]]
+    keep = Keep(tmp_path, None, None, gate={"least_regression": 1}, resolution={"aliases": aliases})
+    assert keep.clean(tool.place).status == "blocked"
+    assert tool.exact() == before
+
+
+def test_cleaning_a_clean_graph_changes_nothing(tool, keep):
+    keep.clean(tool.place)
+    cleaned = tool.exact()
+    assert [keep.clean(tool.place).status for _ in range(2)] == ["unchanged"] * 2
+    assert tool.exact() == cleaned
+
+
+@pytest.mark.parametrize("retype", [False, True])
+def test_an_undo_is_exact_and_the_next_clean_makes_the_change_again(tool, keep, retype):
+    before = tool.exact()
+    keep.clean(tool.place, retype=retype)
+    cleaned = tool.exact()
+    assert keep.undo_clean(tool.place).status == "undone"
+    assert tool.exact() == before
+    with pytest.raises(InputError, match="no change to undo"):
+        keep.undo_clean(tool.place)
+    keep.clean(tool.place, retype=retype)
+    assert tool.exact() == cleaned
+
+
+def test_types_change_only_when_asked_for_and_then_stay_so(tool, keep):
+    planned = {(one.old, one.new, one.applied) for one in keep.clean(tool.place).retypings}
+    assert planned == {("company", "Company", False), ("person", "Person", False)}
+    assert tool.graph()[0][IDA][0] == "person"
+    keep.clean(tool.place, retype=True)
+    tool.add(LATER)
+    keep.clean(tool.place)
+    types = {name: kind for name, (kind, *_) in tool.graph()[0].items()}
+    assert types == {NORVIK: "Company", IDA: "Person", OLE: "Person", "Eva Lind": "Person", "X1": "gadget"}
+    assert tool.dangling() == []
+
+
+def test_a_split_restores_what_the_extractor_wrote_and_its_undo_merges_again(tool, keep):
+    before, vectors = tool.graph(), tool.vectors()
+    keep.clean(tool.place)
+    cleaned, run = tool.graph(), split(keep)
+    assert keep.clean(tool.place).splits == [VARIANT]
+    assert (tool.graph(), tool.vectors(), tool.dangling()) == (before, vectors, [])
+    keep.undo_review(run.run)
+    keep.clean(tool.place)
+    assert tool.graph() == cleaned
+
+
+def test_after_additions_only_the_new_part_changes_and_an_old_merge_can_be_split(tool, keep):
+    keep.clean(tool.place)
+    nodes, weights = tool.graph()
+    tool.add(LATER)
+    tool.add(Chunk("c4", {NORVIK: "company", IDA: "person"}, [(IDA, NORVIK)]))
+    keep.clean(tool.place)
+    after, new_weights = tool.graph()
+    assert (after[NORVIK][2], after[OLE], VARIANT in after) == ({"c1", "c2", "c3", "c4"}, nodes[OLE], False)
+    assert new_weights == weights | {pair(IDA, NORVIK): 3, pair("Eva Lind", NORVIK): 1}
+    assert (tool.dangling(), keep.clean(tool.place).status) == ([], "unchanged")
+
+    split(keep)
+    keep.clean(tool.place)
+    after, new_weights = tool.graph()
+    assert after[VARIANT][1:] == ({SECOND.said(VARIANT), LATER.said(VARIANT)}, {"c2", "c3"})
+    assert after[NORVIK][2] == {"c1", "c4"}
+    assert [new_weights[one] for one in (pair(IDA, NORVIK), pair(IDA, VARIANT), pair("Eva Lind", VARIANT))] == [2, 1, 1]
+    assert tool.dangling() == []
+
+
+def test_another_writers_work_is_never_overwritten(tool, keep):
+    def write_meanwhile(plan):
+        tool.add(LATER)
+        seen.append(tool.exact())
+        return True
+
+    seen = []
+    with pytest.raises(RefusedError, match=r"another writer has changed .* since the plan was made"):
+        keep.clean(tool.place, confirm=write_meanwhile)
+    assert tool.exact() == seen[0]
+    keep.clean(tool.place)
+    tool.add(Chunk("c4", {OLE: "person", "X1": "gadget"}, [(OLE, "X1")]))
+    before = tool.exact()
+    with pytest.raises(RefusedError, match=r"another writer has changed .* since it was cleaned"):
+        keep.undo_clean(tool.place)
+    assert tool.exact() == before
+
+
+class KilledError(BaseException):
+    pass
+
+
+def killed_after(step):
+    def progress(done, total):
+        if done >= step:
+            raise KilledError
+
+    return progress
+
+
+@pytest.mark.parametrize("step", [1, 2, 3])
+def test_the_same_command_finishes_what_was_cut_off(tool, keep, step):
+    before = tool.exact()
+    with pytest.raises(KilledError):
+        keep.clean(tool.place, progress=killed_after(step))
+    assert "cut off" in keep.clean(tool.place).notes[0]
+    assert (tool.graph()[1][pair(IDA, NORVIK)], VARIANT in tool.graph()[0], tool.dangling()) == (2, False, [])
+    with pytest.raises(KilledError):
+        keep.undo_clean(tool.place, progress=killed_after(step))
+    assert keep.undo_clean(tool.place).status == "undone"
+    assert tool.exact() == before
+
+
+def test_an_undo_is_kept_for_a_stated_time_and_a_split_needs_none(tool, tmp_path):
+    before = tool.graph()
+    Keep(tmp_path).clean(tool.place)
+    keep = Keep(tmp_path, ontology=None, clean={"undo_days": 0})
+    with pytest.raises(InputError, match="no change to undo"):
+        keep.undo_clean(tool.place)
+    split(keep)
+    keep.clean(tool.place)
+    assert tool.graph() == before
+
+
+def test_an_erasure_reaches_what_is_saved(tool, keep):
+    def saved():
+        with keep._store._backend.transaction("journal", write=False) as connection:
+            return b"".join(zlib.decompress(row.value) for row in connection.execute(schema.saved.select()))
+
+    keep.clean(tool.place)
+    assert b"Norvik" in saved()
+    keep.erase(entity=keep.entity(NORVIK)["id"], reason="asked")
+    assert b"Norvik" not in saved()
+
+
+def test_the_command_shows_a_plan_and_needs_a_yes(tool, keep, command):
+    before, asked = tool.exact(), command("clean", tool.place)
+    assert (asked.returncode, tool.exact()) == (1, before)
+    assert f"{NORVIK} <- {VARIANT}" in asked.stdout
+    assert json.loads(command("clean", tool.place, "--yes", "--json").stdout)["status"] == "applied"
+    assert (command("clean", tool.place, "--undo", "--yes").returncode, tool.exact()) == (0, before)
