@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from ontokeep.graph import Graph, outcomes
 from ontokeep.model import ids
 from ontokeep.model.ontology import ROOT
-from ontokeep.model.records import Batch
+from ontokeep.model.records import Batch, Node
 from ontokeep.readers.values import as_name, as_texts, plain
 
 Key = TypeVar("Key")
@@ -36,7 +36,7 @@ class Governed:
         types, mentions = graph.entities.types_of(known), graph.nodes_of(known)
         # A writer finds a node by its name, so that must not change when a better spelling turns up.
         self._named = {
-            entity: (nodes[min(nodes)].name, graph.taxonomy.most_specific(types[entity] or (ROOT,)))
+            entity: (_first_name(nodes), graph.taxonomy.most_specific(types[entity] or (ROOT,)))
             for entity, nodes in mentions.items()
         }
         self._nodes: dict[str, dict[tuple[str, ...], set[int | None]]] = defaultdict(lambda: defaultdict(set))
@@ -83,3 +83,7 @@ class Kind:
 def save_json(values: Iterable[Any], path: Path) -> list[Path]:
     path.write_text(json.dumps(list(values), default=plain), encoding="utf-8")
     return [path]
+
+
+def _first_name(nodes: Mapping[int, Node]) -> str:
+    return nodes[min(nodes, key=lambda record: (not nodes[record].master, record))].name
