@@ -96,11 +96,14 @@ def read_batch(
 ) -> Input:
     from ontokeep import readers
 
-    options = read_options(runner, format, mapping)
-    if runner.store.exists():
+    def names() -> dict[str, str]:
+        if not runner.store.exists():
+            return {}
         with runner.store.read() as view:
-            options = replace(options, names=names_by_iri(view.taxonomy.ontology))
-    return Input(runner.step("read", lambda: readers.read(paths, options, runner.settings.neo4j, runner.workers)))
+            return names_by_iri(view.taxonomy.ontology)
+
+    options, neo4j = read_options(runner, format, mapping), runner.settings.neo4j
+    return Input(runner.step("read", lambda: readers.read(paths, options, neo4j, runner.workers, names)))
 
 
 def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from ontokeep.graph import Graph
 from ontokeep.model.decisions.ontology import Retyping
-from ontokeep.model.records import Node
+from ontokeep.model.records import Node, mark
 from ontokeep.ontology_store import Writer
 
 
 def as_retyped(store: Writer, nodes: Mapping[int, Node]) -> Mapping[int, Node]:
     if not nodes or not (decisions := store.decisions.standing(Retyping)):
         return nodes
-    types = {
-        record: decisions[number].types for number, own in Graph(store).anchored(decisions).items() for record in own
+    types = {anchor.mark: one.types for one in decisions.values() for anchor in one.anchors}
+    return {
+        record: node if (own := types.get(mark(node))) is None else replace(node, types=own)
+        for record, node in nodes.items()
     }
-    return {record: replace(node, types=types[record]) if record in types else node for record, node in nodes.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ontokeep.governance.edits import Kind
+from ontokeep.governance.absorbing import Kind
 from ontokeep.model.limits import LIMITS, Cardinality, is_tighter
 from ontokeep.model.ontology import ROOT, Element, EntityType, Ontology, Property, Relation
 from ontokeep.model.runs import OntologyChange

@@ -1,21 +1,17 @@
 """A person's edits of the ontology. Old names keep resolving, and each edit is one patch."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from ontokeep.governance.absorbing import absorbed_relation, absorbed_type, distinct, subproperties_moved, with_names
 from ontokeep.governance.draft import Draft
-from ontokeep.governance.limits import with_limits
 from ontokeep.governance.validator import parent_fault
-from ontokeep.governance.vocabulary import Vocabulary, inverse_spellings
+from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import names
 from ontokeep.model.decisions.ontology import Edit
 from ontokeep.model.errors import InputError, did_you_mean
-from ontokeep.model.iris import identity
 from ontokeep.model.ontology import RELATED_TO, ROOT, Element, EntityType, Property, Relation
 from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
-
-Kind = TypeVar("Kind", bound=Element)
 
 
 class Target(NamedTuple):
@@ -70,7 +66,7 @@ def rename(draft: Draft, name: str, new_name: str) -> Edit:
     target = editable(draft, name)
     new_name = new_name.removeprefix(f"{target.owner.name}.") if target.own else new_name
     _refuse_if_taken(draft, target, new_name, "Use `ontokeep ontology merge` to make them one.")
-    aliases = _distinct((*target.element.aliases, target.element.name), but=new_name)
+    aliases = distinct((*target.element.aliases, target.element.name), but=new_name)
     patch = _replace(draft, target, target.element.model_copy(update={"name": new_name, "aliases": aliases}))
     return _edit(f"rename {target.kind} {target.title} to {new_name}", patch)
 
@@ -79,7 +75,7 @@ def alias(draft: Draft, name: str, other_name: str, *, inverse: bool = False) ->
     target = require(name, draft.taxonomy, "relation" if inverse else None)
     _refuse_if_taken(draft, target, other_name, "Use `ontokeep ontology merge` to make them one.")
     field = "inverse_aliases" if inverse else "aliases"
-    spellings = _distinct((*getattr(target.element, field), other_name), but=target.element.name)
+    spellings = distinct((*getattr(target.element, field), other_name), but=target.element.name)
     patch = _replace(draft, target, target.element.model_copy(update={field: spellings}))
     return _edit(f"alias {other_name} to {'the inverse of ' if inverse else ''}{target.kind} {target.title}", patch)
 
@@ -130,74 +126,6 @@ def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> 
     return _edit(f"merge {gone.kind} {gone.title} into {kept.title}", patch)
 
 
-def with_names(kept: Kind, gone: Element) -> Kind:
-    aliases = _distinct((*kept.aliases, *gone.spellings()), but=kept.name)
-    return _with_iris(kept, gone).model_copy(update={"aliases": aliases})
-
-
-def _with_iris(kept: Kind, gone: Element) -> Kind:
-    """Both IRIs go on meaning it."""
-    iri = kept.iri or gone.iri
-    others = (*kept.equivalent_to, *gone.equivalent_to, *filter(None, [gone.iri]))
-    own = {identity(iri or ""), kept.name, gone.name}
-    return kept.model_copy(
-        update={"iri": iri, "equivalent_to": tuple(dict.fromkeys(o for o in others if identity(o) not in own))}
-    )
-
-
-def with_properties(kept: tuple[Property, ...], gone: Iterable[Property]) -> tuple[Property, ...]:
-    """Both sets of properties. Of twins, the kept one stands and answers to both names."""
-    merged = {own.name: own for own in kept}
-    by_key = {names.noun_key(own.name): own.name for own in kept}
-    for own in gone:
-        twin = (
-            own.name
-            if own.name in merged
-            else by_key.get(names.noun_key(own.name))
-            if own.origin == "promoted"
-            else None
-        )
-        merged[twin or own.name] = with_limits(with_names(merged[twin], own), own) if twin else own
-    return tuple(merged.values())
-
-
-def absorbed_type(kept: EntityType, gone: EntityType, taxonomy: Taxonomy) -> EntityType:
-    both = (kept.name, gone.name)
-    return with_names(kept, gone).model_copy(
-        update={
-            "parents": gone.parents if kept.name != gone.name and taxonomy.is_a(*both) else kept.parents,
-            "properties": with_properties(kept.properties, gone.properties),
-            "disjoint_with": tuple(n for n in dict.fromkeys(kept.disjoint_with + gone.disjoint_with) if n not in both),
-            "overlaps_with": tuple(n for n in dict.fromkeys(kept.overlaps_with + gone.overlaps_with) if n not in both),
-            "keys": tuple(dict.fromkeys(kept.keys + gone.keys)),
-        }
-    )
-
-
-def absorbed_relation(kept: Relation, gone: Relation, inverse: bool) -> Relation:
-    same, opposite = gone.spellings(), inverse_spellings(gone)
-    pairs = tuple((head, tail) for tail, head in gone.endpoints) if inverse else gone.endpoints
-    parents = (*kept.subproperty_of, *(() if inverse else gone.subproperty_of))
-    return (kept if inverse else _with_iris(kept, gone)).model_copy(
-        update={
-            "subproperty_of": tuple(name for name in _distinct(parents, but=kept.name) if name != gone.name),
-            "cardinalities": tuple(dict.fromkeys(kept.cardinalities + (() if inverse else gone.cardinalities))),
-            **{
-                trait: getattr(kept, trait) or getattr(gone, trait)
-                for trait in ("transitive", "irreflexive", "acyclic")
-            },
-            "aliases": _distinct((*kept.aliases, *(opposite if inverse else same)), but=kept.name),
-            "inverse_aliases": _distinct((*kept.inverse_aliases, *(same if inverse else opposite)), but=kept.name),
-            "endpoints": tuple(dict.fromkeys(kept.endpoints + pairs)) if kept.endpoints and pairs else (),
-            "properties": with_properties(kept.properties, gone.properties),
-        }
-    )
-
-
-def _distinct(spellings: Iterable[str], but: str) -> tuple[str, ...]:
-    return tuple(spelling for spelling in dict.fromkeys(spellings) if spelling != but)
-
-
 def editable(draft: Draft, name: str, kind: str | None = None) -> Target:
     if name in (ROOT, RELATED_TO):
         raise InputError(f"{name} is built in, and cannot be changed so")
@@ -222,16 +150,6 @@ def _replace(draft: Draft, target: Target, new: Element) -> Patch:
     if isinstance(new, Relation):
         return draft.change(*subproperties_moved(draft, target.owner.name, new.name), new, remove=[target.owner])
     return draft.change(new, remove=[target.owner], moved={target.owner.name: new.name})
-
-
-def subproperties_moved(draft: Draft, old: str, new: str | None) -> list[Relation]:
-    """The subproperties of a relation that goes, under the one that takes its place."""
-    return [
-        one.model_copy(update={"subproperty_of": _distinct(filter(None, parents), but=one.name)})
-        for one in draft.relations.values()
-        if old in one.subproperty_of and one.name != old
-        for parents in [[new if name == old else name for name in one.subproperty_of]]
-    ]
 
 
 def _edit(subject: str, patch: Patch) -> Edit:

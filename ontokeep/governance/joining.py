@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ontokeep.governance import edits
+from ontokeep.governance import absorbing
 from ontokeep.governance.draft import Draft, patch_between
 from ontokeep.governance.limits import with_limits
 from ontokeep.governance.validator import parent_fault, sameness_fault
@@ -53,15 +53,15 @@ def join(draft: Draft, mapping: Mapping, pair: tuple[Element, Element]) -> Patch
         _join_properties(draft, one, other)
     elif mapping.kind == "relation" and mapping.predicate_id == SAME:
         kept, gone = draft.relations[one.name], draft.relations[other.name]
-        under = edits.subproperties_moved(draft, gone.name, kept.name)
-        draft.change(*under, edits.absorbed_relation(kept, gone, inverse=False), remove=[gone])
+        under = absorbing.subproperties_moved(draft, gone.name, kept.name)
+        draft.change(*under, absorbing.absorbed_relation(kept, gone, inverse=False), remove=[gone])
     elif mapping.kind == "relation":
         child = draft.relations[one.name]
         draft.change(child.model_copy(update={"subproperty_of": (*child.subproperty_of, other.name)}))
     elif mapping.predicate_id == SAME:
         first, second, moved = draft.types[one.name], draft.types[other.name], {other.name: one.name}
         parents = _parents(draft.taxonomy, one, *first.parents, *second.parents)
-        merged = edits.absorbed_type(first, second, draft.taxonomy).model_copy(update={"parents": parents})
+        merged = absorbing.absorbed_type(first, second, draft.taxonomy).model_copy(update={"parents": parents})
         draft.change(merged, remove=[second], moved=moved)
     else:
         narrower = draft.types[one.name]
@@ -85,6 +85,6 @@ def _join_properties(draft: Draft, kept: Property, gone: Property) -> None:
         properties = {own.name: own for own in owner.properties}
         if old := properties.pop(gone.name, None):
             renamed = old.model_copy(update={"name": kept.name, "iri": kept.iri})
-            properties[kept.name] = with_limits(edits.with_names(properties.get(kept.name, renamed), old), old)
+            properties[kept.name] = with_limits(absorbing.with_names(properties.get(kept.name, renamed), old), old)
             changed.append(owner.model_copy(update={"properties": tuple(properties.values())}))
     draft.change(*changed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ontokeep.governance import edits
+from ontokeep.governance import absorbing
 from ontokeep.governance.draft import Draft, Kind, patch_between
 from ontokeep.governance.limits import with_limits
 from ontokeep.governance.versions import Schema
@@ -126,12 +126,12 @@ def _overlaid_type(new: EntityType, current: EntityType, taxonomy: Taxonomy) -> 
         or tuple(p for p in second.parents if p != first.name)
         or first.parents
     )
-    return _with_texts(edits.absorbed_type(first, second, taxonomy), second).model_copy(update={"parents": parents})
+    return _with_texts(absorbing.absorbed_type(first, second, taxonomy), second).model_copy(update={"parents": parents})
 
 
 def _overlaid_relation(new: Relation, current: Relation, inverse: bool) -> Relation:
     first, second = _ranked(new, current)
-    return _with_texts(edits.absorbed_relation(first, second, inverse), second)
+    return _with_texts(absorbing.absorbed_relation(first, second, inverse), second)
 
 
 def _with_texts(kept: Kind, other: Kind) -> Kind:
@@ -150,7 +150,7 @@ def _adopt_properties(draft: Draft, current: Mapping[str, Owner], declared: Sequ
                 *(p for p in now.properties if p.name not in earned),
                 *(p for p in owner.properties if p.name in earned),
             ]
-            properties = edits.with_properties(tuple(stated), promoted)
+            properties = absorbing.with_properties(tuple(stated), promoted)
             if sorted(properties, key=lambda own: own.name) != sorted(now.properties, key=lambda own: own.name):
                 changed.append(now.model_copy(update={"properties": properties}))
     draft.change(*changed)

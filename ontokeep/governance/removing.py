@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from ontokeep.governance import edits
+from ontokeep.governance import absorbing, edits
 from ontokeep.governance.candidates import candidate_key
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.vocabulary import Vocabulary
@@ -32,13 +32,13 @@ def remove(draft: Draft, name: str) -> tuple[Removal, list[Rejection]]:
         patch = draft.change(owner.model_copy(update=fields))
     elif isinstance(owner, EntityType):
         children = [
-            child.model_copy(update={"properties": edits.with_properties(child.properties, owner.properties)})
+            child.model_copy(update={"properties": absorbing.with_properties(child.properties, owner.properties)})
             for child in draft.types.values()
             if owner.name in child.parents
         ]
         patch = draft.change(*children, remove=[owner])
     else:
-        patch = draft.change(*edits.subproperties_moved(draft, owner.name, None), remove=[owner])
+        patch = draft.change(*absorbing.subproperties_moved(draft, owner.name, None), remove=[owner])
     first, *others = topics.values()
     rejections = [Rejection(topic=topic, stance="rejected", reason=f"{target.title} was removed") for topic in others]
     return Removal(topic=first, stance="rejected", reason="a person's edit", patch=patch), rejections

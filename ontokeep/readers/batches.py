@@ -1,7 +1,8 @@
 """Reads files, folders and databases into one batch."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ontokeep.model.errors import InputError, did_you_mean
@@ -22,19 +23,23 @@ _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _FILES_NAMED = 3
 _FOR_PROSE = "To extract a graph from text, name a language model in the setting llm.model."
 
+Names = Callable[[], Mapping[str, str]]
+"""Gives `ReadOptions.names`. It is called only for RDF, since it reads the ontology."""
+
 
 def read(
     sources: Sequence[str | Path],
     options: ReadOptions = _DEFAULTS,
     neo4j: Neo4jSettings | None = None,
     workers: Workers = HERE,
+    iri_names: Names = dict,
 ) -> Batch:
     """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing."""
     if options.format not in (None, *FORMATS):
         remedy = f"{did_you_mean(options.format or '', FORMATS)} The formats are {', '.join(FORMATS)}."
         raise InputError(f"there is no format '{options.format}'", remedy=remedy)
     reading = Reading(options)
-    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading, workers)
+    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading, workers, iri_names)
     for uri in dict.fromkeys(filter(is_neo4j_uri, sources)):
         nodes, edges = len(reading.batch.nodes), len(reading.batch.edges)
         name = neo4j_live.read(uri, reading, neo4j)
@@ -45,14 +50,17 @@ def read(
     return reading.batch
 
 
-def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers) -> None:
+def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_names: Names) -> None:
     options, files = reading.options, gather(paths)
     formats = detect_formats(files, reading)
     for file in files:
         if file.named and file not in formats:
             raise _unrecognised(file, options)
     done: set[InputFile] = set()
-    for group, own, error in read_outputs(list(outputs_of(files, formats, reading)), options, workers):
+    outputs = list(outputs_of(files, formats, reading))
+    if any(form.name == "rdf" for form, _ in outputs):
+        options = replace(options, names=iri_names())
+    for group, own, error in read_outputs(outputs, options, workers):
         reading.take(own)
         if error is None:
             done.update(group)

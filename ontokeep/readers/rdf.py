@@ -78,7 +78,7 @@ def _collect(file: InputFile, reading: Reading) -> tuple[dict[str, _Resource], _
         elif isinstance(value, Literal):
             is_foreign = (value.language or "en").partition("-")[0] != "en"
             literal = (is_foreign, value.value, _local_name(value.datatype.value))
-            resource.literals[unquote(_name(predicate.value, reading))].add(literal)
+            resource.literals[_property_name(predicate.value, reading)].add(literal)
         else:
             resources[key_of(value)].graphs.update(graphs)
             links[key_of(subject), predicate.value, key_of(value)].update(graphs)
@@ -135,6 +135,14 @@ def _node(place: Place, key: str, resource: _Resource, reading: Reading) -> Draf
 
 def _name(iri: str, reading: Reading) -> str:
     return reading.options.names.get(identity(iri)) or _local_name(iri)
+
+
+def _property_name(iri: str, reading: Reading) -> str:
+    """One that may hold the node's name or its prose is known by its local name, whichever vocabulary it is from."""
+    options, local = reading.options, _local_name(iri)
+    if identity(iri) in options.names and fold(local) not in map(fold, (*options.name_keys, *_USUAL["context"])):
+        return options.names[identity(iri)]
+    return unquote(local)
 
 
 def _local_name(iri: str) -> str:

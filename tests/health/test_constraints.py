@@ -232,12 +232,22 @@ def test_bad_shapes_are_bad_input(shaped, text, cause):
 
 def test_rdf_data_is_typed_by_iri(tmp_path):
     head = "@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix crm: <http://x/crm#> . "
+    name = "{}:name a owl:DatatypeProperty ."
     head += "@prefix ledger: <http://x/ledger#> . "
     keep = Keep(tmp_path, ontology=None)
-    keep.init(keep.file(head + "crm:Account a owl:Class . crm:of a owl:ObjectProperty .", "a.ttl"))
-    keep.import_schemas(keep.file(head + "ledger:Account a owl:Class . ledger:of a owl:ObjectProperty .", "b.ttl"))
+    keep.init(
+        keep.file(head + "crm:Account a owl:Class . crm:of a owl:ObjectProperty . " + name.format("crm"), "a.ttl")
+    )
+    keep.import_schemas(
+        keep.file(
+            head + "ledger:Account a owl:Class . ledger:of a owl:ObjectProperty . " + name.format("ledger"), "b.ttl"
+        )
+    )
     keep.ingest(
-        keep.file(head + "crm:Norvik a crm:Account . crm:Cash a ledger:Account ; ledger:of crm:Norvik .", "data.ttl")
+        keep.file(
+            head + 'crm:Norvik a crm:Account . crm:c a ledger:Account ; ledger:name "Cash" ; ledger:of crm:Norvik .',
+            "data.ttl",
+        )
     )
     assert {row["name"]: row["type"] for row in keep.rows("entity")} == {"Norvik": "Account", "Cash": "ledger_Account"}
     assert keep.facts() == [("Cash", "ledger_of", "Norvik", None, None)]
