@@ -9,7 +9,7 @@ from ontokeep.graph.decisions import records_ever
 from ontokeep.graph.opening import keys_of
 from ontokeep.model.decisions.entities import Merge
 from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.profiles import Spelling, combined, display_name, fair_types
+from ontokeep.model.profiles import Spelling, combined, display_name, fair_types, spelling_of
 from ontokeep.model.records import Node, mark
 from ontokeep.model.stored import Entity, Membership, Redirect
 from ontokeep.model.taxonomy import Taxonomy
@@ -40,7 +40,9 @@ def rebuild(store: Writer, members: Mapping[int, Sequence[Member]]) -> Touched:
     old = store.entities.get(members)
     new = [
         entity_of_spellings(
-            store.taxonomy, entity, combined(Spelling(m.node.name, m.types, 1, [m.record], m.node.master) for m in own)
+            store.taxonomy,
+            entity,
+            combined(spelling_of(m.record, m.node, m.types) for m in own),
         )
         for entity, own in members.items()
         if own

@@ -12,7 +12,7 @@ from ontokeep.erasure.evidence import purge_evidence
 from ontokeep.erasure.plan import Plan
 from ontokeep.erasure.spans import at, rederived
 from ontokeep.model.claims import Claim, Fact
-from ontokeep.model.profiles import Spelling, combined, display_name
+from ontokeep.model.profiles import combined, display_name, spelling_of
 from ontokeep.model.records import Node
 from ontokeep.model.stored import (
     Entity,
@@ -85,12 +85,12 @@ def _mend_entities(store: Writer, entities: set[int], taxonomy: Taxonomy) -> set
     """Returns those of which nothing is left."""
     mentions = store.mentions.by_entity.history(entities)
     records = store.records.by_id.history({version.value.record for version in mentions})
-    names = {v.value.id: v.value.body.name for v in records if isinstance(v.value.body, Node)}
+    nodes = {v.value.id: v.value.body for v in records if isinstance(v.value.body, Node)}
     mentions_of = _grouped(mentions, lambda mention: mention.entity)
 
     def derive(entity: int, run: int) -> Entity | None:
         own = sorted(at(mentions_of[entity], run), key=lambda mention: mention.record)
-        spellings = combined(Spelling(names[m.record], m.types, 1, [m.record]) for m in own)
+        spellings = combined(spelling_of(m.record, nodes[m.record], m.types) for m in own)
         types = taxonomy.leaves(name for spelling in spellings for name in spelling.types)
         return Entity(entity, types, display_name(spellings), spellings) if own else None
 

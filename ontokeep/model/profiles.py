@@ -8,12 +8,13 @@ from itertools import zip_longest
 import msgspec
 
 from ontokeep.model.entity_names import folded
+from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
 
 _RECORDS_PER_SPELLING, _MOST_EXEMPLARS = 3, 16
 _FAIR_SHARE = 0.2
 _WIDELY_USED = 0.2
-"""Of the mentions of the commonest name."""
+"""Of the uses of the commonest name."""
 _WORD = re.compile(r"\w+")
 _DRESS = frozenset({"the", "a", "an", "mr", "mrs", "ms", "dr", "prof"})
 _ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
@@ -28,8 +29,14 @@ class Spelling(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
     count: int
     records: list[int]
     """The first few of them."""
+    passages: int = 0
+    """How many passages an extractor summed up in them, where it says so."""
     master: bool = False
     """A master source spells it so."""
+
+
+def spelling_of(record: int, node: Node, types: Types) -> Spelling:
+    return Spelling(node.name, types, 1, [record], len(node.chunks), node.master)
 
 
 def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
@@ -41,6 +48,7 @@ def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
             by_form[spelling.name, spelling.types] = Spelling(*msgspec.structs.astuple(spelling))
         else:
             known.count += spelling.count
+            known.passages += spelling.passages
             known.master |= spelling.master
             known.records = sorted(known.records + spelling.records)[:_RECORDS_PER_SPELLING]
     return sorted(by_form.values(), key=lambda spelling: spelling.records[0])
@@ -65,7 +73,7 @@ def display_name(spellings: list[Spelling]) -> str:
         return spellings[0].name
     counts: dict[str, int] = {}
     for spelling in spellings:
-        counts[spelling.name] = counts.get(spelling.name, 0) + spelling.count
+        counts[spelling.name] = counts.get(spelling.name, 0) + max(spelling.count, spelling.passages)
     words = {name: frozenset(_WORD.findall(folded(name))) - _DRESS for name in counts}
     uses = Counter[frozenset[str]]()
     for name, count in counts.items():

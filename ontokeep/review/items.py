@@ -46,11 +46,13 @@ def _with_lessons(graph: Graph, items: Iterator[Item]) -> Iterator[Item]:
     """The top of the queue is ordered anew by what people's answers have taught."""
     weights = learnt_weights(graph)
     top = list(islice(items, _REORDERED)) if weights.learnt else []
-    for at, item in enumerate(top):
-        if isinstance(question := item.question, MergeQuestion):
-            score = rescored(Match(0, 0, question.score, question.signals), weights)
-            top[at] = Item(item.id, item.gain * score / question.score, question)
-    return chain(sorted(top, key=_rank), items)
+
+    def rank(item: Item) -> tuple[float, int]:
+        if not isinstance(question := item.question, MergeQuestion):
+            return _rank(item)
+        return -item.gain * rescored(Match(0, 0, question.score, question.signals), weights) / question.score, item.id
+
+    return chain(sorted(top, key=rank), items)
 
 
 def with_its_gain(graph: Graph, item: Item) -> Item:

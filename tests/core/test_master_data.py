@@ -175,26 +175,27 @@ def test_a_flip_to_a_disjoint_type_is_another_thing(keep):
     assert len(night(keep, "Ship", "A ferry.")) == 2
 
 
-def test_answers_teach_the_resolver_and_an_undo_takes_the_lesson_back(keep):
-    def feed(*people):
-        keep.feed(*(node(name, "Person", name) for full in people for name in (full, full.split()[1])))
-        return len(keep.show(people[0].split()[1])[0]["mentions"])
+PEOPLE = "Ida Brandt, Tor Aasen, Liv Solberg, Per Vestby, Eva Haugen, Nils Lunde, Gro Myhre, Jon Tangen, Siv Dahl"
 
-    feed(
-        "Ida Brandt",
-        "Tor Aasen",
-        "Liv Solberg",
-        "Per Vestby",
-        "Eva Haugen",
-        "Nils Lunde",
-        "Gro Myhre",
-        "Jon Tangen",
-        "Siv Dahl",
-        "Ola Moen",
-    )
-    *answered, left = keep.review_items()
-    run = keep.accept(*(item["id"] for item in answered))
-    assert keep.review_items()[0]["gain"] > left["gain"]
-    assert feed("Olaf Quist") == 2
+
+def meet(keep, people):
+    """Each person comes with a bare surname from another source. Returns how many entities the first makes."""
+    names = [name for full in people.split(", ") for name in (full, full.split()[1])]
+    keep.feed(*(node(name, "Person", name) for name in names))
+    return len({keep.show(name)[0]["id"] for name in names[:2]})
+
+
+def test_answers_teach_the_resolver_and_an_undo_takes_the_lesson_back(keep):
+    meet(keep, PEOPLE)
+    run = keep.accept(*(item["id"] for item in keep.review_items()))
+    assert meet(keep, "Olaf Quist") == 1
     keep.undo_review(run.run)
-    assert feed("Sven Ryen") == 1
+    assert meet(keep, "Sven Ryen") == 2
+
+
+def test_rejections_move_the_like_questions_down_the_queue(keep):
+    meet(keep, PEOPLE)
+    keep.feed(node("Tesekeda", "Customer", "a"), node("Tesekedo", "Customer", "b"))
+    *answered, surname, firm = (item["id"] for item in keep.review_items())
+    keep.reject(*answered)
+    assert [item["id"] for item in keep.review_items()] == [firm, surname]

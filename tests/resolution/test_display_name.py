@@ -17,3 +17,8 @@ CASES = {
 def test_the_fullest_name_that_is_widely_used(shown, counts):
     spellings = [Spelling(name, (), count, [at]) for at, (name, count) in enumerate(counts.items())]
     assert display_name(spellings) == display_name(spellings[::-1]) == shown
+
+
+def test_a_node_that_sums_up_many_passages_is_widely_used():
+    spellings = [Spelling("BILL AASEN", (), 1, [1], passages=9), Spelling("WILLIAM AASEN", (), 1, [2], passages=1)]
+    assert display_name(spellings) == "BILL AASEN"

@@ -95,7 +95,8 @@ def _keep(
             spare.discard(number)
         number = number or store.new_ids(store.entities)[0]
         spellings = [
-            Spelling(mentions[r].name, mentions[r].types, 1, [r], mentions[r].master) for r in cluster.mentions
+            Spelling(m.name, m.types, 1, [m.id], len(m.chunks), m.master)
+            for m in map(mentions.__getitem__, cluster.mentions)
         ]
         spellings = combined([*known[number].spellings, *spellings] if number in known else spellings)
         entities.append(membership.entity_of_spellings(store.taxonomy, number, spellings))

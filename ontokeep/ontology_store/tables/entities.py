@@ -58,7 +58,7 @@ class Entities(Table[Entity]):
 
     def mastered(self, since: int | None) -> list[Entity]:
         """The entities that have a row of a master source. Such a spelling ends in `true`."""
-        found = self.fetch(self.select(self._since(since), self.c.spellings.contains("],true]")))
+        found = self.fetch(self.select(self._since(since), self.c.spellings.contains(",true]")))
         return [one for one in found if any(spelling.master for spelling in one.spellings)]
 
     def orphans(self) -> list[Entity]:
