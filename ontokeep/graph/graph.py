@@ -149,7 +149,9 @@ class Graph(View):
 
         def value(name: str, rivals: Sequence[FactDetails]) -> object:
             first = shown(name, rivals)
-            own = self.taxonomy.properties(entity.types).get(name) if len(rivals) > 1 else None
+            own = (
+                self.taxonomy.properties(entity.types).get(name) if len(rivals) > 1 and first.value[0] == "[" else None
+            )
             if own and own.many and first.value != self.choice(entity, name):
                 masters = [one for one in rivals if any(node.master for node in one.records)]
                 return joined_lists(first, [one.fact for one in masters or rivals])

@@ -40,12 +40,13 @@ class Limits(Strict):
     @property
     def has_limits(self) -> bool:
         """Quick, since admission asks for every value. A limit that was never given is not set."""
-        return not self.__pydantic_fields_set__.isdisjoint(LIMITS)
+        return not self.__pydantic_fields_set__.isdisjoint(_LIMIT_NAMES)
 
 
 LOWER_LIMITS = ("minimum", "exclusive_minimum", "min_length", "min_count")
 UPPER_LIMITS = ("maximum", "exclusive_maximum", "max_length", "max_count")
 LIMITS = ("pattern", *LOWER_LIMITS, *UPPER_LIMITS)
+_LIMIT_NAMES = frozenset(LIMITS)
 
 
 class Cardinality(Strict):
