@@ -2,20 +2,19 @@
 
     python benchmarks/retrieval.py STORE QUESTIONS
 
-QUESTIONS is a file for `ontokeep evaluate --retrieval`.
+QUESTIONS is a file for `ontokeep evaluate --retrieval`. Both go by names alone, with no embeddings.
 """
 
 import sys
 from statistics import fmean
 
-from ontokeep import Ontokeep
+from ontokeep import Ontokeep, Settings
 from ontokeep.graph.retrieval import TOPS
 from ontokeep.query.scoring import interval
 
 
 def main(store: str, questions: str) -> None:
-    keep = Ontokeep(store)
-    keep.index()
+    keep = Ontokeep(store, Settings.model_validate({"embeddings": {"enabled": False}}))
     scored = keep.evaluate_retrieval(questions)
     recalls = [
         fmean(len(set(one["sources"]) & set(found[:top])) / len(set(one["sources"])) for top in TOPS)

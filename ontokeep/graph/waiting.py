@@ -41,9 +41,13 @@ def with_floors(view: View, found: Sequence[Candidate], unstored: Counter[str] |
 
 
 def refused_relations(view: View, said: Mapping[int, Stance]) -> list[str]:
-    """The names of the relations that stand rejected."""
-    topics = [one.topic for one in view.decisions.standing(Rejection, Undo).values() if one.topic]
-    return [topic.title for topic in topics if topic.kind == "relation" and said[topic.key] == "rejected"]
+    """The names of the relations that stand rejected, in all the spellings that the person was shown."""
+    return [
+        name
+        for one in view.decisions.standing(Rejection, Undo).values()
+        if one.topic and one.topic.kind == "relation" and said[one.topic.key] == "rejected"
+        for name in (one.topic.title, *(one.tally.spellings if isinstance(one, Rejection) else ()))
+    ]
 
 
 def stances(view: View, vocabulary: Vocabulary) -> dict[int, Stance]:

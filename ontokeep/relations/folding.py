@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ontokeep.model import names
 from ontokeep.model.ontology import RELATED_TO, Relation
 from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.model.verbs import lemma
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import sense
 from ontokeep.relations.wording import PREPOSITIONS, wording
@@ -87,7 +88,7 @@ def close_relations(
             relation.name
             for relation in relations
             if relation.name != RELATED_TO
-            and wording(phrase.name)[2:] == wording(relation.name)[2:]
+            and not _differ_in_grammar(phrase.name, relation.name)
             and (_fits(phrase, relation, False, taxonomy) or _fits(phrase, relation, True, taxonomy))
         ]
         for phrase in phrases
@@ -190,7 +191,19 @@ def _differ(one: str, other: str) -> bool:
     """In tense, in negation, in a preposition as `to` and `from` do, or by the table of common relations."""
     prepositions = {tuple(word for word in wording(name).words if word in PREPOSITIONS) for name in (one, other)}
     is_listed = sense(one).listed and sense(other).listed
-    return is_listed or wording(one)[2:] != wording(other)[2:] or len(prepositions - {(), ("of",)}) > 1
+    return is_listed or _differ_in_grammar(one, other) or len(prepositions - {(), ("of",)}) > 1
+
+
+def _differ_in_grammar(one: str, other: str) -> bool:
+    """In tense, voice or negation, to all of which an embedding is nearly blind."""
+    first, second = wording(one), wording(other)
+    if sense(one).key == sense(other).key:
+        return False
+    return (
+        first.denied != second.denied
+        or sense(one).key.startswith("was ") != sense(other).key.startswith("was ")
+        or [*map(lemma, first.words)] == [*map(lemma, second.words)]
+    )
 
 
 def _text(name: str) -> str:

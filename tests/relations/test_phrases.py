@@ -78,3 +78,9 @@ def test_a_synonym_of_a_declared_relation_must_fit_its_ends_and_a_close_phrase_i
     assert [one.members[0].phrase.name for one in found if one.relation] == ["works for"]
     close = close_relations(phrases[1:], taxonomy.declared_relations, taxonomy, Likeness(AllAlike()))
     assert close == {"toils at": "WORKS_AT"}
+
+
+@pytest.mark.parametrize("name", ["was sold to", "does not sell to", "formerly sells to"])
+def test_another_tense_or_voice_is_not_even_close(name):
+    taxonomy = Taxonomy(Ontology.model_validate({"relations": ["SELLS_TO"]}))
+    assert close_relations([phrase(name, PAIRS)], taxonomy.declared_relations, taxonomy, Likeness(AllAlike())) == {}
