@@ -15,6 +15,8 @@ _LIGHT = PREPOSITIONS | ARTICLES | {
     "is", "are", "was", "were", "be", "been", "has", "have", "had", "and", "or", "which", "who", "whose", "where",
     "that", "it", "he", "she", "they", "this", "also", "'s",
 }  # fmt: skip
+_APART = frozenset({"against", "behind", "beside", "beyond", "near", "opposite", "outside", "without"})
+"""What is `located outside` is not `LOCATED_IN`."""
 _BREAKS = {",": 1.0, "and": 1.0, "but": 2.0, ";": 3.0, ".": 4.0, "which": 0.5, "who": 0.5, "where": 0.5, "whose": 0.5}
 _FADING, _UNNAMED, _LONGEST_PHRASE, _ALIKE = 0.8, 0.4, 4, 0.3
 
@@ -99,6 +101,12 @@ class Clauses:
         same, last, turned = max(matches, default=(0.0, -1, False))
         best, cue = max(in_text)
         if max(same, best, *in_type, in_name) < _ALIKE:
+            return None
+        if (
+            not matches
+            and cue >= 0
+            and _APART.intersection(self._words[cue + 1 : cue + 2]) - {*map(str.casefold, names.words(name))}
+        ):
             return None
         if matches:
             cue = next((at for at in range(last, -1, -1) if at in self.places and at >= last - 2), last)

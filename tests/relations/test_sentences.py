@@ -60,6 +60,7 @@ TYPES = {"Ida": ("Person",), "Norvik": ("Firm",), "Tind": ("Firm",)}
         ("Ida", "Ida worked at Norvik.", None),
         ("Ida", "Ida does not work at Norvik.", None),
         ("Tind", "Tind plans to buy Norvik.", None),
+        ("Ida", "Ida works against Norvik.", None),
         ("Ida", "Ida sued Norvik.", None),
     ],
 )
