@@ -56,7 +56,7 @@ def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
             if isinstance(question, CandidateQuestion):
                 rejection = replace(rejection, tally=question.tally, records=question.records, edges=question.edges)
             rejections.append(rejection)
-            if question.kind == "type":  # its nodes may be in the graph, as Things
+            if question.kind == "type" and editor.store.links:  # its nodes are in the graph, as Things
                 editor.reconsider(question.topic)
     editor.decide([*rejections, *editor.pairs.rejections(asked(items, ""))], reason or REJECTED)
 

@@ -35,21 +35,20 @@ def update_queue(
     store: Writer, settings: Settings, admission: Admission, resolved: Resolved, wanted: Wanted, touched: Touched
 ) -> None:
     stances = waiting.stances(store, admission.vocabulary)
-    _ask_about_topics(
-        store, wanted.keys, _about_candidates(store, wanted.candidates, stances, settings.governance), CandidateQuestion
-    )
-    pairs = _ask_about_merges(store, _worth_asking(store, resolved.doubts, settings.governance), touched, stances)
-    _ask_about_topics(store, {*pairs, *wanted.keys}, _about_type_pairs(store, pairs), TypePairQuestion)
+    candidates = _about_candidates(store, wanted.candidates, stances, settings.governance)
+    more = len(candidates) - len(store.items.by_topic(wanted.keys))
+    pairs = _ask_about_merges(store, _worth_asking(store, resolved.doubts, more, settings.governance), touched, stances)
+    _ask_about_topics(store, {*pairs, *wanted.keys}, _about_type_pairs(store, pairs) + candidates)
 
 
-def _worth_asking(store: Writer, doubts: Sequence[Doubt], settings: GovernanceSettings) -> Sequence[Doubt]:
-    """The doubts that gain most, as far as the queue has room. Those that one question about types settles are free."""
+def _worth_asking(store: Writer, doubts: Sequence[Doubt], more: int, settings: GovernanceSettings) -> Sequence[Doubt]:
+    """The doubts that gain most, as far as the queue has room beside `more` other questions, and those about types."""
     if len(doubts) <= _ALWAYS_ROOM_FOR:
         return doubts
     # A table of things has few edges or none, and its duplicates are what its owner came for.
     edges, mentions = store.claims.count_admitted_edges(Scope()), store.mentions.count(Scope())
     size = edges if edges * _MENTIONS_AN_EDGE >= mentions else 2 * mentions
-    room = int(size * settings.questions_per_100_edges / 100) - store.items.count_open()
+    room = int(size * settings.questions_per_100_edges / 100) - store.items.count_open() - more
     ranked = sorted((doubt for doubt in doubts if not doubt.types), key=lambda doubt: -doubt.gain)
     dropped = {id(doubt) for doubt in ranked[max(room, _ALWAYS_ROOM_FOR) :]}
     return [doubt for doubt in doubts if id(doubt) not in dropped]
@@ -134,9 +133,9 @@ def _edges_behind(store: Writer, candidates: Sequence[Candidate]) -> Counter[int
     return through_an_end + Counter(key for key, body in held if not isinstance(body, Node))
 
 
-def _ask_about_topics(store: Writer, keys: Collection[int], items: Sequence[Item], kind: type) -> None:
-    """Make `items` the open ones of a kind among these topics. Each keeps its id, and any advice that still fits."""
-    last = {_topic(v.value): v for v in store.items.by_topic.history(keys) if isinstance(v.value.question, kind)}
+def _ask_about_topics(store: Writer, keys: Collection[int], items: Sequence[Item]) -> None:
+    """Make `items` the open ones among these topics. Each keeps its id, and any advice that still fits."""
+    last = {_topic(v.value): v for v in store.items.by_topic.history(keys)}
     now = []
     for item in items:
         if version := last.get(_topic(item)):
