@@ -9,6 +9,7 @@ from typing import Self
 
 from ontokeep.engine.config import load_settings
 from ontokeep.engine.models import required_model
+from ontokeep.engine.previewing import PREVIEW
 from ontokeep.engine.publishing import send_on
 from ontokeep.engine.run import Act, Request, Result, Runner, execute
 from ontokeep.flows.cluster import on_cluster
@@ -39,7 +40,7 @@ class Base:
         )
         self._store = Store(os.fspath(store or self.settings.store), self.settings.busy_seconds)
         self._actor = actor or _login_name()
-        self._progress = progress
+        self._progress, self._only_previews = progress, False
 
     @property
     def actor(self) -> str:
@@ -76,7 +77,10 @@ class Base:
 
         return run_as_flow(name, self._runner, whole)
 
-    def _in_person(self, kind: str, act: Act, reason: str) -> Run:
+    def _in_person(self, kind: str, act: Act, reason: str, dry_run: bool = False) -> Run:
+        if dry_run or self._only_previews:
+            preview = Request(kind, act, reason, invariants_only=True, dry_run=True, last_step=PREVIEW)
+            return execute(self._runner, preview)
         return send_on(self._runner, execute(self._runner, Request(kind, act, reason, invariants_only=True)))
 
 

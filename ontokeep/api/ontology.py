@@ -7,7 +7,6 @@ from ontokeep import converters
 from ontokeep.api.base import Base, PathLike, as_paths
 from ontokeep.engine import jobs
 from ontokeep.engine.acts import evolving, stewarding
-from ontokeep.engine.run import Act, Request, execute
 from ontokeep.governance import edits
 from ontokeep.governance.diff import differences
 from ontokeep.governance.draft import Draft
@@ -79,23 +78,20 @@ class Ontologies(Base):
     ) -> Run:
         """Make a subtype of the listed entities, and of those that meet all the rules, such as `staff>=50`."""
         rules = [where] if isinstance(where, str) else where
-        return self._act(lambda e: stewarding.split_type(e, name, subtype, rules, entities, reason), reason, dry_run)
+        return self._in_person(
+            "edit", lambda e: stewarding.split_type(e, name, subtype, rules, entities, reason), reason, dry_run
+        )
 
     def retype(self, entity: str, type: str, *, reason: str = "", dry_run: bool = False) -> Run:
         """Give an entity, by its id or its name, another type."""
-        return self._act(lambda editor: stewarding.retype(editor, entity, type, reason), reason, dry_run)
+        return self._in_person("edit", lambda editor: stewarding.retype(editor, entity, type, reason), reason, dry_run)
 
     def remove_element(self, name: str, *, reason: str = "", dry_run: bool = False) -> Run:
         """A type's entities go to its parent. Other data waits in quarantine, and does not earn it again."""
-        return self._act(lambda editor: stewarding.remove(editor, name, reason), reason, dry_run)
+        return self._in_person("edit", lambda editor: stewarding.remove(editor, name, reason), reason, dry_run)
 
     def _edit(self, change: Callable[[Draft], Edit], reason: str, dry_run: bool) -> Run:
-        return self._act(lambda editor: evolving.edit(editor, change, reason), reason, dry_run)
-
-    def _act(self, act: Act, reason: str, dry_run: bool) -> Run:
-        if dry_run:
-            return execute(self._runner, Request("edit", act, reason, invariants_only=True, dry_run=True))
-        return self._in_person("edit", act, reason)
+        return self._in_person("edit", lambda editor: evolving.edit(editor, change, reason), reason, dry_run)
 
 
 def read_schema(path: PathLike, format: str | None = None) -> converters.Conversion:

@@ -6,8 +6,6 @@ from typing import Any
 
 from ontokeep.api.base import Base, PathLike, check_page
 from ontokeep.engine.acts import answering, reviewing, undoing
-from ontokeep.engine.publishing import send_on
-from ontokeep.engine.run import Act, Request, execute
 from ontokeep.graph import reading
 from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
@@ -28,7 +26,7 @@ class Reviewing(Base):
     def review_groups(
         self, *, limit: int | None = None, offset: int = 0, members: int | None = None, of: str | None = None
     ) -> Json:
-        """Similar items as `groups`, those that free the most edges first, with the offset of the `next` page.
+        """Similar items as `groups`, ranked by their most useful item, with the offset of the `next` page.
 
         Each lists its first `members`. `of` asks for the group of one item.
         """
@@ -59,7 +57,7 @@ class Reviewing(Base):
             raise InputError("give at least one answer")
         reasons = {answer.reason for answer in given}
         reason = reasons.pop() if len(reasons) == 1 else ""
-        return self._review(lambda editor: answering.answer(editor, given, {}), reason, dry_run)
+        return self._in_person("review", lambda editor: answering.answer(editor, given, {}), reason, dry_run)
 
     def undo_review(self, run: int, *, reason: str = "") -> Run:
         """Take back all that a person decided in a review, merge or split run."""
@@ -77,8 +75,6 @@ class Reviewing(Base):
 
         file = Path(path)
         rows = read_sheet(file)
-        return self._review(lambda editor: answering.answer_sheet(editor, file, rows), f"from {file.name}", dry_run)
-
-    def _review(self, act: Act, reason: str, dry_run: bool) -> Run:
-        request = Request("review", act, reason, invariants_only=True, dry_run=dry_run)
-        return send_on(self._runner, execute(self._runner, request))
+        return self._in_person(
+            "review", lambda editor: answering.answer_sheet(editor, file, rows), f"from {file.name}", dry_run
+        )

@@ -12,6 +12,7 @@ from ontokeep.model.cleaning import Change, CleanReport, LastChange, Ledger
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.dates import now
 from ontokeep.model.errors import InputError
+from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import Writer
 from ontokeep.targets.cleaning import Target, open_target, plan
@@ -39,7 +40,8 @@ def clean(
     reading = runner.step("read", lambda: plan.read(target, ledger))
     batch, plans = target.batch(reading.raw.state, jobs.read_options(runner, None, None)), []
 
-    def make_plan(store: Writer, _: Run) -> None:
+    def make_plan(store: Writer, report: Run) -> None:
+        report.target = place if is_neo4j_uri(place) else target.name
         plans.append((plan.plan(reading, batch, Graph(store), retype=retype), store.totals.erasures))
 
     given = jobs.Input(batch, snapshot=f"clean {target.name}")

@@ -111,7 +111,8 @@ def clipped(text: str, most: int = 60) -> str:
 
 def some(names: Iterable[str], most: int = 4) -> str:
     listed = list(names)
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
+    between = " | " if any("," in name for name in listed[:most]) else ", "
+    return between.join(listed[:most]) + (f" and {len(listed) - most} more" if len(listed) > most else "")
 
 
 Finder = Callable[[Subject], Iterable[Offender | str] | None]

@@ -49,6 +49,22 @@ _EXPLANATIONS: dict[Reason, str] = {
     "unknown-property": "{about[1]} has no property '{name}'",
     "ill-typed": "the value does not fit {about[1]}.{about[2]}: {about[3]}",
 }
+_FIX_THE_INPUT = "Correct it in the input, and ingest that again."
+_REMEDIES: dict[Reason, str] = {
+    "no-evidence": "The model gave no quotation that is in the document. If it is true, add it as a record.",
+    "unknown-type": "Add the type, or say which known type it means.",
+    "ambiguous-type": "Say which type it means, or merge those types.",
+    "disjoint-types": "Correct one of its types in the input, and ingest that again.",
+    "closed-type": "Add it to the master source, and ingest that again.",
+    "debris": "Say which known name it means, or correct the extractor.",
+    "unknown-relation": "Add the relation, or say which known relation it means.",
+    "wrong-endpoints": "Let the relation join these types too, or correct the type of an end.",
+    "missing-end": "It goes in by itself once a node with that id is ingested.",
+    "ambiguous-end": "Merge those things if they are one, or give the edge the source of the one that it means.",
+    "waiting-end": "It goes in by itself once its ends do.",
+    "unknown-property": "Add the property.",
+    "ill-typed": "Widen the property, or correct the value in the input.",
+}
 
 
 class Hold(msgspec.Struct, frozen=True, gc=False):
@@ -73,6 +89,10 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
             return self.about[0] if self.about else ""
         own_words = ("missing-end", "ambiguous-end", "malformed", "no-evidence", "bad-window")
         return "" if self.reason in own_words else self.name
+
+    @property
+    def remedy(self) -> str:
+        return _REMEDIES.get(self.reason, _FIX_THE_INPUT)
 
     @property
     def explanation(self) -> str:

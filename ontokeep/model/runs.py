@@ -122,6 +122,8 @@ class Run(msgspec.Struct, kw_only=True):
     reason: str = ""
     overrides: int | None = None
     """The blocked run that this one replayed."""
+    target: str | None = None
+    """The place that a clean governed."""
     ontology_version: int = 0
     llm_calls: int = 0
     llm: Usage | None = None

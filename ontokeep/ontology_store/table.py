@@ -152,6 +152,17 @@ class Table(Generic[Value]):
     def _since(self, run: int | None) -> Condition:
         return sa.true() if run is None else self.snapshot.after(self.c.added, run)
 
+    def _has_words(self, column: sa.Column[str], words: Sequence[str]) -> Condition:
+        """In JSON. SQLite ignores the case of ASCII letters only, so others are tried in each usual case."""
+
+        def has(word: str) -> Condition:
+            forms = {word} if word.isascii() else {word, word.lower(), word.upper(), word.title()}
+            texts = (msgspec.json.encode(form).decode()[1:-1] for form in sorted(forms))
+            like = column.contains if self.snapshot.connection.dialect.name == "sqlite" else column.icontains
+            return sa.or_(*(like(text, autoescape=True) for text in texts))
+
+        return sa.and_(*map(has, words))
+
     def _scan(self, *conditions: Condition) -> Iterator[list[Value]]:
         query = self.select(*conditions).order_by(*self.sql.primary_key).execution_options(yield_per=CHUNK)
         return map(self.decoded, self.snapshot.connection.execute(query).partitions())

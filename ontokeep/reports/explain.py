@@ -9,6 +9,7 @@ from ontokeep.graph.decisions import described
 from ontokeep.graph.lookup import entities_called, no_such_entity
 from ontokeep.model import ids
 from ontokeep.model.claims import Claim
+from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
 from ontokeep.model.ontology import element_json
 from ontokeep.model.stored import Entity, StoredRecord
@@ -33,6 +34,13 @@ def explain(graph: Graph, what: str) -> list[Json]:
     if everything:
         return everything
     raise no_such_entity(graph, what)
+
+
+def element(graph: Graph, name: str) -> Json:
+    """A type, a relation, a property, or a name that waits."""
+    if found := _element(graph, name) or _waiting_name(graph, name):
+        return found
+    raise InputError(f"the ontology has nothing called '{name}'")
 
 
 def _entity(graph: Graph, entity: Entity) -> Json:

@@ -48,6 +48,9 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
             "needs": {"things": things, "sources": sources},
             "rejected": stance == "rejected",
             "why": item.question.why if item else promotion.outcome(candidate, stance, draft, settings).why,
+            "cause": candidate.hold.explanation,
+            "remedy": candidate.hold.remedy,
+            "key": str(candidate.key),
             "item": f"{ids.ITEM}{item.id}" if item else None,
         }
 
@@ -60,6 +63,7 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
             "records": len(own),
             "examples": [f"{ids.RECORD}{r.record} {_example(records[r.record].body, r.hold)}" for r in own[:_EXAMPLES]],
             "why": hold.explanation,
+            "remedy": hold.remedy,
         }
 
     return [

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from ontokeep.api import Ontokeep
 from ontokeep.model.errors import InputError, UnavailableError
-from ontokeep.web import errors, queries, review, store
+from ontokeep.web import changes, errors, queries, review, store
 from ontokeep.web.access import Access, check_exposure
 
 _STATIC = Path(__file__).with_name("static")
@@ -37,7 +37,7 @@ def create_app(keep: Ontokeep, host_names: Sequence[str] = (), role: str | None 
     app.include_router(queries.router(keep, role))
     if role is not None:
         return app
-    for routes in (review, store):
+    for routes in (review, changes, store):
         app.include_router(routes.router(keep))
     app.mount("/static", StaticFiles(directory=_STATIC))
 

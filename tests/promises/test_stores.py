@@ -19,13 +19,16 @@ def old(request, tmp_path, place, scripted):
 
 
 def as_far_as(now, then):
-    """A later release may add keys. A signal shows what it compared as the records spell it, and format 1 did not."""
+    """A later release may add keys, and rank the queue by another gain.
+
+    A signal shows what it compared as the records spell it, and format 1 did not.
+    """
     if isinstance(then, dict) and "signal" in then:
         return now | {"left": then["left"], "right": then["right"]}
     if then == f"{now} = {now}":  # an example for a pair of types gave its name twice
         return then
     if isinstance(now, dict) and isinstance(then, dict):
-        return {key: as_far_as(now[key], then[key]) for key in then if key in now}
+        return {key: then[key] if key == "gain" else as_far_as(now[key], then[key]) for key in then if key in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(as_far_as, now, then))
     return now

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import shutil
 import subprocess
 
 import msgspec
@@ -61,8 +62,8 @@ def served(local):
     """Runs `ontokeep serve` on a free port of loopback, and yields its address."""
 
     @contextlib.contextmanager
-    def serve(**variables):
-        command = [BIN / "ontokeep", "serve", "--port", "0", "--store", local.folder / "store"]
+    def serve(*options, store=None, **variables):
+        command = [BIN / "ontokeep", "serve", "--port", "0", "--store", store or local.folder / "store", *options]
         env = {**os.environ, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", **variables}
         with subprocess.Popen(command, env=env, cwd=local.folder, stderr=subprocess.PIPE, text=True) as server:
             try:
@@ -78,3 +79,27 @@ def served(local):
 def keep(tmp_path, place):
     """One sighting makes a question here, so that a queue is short to write."""
     return Keep(tmp_path, place, governance={"review_things": 1})
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    executable = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if executable is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(browser):
+    """No script may fail, break the content policy or ask another host."""
+    faults, page = [], browser.new_page(ignore_https_errors=True)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda m: m.type == "error" and "status of " not in m.text and faults.append(m.text))
+    page.on("request", lambda request: "//127.0.0.1:" in request.url[:20] or faults.append(request.url))
+    yield page
+    page.close()
+    assert [fault for fault in faults if "net::ERR_" not in fault] == []

@@ -5,7 +5,8 @@ import threading
 import pytest
 
 from ontokeep import InputError, Ontokeep, RefusedError
-from tests.support import decision, node
+from ontokeep.api.workbench import Workbench
+from tests.support import Keep, decision, node
 
 
 def say(verdict, *items, **more):
@@ -114,3 +115,22 @@ def test_a_merge_shows_both_sides(local):
         "Ida Brandt": [{"name": "Ida Brandt", "source": "doc", "context": "Ida Brandt is a pilot."}],
         "Brandt": [{"name": "Brandt", "source": "third", "context": "Brandt steered."}],
     }
+
+
+def test_a_preview_warns_where_merges_chain(local):
+    local.feed(*(node(name, "Company", name) for name in ("Alfa", "Bravo", "Delta")))
+    previewing = Workbench.acting(local, "tester", dry_run=True)
+    assert previewing.merge("Alfa", "Bravo").warnings == []
+    (warning,) = previewing.merge("Alfa", "Bravo", "Delta").warnings
+    assert warning.startswith("3 entities with 3 mentions become one")
+    assert ["Alfa"] in local.groups()
+
+
+def test_a_name_that_the_queue_does_not_ask_about_can_be_admitted_and_that_undone(tmp_path):
+    keep = Keep(tmp_path)
+    keep.feed(node("Lomvi", "Vessel"))
+    (group,) = keep.quarantine()
+    run = Workbench.admit(keep, int(group["key"]), "Product", "")
+    assert (group["item"], keep.entity("Lomvi")["type"]) == (None, "Vessel")
+    keep.undo_review(run.run)
+    assert keep.waiting() == [("unknown-type", "node")]

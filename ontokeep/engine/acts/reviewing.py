@@ -47,6 +47,16 @@ def accept(
         merge_across_types(editor, number)
 
 
+def admit(editor: Editor, candidate: int, reason: str, parent: str | None) -> None:
+    """Promote a candidate by its key, whether or not the queue asks about it."""
+    if items := editor.store.items.by_topic([candidate]):
+        accept(editor, [f"{ids.ITEM}{items[0].id}"], reason, parent, None, False)
+    elif not editor.decide(
+        [replace(d, items=()) for d in _admitted(editor, {candidate: 0}, parent, None, False)], reason
+    ):
+        raise InputError("nothing waits for that name any longer")
+
+
 def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
     items, rejections = _open_items(editor, item_ids), list[Decision]()
     for item in items:

@@ -37,8 +37,10 @@ def undo(editor: Editor, what: str, reason: str) -> None:
 def undo_run(editor: Editor, run: int, reason: str) -> None:
     """Undo what a person decided in a run, the last first."""
     report = editor.store.runs.get(run)
-    if report is None or report.kind not in ("review", "merge", "split"):
-        raise InputError(f"run {run} is no published review, merge or split", remedy="See `ontokeep runs`.")
+    if report is None or report.kind not in ("review", "merge", "split", "choose", "edit"):
+        raise InputError(
+            f"run {run} is no published review, merge, split, choice or edit", remedy="See `ontokeep runs`."
+        )
     made = _standing_of(editor, report)
     personal = [number for number, decision in made.items() if decision.by == "person"]
     if not personal:

@@ -42,7 +42,8 @@ def duplicate_nodes(subject: Subject) -> list[Offender] | None:
     "invented-types",
     "mess",
     problem="The data uses types that the ontology does not have.",
-    remedy="Add them to the ontology, or hold the extractor to its types. `ontokeep ingest` promotes those that recur.",
+    remedy="Add the sound ones to the ontology; `ontokeep ingest` promotes those that recur. A garbled one comes from "
+    "the extractor's prompt or parser, so correct that.",
 )
 def invented_types(subject: Subject) -> list[Offender] | None:
     if subject.seed is None or subject.whole is None:
@@ -55,7 +56,7 @@ def invented_types(subject: Subject) -> list[Offender] | None:
 
     def fate(label: str) -> str:
         if not (meant := grown.types(label)):
-            return "waits"
+            return "is garbled" if names.is_debris(label) else "waits"
         if names.noun_key(meant[0]) != names.noun_key(label):
             return f"is another name for {meant[0]}"
         return f"is promoted under {subject.taxonomy.parents(meant[0])[0]}"

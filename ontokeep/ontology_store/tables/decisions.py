@@ -1,7 +1,10 @@
 """Decisions, by their kind, their topic and the mention that they link."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from typing import TypeVar, cast
+
+import sqlalchemy as sa
 
 from ontokeep.model.decisions import Decision, any_decision, kinds_of
 from ontokeep.model.decisions.entities import Link, Same
@@ -45,6 +48,15 @@ class Decisions(Table[StoredDecision]):
         """The live decisions from the id `first` on, without the resolver's links."""
         made = self.fetch(self.select(self.c.id >= first, self.c.kind != Link.__struct_config__.tag))
         return {one.id: one.decision for one in made}
+
+    def made_in(self, run: int) -> dict[str, list[int]]:
+        """The ids of a run's decisions, standing or not, by their stored kind."""
+        earlier, found = self.sql.alias(), defaultdict(list)
+        is_new = ~sa.exists().where(earlier.c.id == self.c.id, earlier.c.added < run)
+        query = sa.select(self.c.kind, self.c.id).where(self.c.added == run, is_new)
+        for kind, number in self.snapshot.connection.execute(query):
+            found[kind].append(number)
+        return found
 
     def count_links(self, first: int) -> int:
         return self._count(self.c.id >= first, self.c.kind == Link.__struct_config__.tag)

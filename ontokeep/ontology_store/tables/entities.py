@@ -1,11 +1,12 @@
 """Entities, their mentions, and the ids of those that were merged away."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 
 import msgspec
 import sqlalchemy as sa
 
+from ontokeep.model.ontology import ROOT
 from ontokeep.model.stored import Entity, Membership, Redirect
 from ontokeep.model.taxonomy import Types
 from ontokeep.ontology_store import schema
@@ -55,6 +56,16 @@ class Entities(Table[Entity]):
     def with_spellings(self, least: int, since: int | None) -> list[Entity]:
         long_enough = sa.func.length(self.c.spellings) > least * _SHORTEST_SPELLING
         return [one for one in self.fetch(self.select(self._since(since), long_enough)) if len(one.spellings) >= least]
+
+    def spelt_with(self, words: Sequence[str], limit: int) -> list[Entity]:
+        """It may give some in which a word is not in a spelling."""
+        return self.fetch(self.select(self._has_words(self.c.spellings, words)).limit(limit))
+
+    def of_type(self, name: str, offset: int, limit: int) -> list[Entity]:
+        """Those that have the type itself."""
+        quoted = sa.func.replace(self.c.types, msgspec.json.encode(name).decode(), "") != self.c.types
+        wanted = self.c.types == "[]" if name == ROOT else quoted
+        return self.fetch(self.select(wanted).order_by(self.c.id).offset(offset).limit(limit))
 
     def mastered(self, since: int | None) -> list[Entity]:
         """The entities that have a row of a master source. Such a spelling ends in `true`."""

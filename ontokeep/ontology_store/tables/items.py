@@ -80,7 +80,7 @@ class Items(Table[Item]):
         return self._count(sa.exists().where(first.c.id == self.c.id, first.c.added <= run))
 
     def groups(self) -> list[Group]:
-        """The groups that hold back the most edges first, then those that are worth the most."""
+        """By their most useful item, so that no group of lesser ones hides it."""
         is_merge, gain = self.c.one != 0, self.c.gain
         rows = (
             sa.select(
@@ -96,7 +96,7 @@ class Items(Table[Item]):
         merges, edges = sa.func.sum(rows.c.merge), sa.func.sum(rows.c.edges)
         query = sa.select(rows.c.key, merges, sa.func.count() - merges, edges, sa.func.max(rows.c.id))
         ranked = query.group_by(rows.c.key).order_by(
-            edges.desc(), sa.func.sum(rows.c.gain).desc(), sa.func.min(rows.c.id)
+            sa.func.max(rows.c.gain).desc(), sa.func.sum(rows.c.gain).desc(), sa.func.min(rows.c.id)
         )
         return [Group(*map(int, row)) for row in self.snapshot.connection.execute(ranked)]
 

@@ -1,6 +1,6 @@
 """Records, the holds on them, and what else is kept about them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import msgspec
 import sqlalchemy as sa
@@ -52,6 +52,10 @@ class Records(Table[StoredRecord]):
         keys = self.snapshot.backend.keys({_id_key(one, is_name) for one in node_ids for is_name in (True, False)})
         query = sa.select(self.c.id).where(self.c.id_key == keys.c.value, self._live).order_by(self.c.id.desc())
         return self._listed(self.snapshot.capped(keys, query, _MOST_NAMESAKES))
+
+    def nodes_with(self, words: Sequence[str], limit: int) -> list[StoredRecord]:
+        """The nodes that have each word anywhere. This may read every record."""
+        return self.fetch(self.select(self.c.id_key.is_not(None), self._has_words(self.c.body, words)).limit(limit))
 
     def citing(self, witness: str) -> list[StoredRecord]:
         """The records that rest on a document or chunk other than their source. This reads every record."""

@@ -102,6 +102,14 @@ class Facts(_Statements[Fact]):
         """Facts between entities; if `current`, only those whose window is open."""
         return self._count(self._is_link, self._since(since), *[self.c.valid_to.is_(None)] * current)
 
+    def count_by_relation(self) -> Counter[str]:
+        query = sa.select(self.c.predicate, sa.func.count()).where(self._live, self._is_link).group_by(self.c.predicate)
+        return Counter(dict(self.snapshot.connection.execute(query).tuples().all()))
+
+    def page_of(self, relation: str, offset: int, limit: int) -> list[Fact]:
+        query = self.select(self.c.predicate == relation, self._is_link)
+        return self.fetch(query.order_by(self.c.id).offset(offset).limit(limit))
+
     def of_property(self, name: str) -> list[Fact]:
         """This reads every value."""
         return self.fetch(self.select(self.c.predicate == name, self.c.object == 0))

@@ -1,29 +1,31 @@
 // The controls that decide some items, and the effect that accepting them would have.
 
-import { api, decided, effects } from "./api.js";
-import { fill, h, plural, tag } from "./dom.js";
+import { act, just } from "./act.js";
+import { preview } from "./changes.js";
+import { fill, h } from "./dom.js";
+import { namesOf } from "./taxonomy.js";
 
 const canFollow = (item) => item.advice && item.advice.verdict !== "unsure";
 
-const PAUSE = 150;
+/** The second click of a slow double click must not decide an item that nobody has seen. */
+const TIME_TO_SEE = 1200;
 
-/** `decide` is given an answer, and the preview that it must wait for. */
 export function controls(decide, skip) {
-  const known = (id) => h("datalist", { id });
-  const [parents, aliases] = [known("parents"), known("aliases")];
-  const field = (label, key, options) => {
-    const input = h("input", { oninput: options ? () => changed(input) : null });
-    if (options) input.setAttribute("list", options.id);
-    return [input, h("label", h("span.soft", label, h("kbd", key)), input, options)];
+  const field = (label, key, known) => {
+    const options = known && h("datalist", { id: `known-${key}` });
+    const input = h("input", { oninput: known ? () => changed(input) : null });
+    if (known) input.setAttribute("list", options.id);
+    if (known) input.onfocus = () => known().then((names) => fill(options, names.map((value) => h("option", { value }))), () => {});
+    return [input, h("label.field", h("span.soft", label, h("kbd", key)), input, options)];
   };
-  const [parent, parentLabel] = field("Parent", "p", parents);
-  const [alias, aliasLabel] = field("Alias of", "l", aliases);
+  const [parent, parentLabel] = field("Parent", "p", () => namesOf("type"));
+  const [alias, aliasLabel] = field("Alias of", "l", async () => [...(await namesOf(items[0].kind)), ...items.slice(items.length > 1 ? 0 : 1).map(({ name }) => name)]);
   const [reason, reasonLabel] = field("Why", "w");
-  const inverse = h("input", { type: "checkbox", onchange: () => preview() });
+  const inverse = h("input", { type: "checkbox", onchange: () => foresee() });
   const inverseLabel = h("label.tick", inverse, "ends swapped");
-  const effect = h("p.effect", { ariaLive: "polite" });
-  const buttons = h("div.buttons");
-  let [items, timer, asked, running, ontology] = [[], 0, 0, Promise.resolve(), null];
+  const effect = preview("Accepting would");
+  const [buttons, anyway] = [h("div.buttons"), h("span")];
+  let [items, readyAt] = [[], 0];
 
   function answer(verdict) {
     const chosen = verdict === "follow" ? items.filter(canFollow) : items;
@@ -31,70 +33,56 @@ export function controls(decide, skip) {
     return { items: chosen.map((item) => item.id), verdict, reason: reason.value, ...(verdict === "accept" && options) };
   }
 
-  async function give(verdict) {
+  async function give(verdict, byPointer = false) {
     const given = answer(verdict);
-    if (!given.items.length) return;
-    const turn = ++asked;
-    await decide(given, running);
-    if (turn === asked) preview();
+    if (!given.items.length || (byPointer && Date.now() < readyAt)) return;
+    readyAt = Infinity;
+    effect.show();
+    await decide(given);
+    readyAt = byPointer ? Date.now() + TIME_TO_SEE : 0;
+    for (const button of byPointer ? buttons.children : []) button.animate({ opacity: [0.3, 0.3, 1] }, TIME_TO_SEE);
+    foresee();
   }
 
   function changed(input) {
     (input === parent ? alias : parent).value = "";
-    preview();
+    foresee();
   }
 
-  // A preview is a dry run, which takes the store's lock. So one goes at a time, and only the newest goes at all.
-  function preview() {
-    const turn = ++asked;
-    clearTimeout(timer);
-    fill(effect, h("span.soft", "Working out what accepting would do…"));
-    const ask = async () => {
-      if (turn !== asked || !effect.isConnected) return;
-      const shown = await api("review/answers", { answers: [answer("accept")], dry_run: true }).then(
-        (run) => [h("b", "Accepting would "), `${decided(run).join("; ") || "change nothing"} `,
-          effects(run).map((text) => tag(text, "accent")), run.warnings.map((text) => tag(text, "warn"))],
-        (error) => h("span.fail", error.message));
-      if (turn === asked) fill(effect, shown);
-    };
-    timer = setTimeout(() => (running = running.then(ask)), PAUSE);
+  /** A merge that an earlier answer forbids can still be made, by a person who says so of both entities. */
+  async function foresee() {
+    const [{ entities, names }] = items;
+    fill(anyway);
+    const run = await effect.show("review/answers", { answers: [answer("accept")] });
+    if (run && !run.decisions.length && items.length === 1 && entities) {
+      fill(anyway, act("Merge anyway…", `Merge ${names.join(" and ")}`, just(`review/entities/${entities[0]}/merge`, { to: entities[1] })));
+    }
   }
 
-  async function suggest() {
-    ontology ??= (await api("store/taxonomy")).ontology;
-    const types = ontology.types ?? [];
-    const owners = [...types, ...(ontology.relations ?? [])];
-    const elements = { type: types, relation: ontology.relations ?? [], property: owners.flatMap((one) => one.properties ?? []) };
-    const options = (named) => [...new Set(named.map(({ name }) => name))].map((value) => h("option", { value }));
-    fill(parents, options([{ name: "Thing" }, ...types]));
-    fill(aliases, options([...(elements[items[0].kind] ?? []), ...(items.length > 1 ? items : [])]));
-  }
-
-  function choose(chosen) {
+  /** `what` says on each button which items it decides. */
+  function choose(chosen, what) {
     items = chosen;
     const all = (...kinds) => items.every((item) => kinds.includes(item.kind));
     parentLabel.hidden = !all("type");
     aliasLabel.hidden = !all("type", "relation", "property");
     inverseLabel.hidden = !all("relation");
-    const many = items.length > 1 ? ` ${plural(items.length, "item")}` : "";
     const button = (tone, text, key, onclick) => h(`button.${tone}`, { onclick }, text, h("kbd", key));
+    const giving = (verdict) => (event) => give(verdict, event.detail > 0);
     fill(buttons,
-      button("primary", `Accept${many}`, "a", () => give("accept")),
-      button("danger", `Reject${many}`, "r", () => give("reject")),
-      items.some(canFollow) && button("plain", "Follow advice", "f", () => give("follow")),
+      button("primary", `Accept ${what}`, "a", giving("accept")),
+      button("danger", `Reject ${what}`, "r", giving("reject")),
+      items.some(canFollow) && button("plain", "Follow advice", "f", giving("follow")),
       button("plain", "Skip", "s", skip));
-    preview();
+    foresee();
   }
 
   function clear() {
     parent.value = alias.value = reason.value = "";
     inverse.checked = false;
-    ontology = null;
   }
 
-  parent.onfocus = alias.onfocus = () => suggest().catch(() => {}); // names can still be typed
   return {
-    element: h("section.decision", effect, h("div.row", buttons, parentLabel, aliasLabel, inverseLabel, reasonLabel)),
+    element: h("section.decision", effect.element, h("div.row", buttons, anyway, parentLabel, aliasLabel, inverseLabel, reasonLabel)),
     choose,
     clear,
     keys: {

@@ -1,15 +1,23 @@
 // The queue: its groups on the left, and the item in hand on the right.
 
-import { api, change, tell } from "./api.js";
+import { api } from "./api.js";
+import { change, tell, undoLast } from "./changes.js";
 import { controls } from "./decision.js";
-import { bar, fill, h, number, plural, tag } from "./dom.js";
+import { bar, fill, h, heading, later, link, number, plural, tag } from "./dom.js";
 import { advice, evidence } from "./evidence.js";
 
 const [GROUPS, MEMBERS, MOST_MEMBERS] = [30, 50, 1000];
 
+/** On a reload, the item that was in hand may have been settled just now. The queue then goes on. */
+const isInHand = (id) => document.querySelector(".queue")?.dataset.item === id;
+
 export async function queue(wanted) {
-  const side = h("aside");
-  const detail = h("div.detail");
+  const asked = wanted && (await api(`review/items/${encodeURIComponent(wanted)}`));
+  if (asked?.settled && !isInHand(wanted)) {
+    return h("div.page", heading(asked.name, "settled"), h("p.card", asked.settled), h("p.row", link("queue", "", "Go to the queue")));
+  }
+  const side = h("aside", { ariaLabel: "Groups" });
+  const detail = h("div.detail", { tabIndex: 0 });
   const decision = controls(decide, () => move(1));
   const root = h("div.queue", side, h("div.work", detail, decision.element));
   const ticked = new Set();
@@ -31,25 +39,24 @@ export async function queue(wanted) {
     if (own) page.groups.splice(Math.max(place, 0), place < 0 ? 0 : 1, own);
     document.querySelector("#actor").placeholder = page.actor;
     const listed = new Map(page.groups.flatMap((one) => one.items).map((one) => [one.id, one]));
+    for (const id of ticked) if (!listed.has(id)) ticked.delete(id);
     take(listed.get(near.find((id) => listed.has(id)) ?? own?.items[0].id) ?? page.groups[0]?.items[0]);
   }
 
   function take(next) {
     item = next;
     if (!item) {
-      root.keys = {};
-      return fill(root, h("div.page", h("p.card.empty", "Nothing is up for review.")));
+      root.keys = { u: undoLast };
+      return fill(root, h("div.page", heading("Queue"), h("p.card.empty", "Nothing is up for review.")));
     }
     const own = page.groups.find((one) => one.items.includes(item));
-    if (own !== group) ticked.clear();
-    if (!ticked.size) decision.clear();
-    group = own;
+    if (own.title !== group?.title) ticked.clear();
+    if (!ticked.size && item.id !== root.dataset.item) decision.clear();
+    [group, root.dataset.item] = [own, item.id];
     if (root.isConnected) history.replaceState(null, "", `#queue/${item.id}`);
-    const body = h("div");
     fill(detail,
       h("div.heading", h("h1", item.name), tag(item.kind, "accent"), h("span.soft", `${item.id}: ${item.why}`)),
-      item.advice && advice(item.advice), body);
-    api(`review/items/${item.id}`).then(evidence, (error) => h("p.fail", error.message)).then((shown) => fill(body, shown));
+      item.advice && advice(item.advice), later(api(`review/items/${item.id}`), evidence)).scrollTop = 0;
     draw();
   }
 
@@ -69,7 +76,9 @@ export async function queue(wanted) {
       h("p.soft.keys", [["j k", "move"], ["n", "next group"], ["x", "tick"], ["g", "tick all"], ["u", "undo"]]
         .map(([key, what]) => h("span", h("kbd", key), ` ${what}`))));
     side.querySelector(".current").scrollIntoView({ block: "nearest" });
-    decision.choose(ticked.size ? group.items.filter((one) => ticked.has(one)) : [item]);
+    // The ticked items are decided only while one of them is in hand.
+    const together = ticked.has(item.id) && ticked.size > 1;
+    decision.choose(together ? group.items.filter(({ id }) => ticked.has(id)) : [item], together ? `the ${ticked.size} ticked` : "this one");
   }
 
   function members() {
@@ -78,7 +87,7 @@ export async function queue(wanted) {
     return h("ul",
       group.items.length > 1 && h("li", h("label.soft", box(ticked.size === group.items.length, tickAll, "Tick all"), all)),
       group.items.map((one) => h(one === item ? "li.current" : "li",
-        box(ticked.has(one), () => tick(one), `Tick ${one.name}`),
+        box(ticked.has(one.id), () => tick(one), `Tick ${one.name}`),
         h("button", { onclick: () => take(one), title: one.name }, one.name),
         one.advice && tag(one.advice.verdict),
         "score" in one ? bar(0, one.score) : h("span.soft", plural(one.things, "thing")))),
@@ -91,13 +100,14 @@ export async function queue(wanted) {
   }
 
   function tick(one) {
-    if (!ticked.delete(one)) ticked.add(one);
-    draw();
+    if (ticked.delete(one.id)) return draw();
+    ticked.add(one.id);
+    take(one);
   }
 
   function tickAll() {
     if (ticked.size === group.items.length) ticked.clear();
-    else group.items.forEach((one) => ticked.add(one));
+    else group.items.forEach((one) => ticked.add(one.id));
     draw();
   }
 
@@ -114,21 +124,23 @@ export async function queue(wanted) {
     load().catch(failed);
   }
 
-  async function decide(answer, preview) {
+  async function decide(answer) {
     if (busy) return;
     busy = true;
     root.ariaBusy = "true";
     const ids = page.groups.flatMap((one) => one.items.map(({ id }) => id));
-    await preview;
     const outcome = await change("review/answers", { answers: [answer] }, answer.items[0]);
-    if (!(outcome instanceof Error) || outcome.status === 409) await load(...ids.slice(ids.indexOf(item.id))).catch(failed);
+    const settled = !outcome.status && (await api(`review/items/${answer.items[0]}`).catch(() => ({}))).settled;
+    if (settled) tell("warn", [`The reply was lost, but the answer stands: ${settled}`]);
+    if (settled || !(outcome instanceof Error)) decision.clear();
+    if (settled || !(outcome instanceof Error) || outcome.status === 409) await load(...ids.slice(ids.indexOf(item.id))).catch(failed);
     busy = false;
     root.ariaBusy = "false";
   }
 
   const failed = (error) => tell("fail", [error.message]);
   root.keys = {
-    ...decision.keys,
+    ...decision.keys, u: undoLast,
     j: () => move(1), k: () => move(-1), x: () => tick(item), g: tickAll,
     n: () => move(1, page.groups.map((one) => one.items[0]), group.items[0]),
   };
