@@ -58,14 +58,15 @@ def advise():
 
 
 @pytest.fixture
-def served(local):
+def served(tmp_path):
     """Runs `ontokeep serve` on a free port of loopback, and yields its address."""
 
     @contextlib.contextmanager
     def serve(*options, store=None, **variables):
-        command = [BIN / "ontokeep", "serve", "--port", "0", "--store", store or local.folder / "store", *options]
+        command = [BIN / "ontokeep", "serve", "--port", "0", "--store", store or tmp_path / "store", *options]
         env = {**os.environ, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", **variables}
-        with subprocess.Popen(command, env=env, cwd=local.folder, stderr=subprocess.PIPE, text=True) as server:
+        env["ONTOKEEP_GOVERNANCE__REVIEW_THINGS"] = "1"
+        with subprocess.Popen(command, env=env, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as server:
             try:
                 yield server.stderr.readline().split()[1]
             finally:

@@ -157,11 +157,14 @@ def behind_tls(url, folder):
     class Relay(socketserver.BaseRequestHandler):
         def handle(self):
             address = ("127.0.0.1", urlsplit(url).port)
-            with contextlib.suppress(OSError), context.wrap_socket(self.request, server_side=True) as outer:
-                with socket.create_connection(address) as inner:
-                    other = {outer: inner, inner: outer}
-                    while data := (ready := select.select(other, [], [])[0][0]).recv(1 << 16):
-                        other[ready].sendall(data)
+            with (
+                contextlib.suppress(OSError),
+                context.wrap_socket(self.request, server_side=True) as outer,
+                socket.create_connection(address) as inner,
+            ):
+                other = {outer: inner, inner: outer}
+                while data := (ready := select.select(other, [], [])[0][0]).recv(1 << 16):
+                    other[ready].sendall(data)
 
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as proxy:
         proxy.daemon_threads = True
@@ -190,7 +193,7 @@ def test_behind_tls_and_a_token_an_entity_is_split_and_text_stays_text(local, se
         expect(fact.locator("b, img")).to_have_count(0)
 
         page.get_by_role("button", name="Split…").click()
-        page.get_by_label("NORVIK LTD").check()
+        page.get_by_role("checkbox", name="NORVIK LTD").check()
         page.get_by_role("dialog").get_by_role("button", name="Split").dblclick()
         expect(page.locator("#notice")).to_contain_text("split NORVIK LTD from Norvik")
         assert ["NORVIK LTD"] in local.groups()

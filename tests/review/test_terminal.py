@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 
 def command(keep, *words):
     env = {**os.environ, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", "ONTOKEEP_STORE": str(keep.folder / "store")}
+    env["ONTOKEEP_GOVERNANCE__REVIEW_THINGS"] = "1"
     return {"args": [BIN / "ontokeep", "review", *words], "env": env, "cwd": keep.folder}
 
 

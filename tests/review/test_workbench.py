@@ -96,7 +96,7 @@ def test_the_ontology_is_shaped_and_what_waits_is_freed(store, served, page, pre
             ("Alias", "Other name", "Furnace"),
         ):
             press(f"{verb}…")
-            page.get_by_label(label).fill(to)
+            page.get_by_label(label, exact=True).fill(to)
             confirmed(page, press, verb, to)
         assert (store.types()["Oven"].parents, "Furnace" in store.types()["Oven"].aliases) == (("Project",), True)
         page.goto(f"{url}#element/ADVISES")
