@@ -62,7 +62,7 @@ def test_from_an_open_item_to_a_changed_graph_and_back_by_undo(local, served, pa
         assert "Gadget" not in local.types()
 
         page.goto(f"{url}#queue/{gadget}")
-        expect(page.locator(".card")).to_contain_text(f"tester decided {gadget}")
+        expect(page.locator(".page .card")).to_contain_text(f"tester decided {gadget}")
 
 
 def test_a_button_decides_what_it_says_and_only_what_was_seen(local, served, page):

@@ -60,8 +60,8 @@ def test_keys_decide_skip_and_undo(local, advise):
         ("Parent", "Product\n"),
         ("kinds of vessel: 1 item", "s"),
         ("owl advises reject: it seems so", "f"),
-        ("Brandt steered.", "S"),
-        ("kinds of gadget", "q"),
+        ("kinds of gadget", "S"),
+        ("Brandt steered.", "q"),
         ("2 answers recorded; 4 items open.", ""),
     )
     assert "Tor\\x1b[2J" in screen
