@@ -29,7 +29,6 @@ def measure(client: httpx.Client) -> None:
     print(f"first  median  (the entity has {hub['mentions']:,} mentions)")
     for path in (
         "store/overview",
-        "store/conflicts",
         "review/groups",
         f"store/find?text={hub['name'][1:6]}",
         "store/find?text=nothing",

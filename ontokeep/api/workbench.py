@@ -15,7 +15,7 @@ from ontokeep.reports import activity, explain, finding, overview, profile, show
 
 Found = TypeVar("Found")
 
-_TREND, _EXAMPLES, _CONFLICTS = 30, 30, 100
+_TREND, _EXAMPLES = 30, 30
 
 
 class Workbench:
@@ -62,10 +62,6 @@ class Workbench:
     def facts(self, name: str, relation: str, text: str, offset: int, limit: int) -> Json:
         with reading(self._store) as graph:
             return profile.facts_of(graph, one_entity(graph, name), relation, text, offset, limit)
-
-    def conflicts(self) -> list[Json]:
-        with reading(self._store) as graph:
-            return self._for_this_run(graph, "conflicts", lambda: profile.conflicts(graph, _CONFLICTS))
 
     def taxonomy(self) -> Json:
         with reading(self._store) as graph:

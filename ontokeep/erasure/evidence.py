@@ -13,7 +13,7 @@ from ontokeep.erasure.plan import Plan
 from ontokeep.model import ids
 from ontokeep.model.decisions import Anchor, Decision
 from ontokeep.model.prose import ERASED
-from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion
+from ontokeep.model.questions import CandidateQuestion, ConflictQuestion, Item, MergeQuestion
 from ontokeep.model.records import Node, mark, slot_of
 from ontokeep.model.runs import Run
 from ontokeep.model.stored import StoredDecision
@@ -57,6 +57,8 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
         records = tuple(erased.get(record, record) for record in question.records)
         if isinstance(question, MergeQuestion) and not (all(records) and erased.keys().isdisjoint(question.mentions)):
             return None
+        if isinstance(question, ConflictQuestion) and not erased.keys().isdisjoint(question.records):
+            return None
         if isinstance(question, CandidateQuestion):
             names = plan.names(ties.hold(question.records, question.topic))
             if _is_about_a_blanked_key(question.topic, plan, names):
@@ -89,6 +91,8 @@ def purged_report(report: Run, plan: Plan, related: Collection[str] = ()) -> Run
         report,
         reason=plan.names(any(one.id in related for one in report.decisions)).blanked(report.reason),
         decisions=[replace(one, subject=plan.names(False).blanked(one.subject)) for one in report.decisions],
+        target=report.target and plan.file_name(report.target),
+        holdups=[replace(one, name=line(one.name)) for one in report.holdups],
         warnings=[*map(line, report.warnings)],
         files=[(plan.file_name(name), form) for name, form in report.files],
         health=replace(report.health, checks=tuple(checks)),
@@ -112,9 +116,11 @@ def names_left(holdings: Holdings, plan: Plan) -> Iterator[str]:
 
 
 def _is_about_a_blanked_key(topic: Topic | None, plan: Plan, names: Names) -> bool:
-    """A property that waits may have a name in its own."""
-    if plan.source is not None or topic is None or topic.kind != "property":
+    """A property or a relation that waits may have a name in its own."""
+    if plan.source is not None or topic is None or topic.kind not in ("property", "relation"):
         return False
+    if topic.kind == "relation":
+        return names.are_in(topic.title.replace("_", " "))
     return bool(names.blanked_keys(topic.about[-1:], plan.is_property))
 
 

@@ -70,8 +70,8 @@ def _blank(store: Writer, plan: Plan) -> None:
 
     def waiting(row: Held) -> Held:
         names, hold = plan.names_in(row.record), row.hold
-        if hold.part != "property":
-            return row
+        if hold.part != "property":  # a relation's name may have been read from the record's text
+            return replace(row, hold=replace(hold, name=names.blanked(hold.name)))
         name = names.blanked_keys(keys[row.record], plan.is_property).get(hold.name, hold.name)
         return replace(row, hold=replace(hold, name=name, about=(*hold.about[:3], *names.blanked(hold.about[3:]))))
 

@@ -113,7 +113,30 @@ class MappingQuestion(_Question, tag="mapping", frozen=True, kw_only=True):
 _MAPPING_GROUPS = ("likely mappings between schemas", "possible mappings between schemas")
 MAPPING_GROUPS = tuple(topic("group", title) for title in _MAPPING_GROUPS)
 
-Question = CandidateQuestion | TypePairQuestion | MergeQuestion | MappingQuestion
+
+class ConflictQuestion(_Question, tag="conflict", frozen=True, kw_only=True):
+    """Is another source right against the master? `records` gave the master's value, and then the other."""
+
+    kind: ClassVar[str] = "conflict"
+    why: ClassVar[str] = "another source contradicts the master"
+
+    entity: int
+    name: str
+    """The property's."""
+
+    @staticmethod
+    def about(entity: int, name: str, *records: int) -> "ConflictQuestion":
+        return ConflictQuestion(group=_CONFLICTS, entity=entity, name=name, records=records)
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(topic("conflict", self.entity, self.name), "conflict", self.name)
+
+
+_CONFLICTS = "values that contradict a master"
+CONFLICTS = topic("group", _CONFLICTS)
+
+Question = CandidateQuestion | TypePairQuestion | MergeQuestion | MappingQuestion | ConflictQuestion
 
 
 class Item(msgspec.Struct, frozen=True, gc=False):

@@ -27,7 +27,7 @@ def profile(graph: Graph, entity: Entity) -> Json:
         "descriptions": details.descriptions[:_MOST],
         "spellings": [{"name": name, "mentions": len(own), "sources": cited(own)} for name, own in spellings.items()],
         "sources": Counter(node.source for node in details.records).most_common(_MOST),
-        "values": [values_of(details, name) for name in details.values],
+        "values": [_values(details, name) for name in details.values],
         "relations": Counter(fact.predicate for fact in links).most_common(),
         "neighbours": [briefly(graph, one) | {"facts": ties[one.id]} for one in neighbours.values()],
         "decisions": explain(graph, details.id)[-1]["decisions"][-_MOST:],
@@ -47,28 +47,13 @@ def facts_of(graph: Graph, entity: Entity, relation: str, text: str, offset: int
     return {"facts": shown, "total": len(facts)}
 
 
-def values_of(details: EntityDetails, name: str) -> Json:
+def _values(details: EntityDetails, name: str) -> Json:
     rivals = [
         one.dated() | {"value": one.value, "json": one.fact.value, "sources": cited(one.records)}
         | {"master": any(node.master for node in one.records)}
         for one in details.values[name]
     ]  # fmt: skip
     return {"entity": details.id, "name": name, "shown": details.properties[name], "rivals": rivals}
-
-
-def conflicts(graph: Graph, limit: int) -> list[Json]:
-    """The values in which another source differs from a master, and of which nobody has chosen one."""
-    mentioned = [one for one in graph.entities.mastered(None) if sum(own.count for own in one.spellings) > 1]
-    found: list[Json] = []
-    for start in range(0, len(mentioned), 1000):
-        for details in graph.entity_details(mentioned[start : start + 1000]):
-            for name, rivals in details.values.items():
-                mastered = {any(node.master for node in one.records) for one in rivals if not one.fact.valid_to}
-                if len(mastered) == 2 and not graph.choice(details.entity, name):
-                    found.append(values_of(details, name) | {"of": details.entity.name})
-        if len(found) >= limit:
-            break
-    return found[:limit]
 
 
 def cited(records: Iterable[Node | Edge]) -> list[str]:

@@ -15,6 +15,7 @@ from ontokeep.model.json import Json
 from ontokeep.model.matching import Match, evidence_json
 from ontokeep.model.questions import (
     CandidateQuestion,
+    ConflictQuestion,
     Item,
     MappingQuestion,
     MergeQuestion,
@@ -63,7 +64,7 @@ def with_its_gain(graph: Graph, item: Item) -> Item:
 
 
 def item_names(graph: Graph, items: Sequence[Item]) -> list[str]:
-    records = records_ever(graph, {record for _, question in merges_among(items) for record in question.records})
+    records = records_ever(graph, {record for item in items for record in item.question.records})
     return [_name(item, records) for item in items]
 
 
@@ -90,6 +91,11 @@ def shown(graph: Graph, items: Sequence[Item]) -> list[Json]:
             mapping = question.mapping
             ends = [mapping.subject_id, mapping.object_id]
             return {"score": mapping.confidence, "examples": ends, "mapping": msgspec.to_builtins(mapping)}
+        if isinstance(question, ConflictQuestion):
+            values = (graph.value_given([record], question.name) for record in question.records)
+            said = zip(values, (records[record].source for record in question.records), strict=True)
+            master, other = ({"value": msgspec.json.decode(value), "source": source} for value, source in said)
+            return {"entity": f"{ids.ENTITY}{question.entity}", "master": master, "other": other}
         merges = _merges_behind(graph, item)
         return {"types": list(question.types), "things": len(merges), "examples": item_names(graph, merges[:_EXAMPLES])}
 
@@ -119,6 +125,8 @@ def _nodes(question: MergeQuestion, records: Mapping[int, Record]) -> list[Node]
 def _name(item: Item, records: Mapping[int, Record]) -> str:
     if isinstance(item.question, MergeQuestion):
         return " = ".join(node.name for node in _nodes(item.question, records))
+    if isinstance(item.question, ConflictQuestion):
+        return f"{item.question.name} of {getattr(records[item.question.records[0]], 'name', '')}"
     return item.question.topic.title
 
 

@@ -10,6 +10,9 @@ def grounds(item: Json, examples: int = 1) -> str:
         return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
     if item["kind"] == "mapping":
         return str(item["why"])
+    if item["kind"] == "conflict":
+        master, other = (f"{item[side]['value']} ({item[side]['source']})" for side in ("master", "other"))
+        return f"accepting shows {other} in place of the master's {master}"
     edges = f", holding {counted(item['edges'], 'edge')}" if item.get("edges") else ""
     such_as = " | ".join(text if len(text) <= 50 else f"{text[:47]}..." for text in item["examples"][:examples])
     return f"{counted(item['things'], 'thing')}{edges}, such as {such_as}; {item['why']}"

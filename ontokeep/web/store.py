@@ -79,11 +79,6 @@ def router(keep: Ontokeep) -> APIRouter:
         """A record as it arrived, and why it waits."""
         return keep.explain(id)[0]
 
-    @routes.get("/conflicts")
-    def conflicts() -> list[Json]:
-        """The first values in which a source differs from a master, and nobody has chosen."""
-        return bench.conflicts()
-
     @routes.get("/runs")
     def runs(limit: Limit = 100, offset: Offset = 0) -> Json:
         """The reports of published and blocked runs, the newest first, each with its first 100 decisions."""

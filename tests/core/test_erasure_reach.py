@@ -221,3 +221,13 @@ def test_the_result_is_a_public_value(tmp_path):
     assert (type(done), "Erasure" in ontokeep.__all__) == (ontokeep.Erasure, True)
     with pytest.raises(AttributeError, match="immutable"):
         done.records = 0
+
+
+def test_a_name_goes_from_a_relation_that_waits(tmp_path):
+    keep, people = Keep(tmp_path, ontology=None), [node(name, "Person") for name in ("Ola", "Kari", "Per")]
+    said = {"relation": "met Ingrid Aasen with"}
+    edges = [edge("Ola", "Relation", other, properties=said) for other in ("Kari", "Per")]
+    keep.feed(node("Ingrid Aasen", "Person"), *people, *edges)
+    assert "MET_INGRID_AASEN_WITH" in everything_in(keep)
+    keep.erase("Ingrid Aasen")
+    assert "aasen" not in everything_in(keep).lower()

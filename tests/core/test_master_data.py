@@ -199,3 +199,19 @@ def test_rejections_move_the_like_questions_down_the_queue(keep):
     *answered, surname, firm = (item["id"] for item in keep.review_items())
     keep.reject(*answered)
     assert [item["id"] for item in keep.review_items()] == [firm, surname]
+
+
+@pytest.mark.parametrize(("verdict", "shown"), [("accept", 1955), ("reject", 1950)])
+def test_a_contradiction_is_a_question_until_a_value_is_chosen(tmp_path, verdict, shown):
+    keep = Keep(tmp_path)
+    keep.feed(node("Norvik", "Company", "crm", properties={"founded": 1950}), master=True)
+    keep.feed(node("Norvik", "Company", "press", properties={"founded": 1955}))
+    (item,) = keep.review_items()
+    assert (item["name"], item["master"]["value"], item["other"]["source"]) == ("founded of Norvik", 1950, "press")
+    run = getattr(keep, verdict)(item["id"])
+    assert (keep.entity("Norvik")["properties"]["founded"], keep.review_items()) == (shown, [])
+    keep.undo_review(run.run)
+    assert keep.review_items() == [item]
+    keep.export_review(tmp_path / "queue.csv")
+    keep.erase(source="press")
+    assert keep.review_items() == []

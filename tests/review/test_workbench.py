@@ -124,10 +124,10 @@ def test_a_conflict_is_settled_and_runs_are_read_and_undone(store, served, page,
         expect(page.locator("main")).to_contain_text("Norvik Ltd. → Norvik Limited")
         press("Check the whole store")
         expect(page.locator("main")).to_contain_text("contradicted-master")
-        press("Settle 1 value that a master contradicts", "link")
-        press("Choose", within=page.locator("li", has_text="1955"))
-        confirmed(page, press, "Choose", "1955")
-        expect(page.get_by_text("No source contradicts a master.")).to_be_visible()
+        page.goto(f"{url}#queue/{store.item('conflict')}")
+        expect(page.locator(".sides h2")).to_have_text(["1950", "1955"])
+        press("Accept this one a")
+        expect(page.locator("#notice")).to_contain_text("founded = 1955")
 
         press("Runs", "link")
         press(f"Run {store.status()['run']}", "link")
@@ -157,7 +157,7 @@ def test_every_page_is_accessible_and_fits(store, served, page, width, scheme):
         "quarantine",
         "runs",
         "run/3",
-        "conflicts",
+        "record/x3",
         "entity/Halden Glass",
     )
     with served() as url:

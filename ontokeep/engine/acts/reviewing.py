@@ -15,11 +15,19 @@ from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.validator import parent_fault
 from ontokeep.model import ids, names
 from ontokeep.model.decisions import Decision
+from ontokeep.model.decisions.facts import Choice
 from ontokeep.model.decisions.ontology import Rejection
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.proposals import Proposal
-from ontokeep.model.questions import CandidateQuestion, Item, MergeQuestion, TypePairQuestion, merges_among
+from ontokeep.model.questions import (
+    CandidateQuestion,
+    ConflictQuestion,
+    Item,
+    MergeQuestion,
+    TypePairQuestion,
+    merges_among,
+)
 from ontokeep.review.evidence import settlement
 from ontokeep.review.groups import expanded
 
@@ -43,6 +51,7 @@ def accept(
             (number,) = editor.decide([replace(overlap, items=(item.id,))], reason)
             editor.merge(merges, because=number)
     editor.merge(asked(items, reason or ACCEPTED))
+    editor.decide(_choices(editor, items, of_master=False), reason or ACCEPTED)
     for number in aligning.accept(editor, items, reason or ACCEPTED):
         merge_across_types(editor, number)
 
@@ -60,7 +69,7 @@ def admit(editor: Editor, candidate: int, reason: str, parent: str | None) -> No
 def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
     items, rejections = _open_items(editor, item_ids), list[Decision]()
     for item in items:
-        if not isinstance(question := item.question, MergeQuestion):
+        if not isinstance(question := item.question, MergeQuestion | ConflictQuestion):
             answered = (item.id, *(merge.id for merge in editor.store.items.merges_by_group([question.topic.key])))
             rejection = Rejection(topic=question.topic, stance="rejected", items=answered, group=question.group)
             if isinstance(question, CandidateQuestion):
@@ -68,6 +77,7 @@ def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
             rejections.append(rejection)
             if question.kind == "type" and editor.store.links:  # its nodes are in the graph, as Things
                 editor.reconsider(question.topic)
+    rejections += _choices(editor, items, of_master=True)
     editor.decide([*rejections, *editor.pairs.rejections(asked(items, ""))], reason or REJECTED)
 
 
@@ -98,6 +108,14 @@ def check_fit(item: Item, parent: str | None, alias: str | None, inverse: bool) 
 
 def no_such_item(number: int) -> InputError:
     return InputError(f"there is no review item {ids.ITEM}{number}", remedy="See `ontokeep review list`.")
+
+
+def _choices(editor: Editor, items: Sequence[Item], *, of_master: bool) -> Iterable[Choice]:
+    for item in items:
+        if isinstance(question := item.question, ConflictQuestion):
+            records = question.records[:1] if of_master else question.records[1:]
+            anchors = editor.graph.anchors(records)
+            yield Choice(entity=question.entity, name=question.name, records=records, anchors=anchors, items=(item.id,))
 
 
 def _admitted(

@@ -58,6 +58,8 @@ def _standing_of(editor: Editor, report: Run | None) -> dict[int, Decision]:
 def _undo(editor: Editor, number: int, reason: str) -> None:
     for standing in editor.store.decisions.by_id([number]):  # an earlier undo of this run may have revoked it
         editor.store.end(editor.store.decisions.by_id, [number])
+        ((ones, others),) = editor.graph.anchored_entities([standing.decision.anchors])
+        editor.touch(Touched(regrouped=ones | others))
         if remembered := standing.decision.undo(number, editor):
             editor.decide(
                 [msgspec.structs.replace(remembered, undoes=number)], reason or f"undoes {ids.DECISION}{number}"

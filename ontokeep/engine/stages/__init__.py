@@ -7,6 +7,7 @@ or from an earlier stage, and each value that a stage returns takes the place of
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, get_type_hints
 
+from ontokeep.engine.stages.conflicts import ask_about_conflicts
 from ontokeep.engine.stages.entities import resolve_entities
 from ontokeep.engine.stages.facts import date_facts
 from ontokeep.engine.stages.mappings import ask_about_mappings
@@ -34,4 +35,5 @@ STAGES = (
     Stage("date facts", date_facts),
     Stage("queue reviews", update_queue),
     Stage("queue mappings", ask_about_mappings),
+    Stage("queue conflicts", ask_about_conflicts),
 )

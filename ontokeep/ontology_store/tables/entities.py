@@ -69,7 +69,13 @@ class Entities(Table[Entity]):
 
     def mastered(self, since: int | None) -> list[Entity]:
         """The entities that have a row of a master source. Such a spelling ends in `true`."""
-        found = self.fetch(self.select(self._since(since), self.c.spellings.contains(",true]")))
+        return self._mastered(self._since(since))
+
+    def mastered_among(self, ids: Collection[int]) -> list[Entity]:
+        return self._mastered(*self.by_id.where(ids)) if ids else []
+
+    def _mastered(self, *conditions: sa.ColumnElement[bool]) -> list[Entity]:
+        found = self.fetch(self.select(*conditions, self.c.spellings.contains(",true]")))
         return [one for one in found if any(spelling.master for spelling in one.spellings)]
 
     def orphans(self) -> list[Entity]:

@@ -10,9 +10,8 @@ import { quarantine, record } from "./quarantine.js";
 import { queue } from "./queue.js";
 import { run, runs } from "./runs.js";
 import { taxonomy } from "./taxonomy.js";
-import { conflicts } from "./values.js";
 
-const PAGES = new Map(Object.entries({ overview, queue, taxonomy, element, quarantine, record, runs, run, entity, conflicts }));
+const PAGES = new Map(Object.entries({ overview, queue, taxonomy, element, quarantine, record, runs, run, entity }));
 const main = document.querySelector("main");
 const actor = document.querySelector("#actor");
 let latest = 0;

@@ -16,6 +16,7 @@ export function fill(element, ...children) {
 export const number = (count) => count.toLocaleString("en");
 export const plural = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
+export const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const link = (page, id, text = id) => h("a", { href: `#${page}${id === "" ? "" : `/${encodeURIComponent(id)}`}` }, text);
 export const figure = (value, what) => h("div", h("b", value), h("span.soft", what));

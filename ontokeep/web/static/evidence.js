@@ -1,6 +1,6 @@
 // One item's evidence: two entities side by side, or a candidate beside its records.
 
-import { bar, figure, h, link, list, number, plural, tag } from "./dom.js";
+import { bar, figure, h, link, list, number, plural, tag, text } from "./dom.js";
 
 const quote = ({ name, source, context }) =>
   h("blockquote", context && h("p.clipped", { title: context }, context), h("cite", h("b", name), ` in ${source}`));
@@ -38,6 +38,12 @@ function mapping({ mapping: one }) {
   ];
 }
 
+function conflict(item) {
+  const value = (title, { value: said, source }) => h("section.card", part(title, [h("h2", text(said)), h("p.soft", source)]));
+  return [value("The master says; rejecting keeps this", item.master), value("Another source says; accepting shows this", item.other),
+    h("p.wide", link("entity", item.entity, "See the entity"))];
+}
+
 function candidate(item) {
   const counts = [["things", "thing"], ["sources", "source"], ["edges", "edge"]].filter(([key]) => key in item);
   return [
@@ -56,5 +62,5 @@ export function advice({ verdict, target, reason, model }) {
 
 export function evidence(item) {
   if (item.settled) return h("p.card", item.settled);
-  return h("div.sides", item.sides ? [item.sides.map(side), balance(item.signals)] : item.mapping ? mapping(item) : candidate(item));
+  return h("div.sides", item.sides ? [item.sides.map(side), balance(item.signals)] : ({ mapping, conflict }[item.kind] ?? candidate)(item));
 }

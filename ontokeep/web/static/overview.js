@@ -36,8 +36,7 @@ function steps(store, last) {
     store.quarantined > 0 && link("quarantine", "", `Free ${plural(store.quarantined, "record that waits", "records that wait")}`),
     store.typed < store.facts && link("quarantine", "", `Give a relation to ${plural(store.facts - store.typed, "plain link")}`),
   ].filter(Boolean);
-  const disputes = ({ length }) => (length ? link("conflicts", "", `Settle ${plural(length, "value")} that a master contradicts`) : !found.length && "Nothing needs you.");
-  return [list(found), later(api("store/conflicts"), disputes)];
+  return list(found) || "Nothing needs you.";
 }
 
 function trend(runs) {

@@ -2,7 +2,7 @@
 
 import { act, just, named } from "./act.js";
 import { get } from "./api.js";
-import { h, heading, link, list, paged, plural, prose, tag } from "./dom.js";
+import { h, heading, link, list, paged, plural, prose, tag, text } from "./dom.js";
 import { namesOf } from "./taxonomy.js";
 
 const PAGE = 30;
@@ -39,7 +39,6 @@ function remedies({ name, reason, part, key, item, rejected }) {
 
 export async function record(id) {
   const one = await get("store/record", { id });
-  const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
   return h("div.page",
     heading(one.record.name ?? id, ["a record of ", link("run", one.arrived_in_run, `run ${one.arrived_in_run}`)]),
     h("div.card", one.waits.map((why) => h("p", `It waits: ${why.split(": ").slice(1).join(": ")}.`)),

@@ -1,0 +1,30 @@
+"""Asks a person where another source contradicts a master."""
+
+from ontokeep.engine.values import Touched
+from ontokeep.graph import Graph
+from ontokeep.graph.masters import contradictions
+from ontokeep.model.questions import CONFLICTS, ConflictQuestion, Item
+from ontokeep.ontology_store import Writer
+
+_GAIN = 0.9
+"""Less than one edge's."""
+
+
+def ask_about_conflicts(store: Writer, touched: Touched) -> None:
+    """A property is in question while its values differ, and nobody has chosen one."""
+    graph, before = Graph(store), store.run - 1
+    were_open = {
+        i.id: i.question for i in store.items.by_group([CONFLICTS]) if isinstance(i.question, ConflictQuestion)
+    }
+    changed = {*store.facts.revalued_since(before), *touched.regrouped, *(one.entity for one in were_open.values())}
+    entities = {one.id: one for one in (*store.entities.mastered(before), *store.entities.mastered_among(changed))}
+    questions = [
+        ConflictQuestion.about(one.entity.id, one.name, one.master.claims[0].record, one.others[0].claims[0].record)
+        for one in contradictions(graph, list(entities.values()))
+        if not graph.choice(one.entity, one.name)
+    ]
+    earlier = store.items.by_topic.history({question.topic.key for question in questions})
+    numbers = {version.value.question: version.value.id for version in earlier}
+    now = [Item(numbers.get(question) or store.new_ids(store.items)[0], _GAIN, question) for question in questions]
+    store.end(store.items.by_id, were_open.keys() - {item.id for item in now})
+    store.add(store.items, [item for item in now if item.id not in were_open])

@@ -1,0 +1,26 @@
+"""Where other sources contradict a master source."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ontokeep.graph.details import FactDetails
+from ontokeep.graph.graph import Graph
+from ontokeep.model.stored import Entity
+
+
+class Contradiction(NamedTuple):
+    entity: Entity
+    name: str
+    """The property's."""
+    master: FactDetails
+    others: list[FactDetails]
+
+
+def contradictions(graph: Graph, mastered: Sequence[Entity]) -> Iterator[Contradiction]:
+    mentioned = [entity for entity in mastered if sum(spelling.count for spelling in entity.spellings) > 1]
+    for details in graph.entity_details(mentioned) if mentioned else ():
+        for name, values in details.values.items():
+            masters = [one for one in values if any(node.master for node in one.records)]
+            others = [one for one in values if one not in masters and not one.fact.valid_to]
+            if masters and others:
+                yield Contradiction(details.entity, name, masters[-1], others)
