@@ -11,7 +11,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
 from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.runs import Run
-from ontokeep.reports import activity, explain, finding, overview, profile, show
+from ontokeep.reports import activity, explain, overview, profile, searching, show
 
 Found = TypeVar("Found")
 
@@ -53,7 +53,7 @@ class Workbench:
 
     def find(self, text: str, deep: bool) -> list[Json]:
         with reading(self._store) as graph:
-            return (finding.by_text if deep else finding.by_name)(graph, text) if text.strip() else []
+            return (searching.by_text if deep else searching.by_name)(graph, text) if text.strip() else []
 
     def entity(self, name: str) -> Json:
         with reading(self._store) as graph:
@@ -79,7 +79,7 @@ class Workbench:
             found = explain.element(graph, name)
             if found["kind"] == "type":
                 entities = graph.entities.of_type(found["name"], offset, _EXAMPLES + 1)
-                return found | {"instances": [finding.briefly(graph, one) for one in entities]}
+                return found | {"instances": [searching.briefly(graph, one) for one in entities]}
             facts = graph.facts.page_of(found["name"], offset, _EXAMPLES + 1) if found["kind"] == "relation" else []
             return found | {"instances": show.named(graph, graph.fact_details(facts))}
 

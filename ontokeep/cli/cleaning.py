@@ -100,7 +100,7 @@ def _listed(title: str, lines: list[str]) -> list[tuple[str, str]]:
 def _outcome(report: "CleanReport", dry_run: bool) -> str:
     return {
         "planned": "This was a dry run." if dry_run else "The target was not changed. To go ahead, add --yes.",
-        "applied": "Applied. `ontokeep clean TARGET --undo` takes it back.",
+        "applied": "Applied." + " `ontokeep clean TARGET --undo` takes it back." * report.can_be_undone,
         "unchanged": "There is nothing to change.",
         "blocked": "The target was not changed.",
         "undone": "Undone. The store's decisions stand, so the next clean would make the change again.",

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ontokeep.engine import jobs
 from ontokeep.engine.run import Runner
+from ontokeep.erasure import erased_names
 from ontokeep.graph import Graph
 from ontokeep.model.cleaning import Change, CleanReport, LastChange, Ledger
 from ontokeep.model.collector import collector_paused
@@ -21,6 +22,7 @@ from ontokeep.targets.cleaning.target import ChangedError, Progress
 Confirm = Callable[[CleanReport], bool]
 
 _MOST_PARTS_NAMED = 5
+_HOLDS_ERASED = "The target still names something that was erased, so no copy is kept, and a change cannot be undone."
 
 
 @collector_paused()
@@ -42,12 +44,19 @@ def clean(
 
     def make_plan(store: Writer, report: Run) -> None:
         report.target = place if is_neo4j_uri(place) else target.name
-        plans.append((plan.plan(reading, batch, Graph(store), retype=retype), store.totals.erasures))
+        erased = None
+        if store.totals.bans:
+            erased = erased_names(store.bans.every(), store.secret(), single_words=bool(report.records.erased))
+        plans.append((plan.plan(reading, batch, Graph(store), retype=retype), store.totals.erasures, erased))
 
     given = jobs.Input(batch, snapshot=f"clean {target.name}")
     run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("plan", make_plan))
-    ((planned, erasures),) = plans
+    ((planned, erasures, erased),) = plans
     report = replace(planned.report, run=run, notes=notes + planned.report.notes)
+    after, can_be_undone = planned.ledger, not (erased and (run.records.erased or erased.are_in(reading.current)))
+    if erased and not can_be_undone:
+        after = after.without(erased.are_in)
+        report = replace(report, notes=[*report.notes, _HOLDS_ERASED], can_be_undone=False)
     if run.status == "blocked":
         return replace(report, status="blocked")
     if dry_run or report.status == "unchanged" or (confirm and not confirm(report)):
@@ -58,7 +67,9 @@ def clean(
             raise ChangedError(
                 "something was erased after the plan was made", remedy="Nothing was written. Clean again."
             )
-        last = LastChange(target.change(reading.current, planned.state), ledger, planned.ledger, now())
+        last = LastChange(
+            target.change(reading.current, planned.state), ledger, after, now(), can_be_undone=can_be_undone
+        )
         runner.store.journal.targets.save(target.name, ledger, last)
         runner.step("apply", lambda: _apply(runner, target, last, progress))
     return replace(report, status="applied")
@@ -136,9 +147,15 @@ def _apply(runner: Runner, target: Target, last: LastChange, progress: Progress)
     ledger = replace(after, keys=after.keys | target.made_again(change))
     # To undo, only the old files are needed.
     kept = Change(change.id, {name: (old, b"") for name, (old, _) in change.files.items()}, change.rows)
-    done = None if last.is_undo else replace(last, change=kept, after=None, fingerprint=target.fingerprint())
+    done = (
+        None
+        if last.is_undo or not last.can_be_undone
+        else replace(last, change=kept, after=None, fingerprint=target.fingerprint())
+    )
     saved.save(target.name, ledger, done)
     target.tidy()
+    if not last.can_be_undone:
+        saved.compact()
 
 
 def _require_unchanged(target: Target, then: dict[str, str], there: dict[str, str], since: str) -> None:

@@ -9,8 +9,10 @@ from typing import Any
 
 from ontokeep.engine import jobs
 from ontokeep.engine.run import Runner
+from ontokeep.erasure import erased_names
 from ontokeep.graph import Graph
 from ontokeep.model.errors import InputError, RefusedError
+from ontokeep.model.records import Batch
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import Writer
 from ontokeep.targets import objects
@@ -42,9 +44,12 @@ def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[An
     with as_files(items) as files:
         given = jobs.read_batch(runner, files, None, None)
 
+    assert given.batch
+    read = Batch(nodes=list(given.batch.nodes), edges=list(given.batch.edges))
+
     def rebuild(store: Writer, _: Run) -> None:
-        assert given.batch
-        governed = objects.Governed(Graph(store), given.batch, jobs.read_options(runner, None, None).name_keys)
+        blanked = erased_names(store.bans.every(), store.secret()).blanked if store.totals.bans else lambda one: one
+        governed = objects.Governed(Graph(store), read, jobs.read_options(runner, None, None).name_keys, blanked)
         rebuilt[:] = kind.rebuilt(items, governed)
 
     run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("rebuild", rebuild))

@@ -1,6 +1,6 @@
 """Finds all that a store holds of an entity or a source, and takes it out of the present and the past."""
 
-from ontokeep.erasure.bans import hashes_of, hold_out, without_erased
+from ontokeep.erasure.bans import erased_names, hashes_of, hold_out, without_erased
 from ontokeep.erasure.entity import plan_entities, plan_name
 from ontokeep.erasure.history import purge
 from ontokeep.erasure.holdings import Holdings
@@ -12,6 +12,7 @@ from ontokeep.erasure.summary import require_something, summary
 __all__ = [
     "Holdings",
     "Plan",
+    "erased_names",
     "hashes_of",
     "hold_out",
     "plan_entities",

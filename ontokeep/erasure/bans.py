@@ -65,6 +65,10 @@ def hold_out(batch: Batch, bans: Sequence[Ban], secret: bytes, warn: Callable[[s
     return count
 
 
+def erased_names(bans: Sequence[Ban], secret: bytes, *, single_words: bool = False) -> Names:
+    return _HashedNames(_Banned(bans, secret), least_words=1 if single_words else 2)
+
+
 def without_erased(documents: Sequence[Document], bans: Sequence[Ban], secret: bytes) -> list[Document]:
     banned = _Banned(bans, secret)
     names = _HashedNames(banned, least_words=2)

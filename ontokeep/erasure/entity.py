@@ -99,6 +99,8 @@ def _take_the_name_out(plan: Plan, place: Place, record: Record) -> None:
         context, properties = names.blanked(record.prose), names.blanked(record.properties, plan.is_property)
         if (context, properties) != (record.prose, record.properties):
             plan.revised[place] = record = msgspec.structs.replace(record, prose=context, properties=properties)
+    if isinstance(record, Edge) and (phrase := names.blanked(record.type)) != record.type:
+        plan.revised[place] = record = msgspec.structs.replace(record, type=phrase)
     plan.remaining.update(_line(place, label) for label in _labels(record) if plan.vanishing.are_in(label))
     if plan.vanishing.are_in(_prose(record)):
         plan.remaining.add(f"the text of {place}")

@@ -61,7 +61,7 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
             return None
         if isinstance(question, CandidateQuestion):
             names = plan.names(ties.hold(question.records, question.topic))
-            if _is_about_a_blanked_key(question.topic, plan, names):
+            if _is_about_a_blanked_key(question.topic, plan, names) or (records and not any(records)):
                 return None
             question = replace(question, why=names.blanked(question.why))
         advice = None if question.advice and plan.concerned.are_in(question.advice.reason) else question.advice
@@ -69,7 +69,9 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
 
     store.revise(store.decisions, store.decisions.versions(), decision)
     store.revise(store.items, store.items.versions(), item)
-    store.rewrite_reports(purged_report(report, plan, related) for report in store.runs.every())
+    causes = {version.value.hold.cause for version in store.quarantine.by_record.history(plan.records)}
+    reports = (purged_report(report, plan, related) for report in store.runs.every())
+    store.rewrite_reports(replace(r, holdups=[one for one in r.holdups if one.name not in causes]) for r in reports)
 
 
 def purged_report(report: Run, plan: Plan, related: Collection[str] = ()) -> Run:

@@ -9,7 +9,6 @@ from ontokeep.erasure.evidence import purged_report
 from ontokeep.erasure.holdings import batch_of, placed
 from ontokeep.erasure.plan import Plan
 from ontokeep.erasure.values import texts_in
-from ontokeep.model.cleaning import Ledger
 from ontokeep.model.json import Json
 from ontokeep.model.prose import ERASED
 from ontokeep.model.records import Edge, Malformed, Node
@@ -24,7 +23,7 @@ def purge_journal(journal: Journal, plan: Plan) -> None:
     for report in journal.blocked_runs():
         request = journal.blocked_request(report.run)
         journal.keep_blocked(purged_report(report, plan), request and _request(report.run, request, plan))
-    journal.targets.purge(lambda ledger: _ledger(ledger, plan))
+    journal.targets.purge(lambda ledger: ledger.without(plan.concerned.are_in))
     purge_vectors(journal)
     journal.answers.discard(answers_about(journal, plan))
     journal.queries.revise(lambda entry: entry | {"query": ERASED, "parameters": {}} if _asks(entry, plan) else entry)
@@ -47,13 +46,6 @@ def queries_about(journal: Journal, plan: Plan) -> tuple[int, int]:
     entries = journal.queries.latest(None)
     staying = [entry for entry in entries if not _asks(entry, plan)]
     return len(entries) - len(staying), sum(plan.vanishing.are_in(_said(entry)) for entry in staying)
-
-
-def _ledger(ledger: Ledger, plan: Plan) -> Ledger:
-    """A cleaned row whose originals go counts as the extractor's own from then on, and cannot be split."""
-    ledger.rewrites = [one for one in ledger.rewrites if not plan.concerned.are_in(msgspec.structs.astuple(one))]
-    ledger.dropped = dict(pair for pair in ledger.dropped.items() if not plan.concerned.are_in(pair))
-    return ledger
 
 
 def _request(run: int, request: bytes, plan: Plan) -> bytes:

@@ -1,5 +1,6 @@
 """What has become of the records of a batch that the store has taken in."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ontokeep.graph.graph import Graph
@@ -15,6 +16,16 @@ def entities_of(graph: Graph, nodes: Sequence[Node]) -> list[int | None]:
     records = _stored(graph, nodes)
     entity_of = graph.mentions.entity_of(set(records) - {0})
     return [entity_of.get(record) for record in records]
+
+
+def held_values(graph: Graph, nodes: Sequence[Node]) -> list[frozenset[str]]:
+    """For each node, the properties whose values break the ontology. Under a contract, unknown properties do too."""
+    records, held = _stored(graph, nodes), defaultdict(set)
+    reasons = ("ill-typed",) if graph.runs.links() else ("ill-typed", "unknown-property")
+    for row in graph.quarantine.by_record(set(records)):
+        if row.hold.reason in reasons:
+            held[row.record].add(row.hold.name)
+    return [frozenset(held.get(record, ())) for record in records]
 
 
 def wordings_of(graph: Graph, edges: Sequence[Edge]) -> list[Wording | None]:

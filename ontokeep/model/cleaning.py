@@ -1,5 +1,6 @@
 """What cleaning a target reads, remembers and reports."""
 
+from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
@@ -36,8 +37,17 @@ class Ledger(msgspec.Struct):
     """Those that a person has asked for."""
     keys: dict[str, str] = {}
     """For a node that Neo4j made again under a new id, the key that it had."""
-    dropped: dict[str, str] = {}
-    """For a merged node whose chunks have all been deleted, its survivor. Saved rows may still refer to it."""
+    survivors: dict[str, str] = {}
+    """For the key and the title of each node that was merged away, its survivor.
+
+    A saved edge may refer to a node whose own saved row has gone, with its chunks or in an erasure.
+    """
+
+    def without(self, is_erased: Callable[[object], bool]) -> "Ledger":
+        """A cleaned row whose originals go counts as the extractor's own from then on, and cannot be split."""
+        rewrites = [one for one in self.rewrites if not is_erased(msgspec.structs.astuple(one))]
+        survivors = dict(pair for pair in self.survivors.items() if not is_erased(pair))
+        return Ledger(rewrites, self.retypings, self.keys, survivors)
 
 
 class Change(msgspec.Struct):
@@ -57,6 +67,7 @@ class LastChange(msgspec.Struct):
     """None once the change is complete."""
     at: str
     is_undo: bool = False
+    can_be_undone: bool = True
     fingerprint: dict[str, str] = {}
     """Of the target as the change left it."""
 
@@ -92,6 +103,7 @@ class CleanReport(msgspec.Struct, kw_only=True):
     communities: list[str] = []
     """Those whose members change. Their reports were written by a model, and cannot be mended."""
     notes: list[str] = []
+    can_be_undone: bool = True
 
     def to_json(self) -> Json:
         return dict(msgspec.json.decode(msgspec.json.encode(self)))

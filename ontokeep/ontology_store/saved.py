@@ -43,6 +43,10 @@ class SavedTargets:
             connection.execute(saved.delete().where(saved.c.completed <= before))
             connection.commit()
 
+    def compact(self) -> None:
+        """Leave no byte of what has been dropped."""
+        self._backend.compact("journal", [saved.name])
+
     def purge(self, revised: Callable[[Ledger], Ledger]) -> None:
         """For an erasure. A last change holds whole files, so every one goes."""
         with self._backend.transaction("journal", write=True) as connection:

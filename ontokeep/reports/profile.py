@@ -9,7 +9,7 @@ from ontokeep.model.json import Json
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.stored import Entity
 from ontokeep.reports.explain import explain
-from ontokeep.reports.finding import briefly
+from ontokeep.reports.searching import briefly
 from ontokeep.reports.show import named
 
 _MOST, _NEIGHBOURS = 50, 14

@@ -223,11 +223,23 @@ def test_the_result_is_a_public_value(tmp_path):
         done.records = 0
 
 
-def test_a_name_goes_from_a_relation_that_waits(tmp_path):
+@pytest.mark.parametrize("in_the_type", [False, True])
+def test_a_name_goes_from_a_relation_that_waits(tmp_path, in_the_type):
     keep, people = Keep(tmp_path, ontology=None), [node(name, "Person") for name in ("Ola", "Kari", "Per")]
     said = {"relation": "met Ingrid Aasen with"}
-    edges = [edge("Ola", "Relation", other, properties=said) for other in ("Kari", "Per")]
+    edges = [
+        edge("Ola", said["relation"], other) if in_the_type else edge("Ola", "Relation", other, properties=said)
+        for other in ("Kari", "Per")
+    ]
     keep.feed(node("Ingrid Aasen", "Person"), *people, *edges)
-    assert "MET_INGRID_AASEN_WITH" in everything_in(keep)
+    assert [group["name"] for group in keep.quarantine()] == ["MET_INGRID_AASEN_WITH"]
     keep.erase("Ingrid Aasen")
     assert "aasen" not in everything_in(keep).lower()
+
+
+def test_a_phrase_goes_with_its_source(tmp_path):
+    keep, people = Keep(tmp_path, ontology=None), ("Ola", "Kari", "Per")
+    edges = [edge("Ola", "was treated for gout by", other, "clinic") for other in people[1:]]
+    keep.feed(*(node(name, "Person", "clinic") for name in people), *edges)
+    keep.erase(source="clinic")
+    assert "gout" not in everything_in(keep).lower()

@@ -144,6 +144,7 @@ class GraphRag(Files):
             "covariates": [*self.rows("covariates"), claim],
         }
         for name, rows in tables.items():
+            rows = [row for at, row in enumerate(rows) if all(row["id"] != other["id"] for other in rows[:at])]
             pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), self.folder / f"{name}.parquet")
         if new:
             self._table().add([{"id": entities[name]["id"], "vector": vector(name)} for name in new])

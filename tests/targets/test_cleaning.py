@@ -3,6 +3,7 @@
 import json
 import zlib
 
+import pyarrow.parquet
 import pytest
 
 from ontokeep import InputError, RefusedError
@@ -31,6 +32,11 @@ def tool(request, tmp_path):
 @pytest.fixture
 def keep(tmp_path):
     return Keep(tmp_path, neo4j={"batch_size": 1})
+
+
+def saved(keep):
+    with keep._store._backend.transaction("journal", write=False) as connection:
+        return b"".join(zlib.decompress(row.value) for row in connection.execute(schema.saved.select()))
 
 
 def pair(*names):
@@ -150,6 +156,18 @@ def test_another_writers_work_is_never_overwritten(tool, keep):
     assert tool.exact() == before
 
 
+def test_a_chunk_that_is_inserted_again_undoes_no_merge(tool, keep):
+    tool.add(Chunk("c5", {"NORVIK LTD": "company", "Per Moe": "person"}, [("Per Moe", "NORVIK LTD")]))
+    keep.clean(tool.place)
+    tool.add(Chunk("c2", {VARIANT: "company"}, []))
+    keep.clean(tool.place)
+    nodes, weights = tool.graph()
+    assert (nodes[NORVIK][2], weights[pair("Per Moe", NORVIK)], tool.dangling()) == ({"c1", "c2", "c5"}, 1, [])
+    keep.split(keep.entity(NORVIK)["id"], "NORVIK LTD")
+    keep.clean(tool.place)
+    assert tool.graph()[1][pair("Per Moe", "NORVIK LTD")] == 1
+
+
 class KilledError(BaseException):
     pass
 
@@ -187,14 +205,50 @@ def test_an_undo_is_kept_for_a_stated_time_and_a_split_needs_none(tool, tmp_path
 
 
 def test_an_erasure_reaches_what_is_saved(tool, keep):
-    def saved():
-        with keep._store._backend.transaction("journal", write=False) as connection:
-            return b"".join(zlib.decompress(row.value) for row in connection.execute(schema.saved.select()))
-
     keep.clean(tool.place)
-    assert b"Norvik" in saved()
+    assert b"Norvik" in saved(keep)
     keep.erase(entity=keep.entity(NORVIK)["id"], reason="asked")
-    assert b"Norvik" not in saved()
+    assert b"Norvik" not in saved(keep)
+
+
+class Gossip(Chunk):
+    def said(self, name):
+        return super().said(name) + f", founded by {OLE}" * (name == VARIANT)
+
+
+def test_erasing_a_third_party_leaves_a_merge_whole_and_no_copy_is_saved_again(tool, keep):
+    tool.add(Gossip(*vars(LATER).values()))
+    keep.clean(tool.place)
+    before = tool.graph()
+    keep.erase(OLE, reason="asked")
+    keep.clean(tool.place)
+    assert (tool.graph(), tool.dangling(), len(tool.vectors())) == (before, [], len(before[0]))
+    tool.add(Chunk("c6", {"Halden Glass Inc.": "company", "Halden Glass": "company"}, [("Halden Glass",) * 2]))
+    report = keep.clean(tool.place)
+    assert (report.status, report.can_be_undone, OLE.encode() in saved(keep)) == ("applied", False, False)
+
+
+def test_rows_of_one_title_that_are_two_things_stay(tmp_path, keep):
+    tool = extractors.GraphRag(tmp_path / "graph")
+    tool.add(Chunk("c1", {"Paris": "city", IDA: "person"}, [(IDA, "Paris")]))
+    rows = [*tool.rows("entities"), tool.rows("entities")[0] | {"id": "other", "type": "person"}]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tool.folder / "entities.parquet")
+    assert (keep.clean(tool.place).status, tool.rows("entities")) == ("unchanged", rows)
+
+
+@pytest.mark.slow
+def test_tenants_stay_apart_and_equal_payments_stay_two(neo4j, keep):
+    neo4j.run(
+        """CREATE (:Entity:Person {name: $ida, uuid: 'a', group_id: 'one'})
+        CREATE (p:Entity:Person {name: $ida, uuid: 'b', group_id: 'two'})
+        FOREACH (name IN $names |
+            CREATE (p)-[:PAID {weight: 2}]->(:Entity:Company {name: name, uuid: name, group_id: 'two'}))""",
+        ida=IDA, names=[NORVIK, VARIANT],
+    )  # fmt: skip
+    assert [keep.clean(neo4j.uri).nodes for _ in range(2)] == [(4, 3), (3, 3)]
+    assert neo4j.run("MATCH ()-[r]->(b) RETURN sum(r.weight) AS sum, count(DISTINCT b) AS ends") == [
+        {"sum": 4, "ends": 1}
+    ]
 
 
 def test_the_command_shows_a_plan_and_needs_a_yes(tool, keep, command):

@@ -175,3 +175,23 @@ def test_other_objects_are_refused_by_name(keep):
     with pytest.raises(InputError, match="cannot be governed in one call"):
         keep.govern([dicts()[0], graph()[0]])
     assert keep.govern([]) == []
+
+
+def test_what_waits_or_was_erased_is_not_given_back(keep):
+    keep.feed(node("Ole Sunde", "Person"))
+    keep.erase("Ole Sunde")
+    said = {"context": "run by Ole Sunde", "properties": {"founded": "banana"}}
+    given = [node("Ole Sunde", "Person"), node(" ", "Person"), node("Acme", ["Company", "Charity"], **said)]
+    (acme,) = keep.govern([*given, edge("Ole Sunde", "WORKS_AT", "Acme")])
+    assert (acme["context"], list(acme["properties"])) == ("run by [erased]", ["ontokeep_id"])
+    assert sorted(acme["type"]) == ["Charity", "Company"]
+
+
+def test_a_simple_graph_loses_no_description_and_no_relation(keep):
+    given = networkx.DiGraph()
+    given.add_nodes_from((name, {"type": kind, "description": f"On {name}"}) for name, kind in NODES[:3])
+    given.add_edge("Ida Brandt", "Norvik Limited", type="WORKS_AT")
+    given.add_edge("Ida Brandt", "Norvik Ltd.", type="ADVISES")
+    found = keep.govern(given)
+    assert found.nodes["Norvik Limited"]["description"] == "On Norvik Limited\nOn Norvik Ltd."
+    assert found.edges["Ida Brandt", "Norvik Limited"] == {"type": "WORKS_AT", "parallel": [{"type": "ADVISES"}]}

@@ -5,7 +5,7 @@ A row's key is its id. Relationships name their ends by title, and an end that n
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from ontokeep.model.cleaning import Change, Ledger, Row, State
@@ -62,13 +62,15 @@ class GraphRag(Folder):
     def fingerprint(self, state: State | None = None) -> dict[str, str]:
         return super().fingerprint(state) | self._vectors.fingerprint(state and state["vectors"])
 
-    def keys_of(self, state: State, nodes: Collection[Node]) -> list[list[str]]:
-        keys: dict[str, list[str]] = defaultdict(list)
+    def entities(self, state: State, nodes: Sequence[Node], entities: Sequence[int | None]) -> dict[str, int]:
+        """Relationships cannot tell rows of one title apart, so those are left alone unless they are one entity."""
+        found, by_title = super().entities(state, nodes, entities), defaultdict(set)
         for key, node in state["nodes"].items():
-            keys[as_name(_title(node))].append(key)
-        for key in {end for ends in self.ends(state) for end in ends} - state["nodes"].keys():
-            keys[as_name(key)].append(key)
-        return [keys[node.id] for node in nodes]
+            by_title[_title(node)].add(found.get(key))
+        unlisted = {as_name(key): key for ends in self.ends(state) for key in ends if key not in state["nodes"]}
+        implied = ((node, entity) for node, entity in zip(nodes, entities, strict=True) if not node.native_key)
+        found = {key: entity for key, entity in found.items() if len(by_title[_title(state["nodes"][key])]) == 1}
+        return found | {unlisted[node.id]: entity for node, entity in implied if entity and node.id in unlisted}
 
     def ends(self, state: State) -> list[tuple[str, str]]:
         keys = _keys_by_title(state)
@@ -82,6 +84,7 @@ class GraphRag(Folder):
         titles = {
             _title(raw["nodes"].get(gone, {"title": gone})): _title(raw["nodes"][kept])
             for gone, kept in verdicts.survivors.items()
+            if gone in raw["nodes"] or gone not in keys
         }
         ends = {key: [titles.get(end, end) for end in _titles(edge)] for key, edge in raw["edges"].items()}
         kept_edges = _kept_edges(raw["edges"], ends)

@@ -7,14 +7,12 @@ import base64
 import hashlib
 import io
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from ontokeep.model.cleaning import Row, State
-from ontokeep.model.records import Node
 from ontokeep.readers import xml_files
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.graphml import Graphml
@@ -59,12 +57,6 @@ class LightRag(Folder):
     def __init__(self, graph: Path) -> None:
         stores = {f"{table}.json": (table,) for table in _FIELDS if table not in ("nodes", "edges")}
         super().__init__(graph.parent, {**stores, graph.name: ("nodes", "edges")}, (graph.name,))
-
-    def keys_of(self, state: State, nodes: Collection[Node]) -> list[list[str]]:
-        keys: dict[str, list[str]] = defaultdict(list)
-        for key in state["nodes"]:
-            keys[as_name(key)].append(key)
-        return [keys[node.id] for node in nodes]
 
     def ends(self, state: State) -> list[tuple[str, str]]:
         return [(edge[_ENDS][0], edge[_ENDS][1]) for edge in state["edges"].values()]

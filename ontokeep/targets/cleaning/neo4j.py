@@ -10,7 +10,7 @@ from ontokeep.model.cleaning import Change, Ledger, Row, State
 from ontokeep.model.errors import InputError
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.projection import MARKER
-from ontokeep.model.records import Batch, Node
+from ontokeep.model.records import Batch
 from ontokeep.neo4j_io import connect
 from ontokeep.neo4j_io.values import exact, plain, restored
 from ontokeep.readers import ReadOptions
@@ -43,25 +43,28 @@ class Neo4j(Target):
         self._uri, self._settings = uri, settings
         self._elements: dict[tuple[str, str], str] = {}
         """By table and key."""
+        self._workspaces: set[str] = set()
         self._loaded: set[tuple[str, str]] = set()
         with connect(settings, uri) as database:
             self.name = database.name
 
     def read(self, ledger: Ledger) -> State:
         with connect(self._settings, self._uri) as database:
-            found = {row["id"]: _said(row) | {LABELS: sorted(row["labels"])} for row in database.read(_NODES)}
+            found = {row["id"]: _properties_of(row) | {LABELS: sorted(row["labels"])} for row in database.read(_NODES)}
             keys = _keys(found, ledger)
             state: State = {"nodes": {keys[element]: node for element, node in found.items()}, "edges": {}}
             self._elements, self._loaded = {("nodes", key): element for element, key in keys.items()}, set()
             for row in database.read(_EDGES):
                 if row["start"] in keys and row["end"] in keys:  # else another writer has just made it
-                    edge = _said(row) | {TYPE: row["type"], START: keys[row["start"]], END: keys[row["end"]]}
-                    said = rows.edge_key(edge)
-                    key = next(key for n in count() if (key := f"{said} {n}" if n else said) not in state["edges"])
+                    edge = _properties_of(row) | {TYPE: row["type"], START: keys[row["start"]], END: keys[row["end"]]}
+                    key = _free_key(rows.edge_key(edge), state["edges"])
                     state["edges"][key], self._elements["edges", key] = edge, row["id"]
         if not found:
             raise InputError("the database holds no graph of another writer", file=self.name)
         nodes = state["nodes"].values()
+        of_lightrag = [node for node in nodes if "entity_id" in node]
+        types = {node.get("entity_type") for node in of_lightrag} | {old for _, old, _ in ledger.retypings}
+        self._workspaces = {label for node in of_lightrag for label in node[LABELS]} - types - {"UNKNOWN"}
         texts = lightrag.TEXTS if any("entity_id" in node for node in nodes) else _TEXTS
         lists = {
             name
@@ -70,7 +73,6 @@ class Neo4j(Target):
             if isinstance(one, list) and one and type(one[0]) is str
         }
         own = Fields(texts, sorted(lists - texts.keys()), own=rows.IDENTITY, origin="source_id")
-        # Only LightRAG's edges add up. Any others that meet say the same, and one of them stays.
         adding = any(map(rows.is_lightrag, state["edges"].values()))
         self.fields = {"nodes": own, "edges": replace(lightrag.EDGE if adding else Fields(), own=rows.IDENTITY)}
         return state
@@ -84,7 +86,7 @@ class Neo4j(Target):
                 keys = {self._elements[own, key]: key for own, key in wanted if own == table}
                 for some in chunks(list(keys)):
                     for row in database.read(_VECTORS.format(pattern), {"ids": some}):
-                        state[table][keys[row["id"]]].update(_said(row))
+                        state[table][keys[row["id"]]].update(_properties_of(row))
 
     def fingerprint(self, state: State | None = None) -> dict[str, str]:
         return rows.digests(state or Neo4j(self._uri, self._settings).read(Ledger()))
@@ -105,8 +107,10 @@ class Neo4j(Target):
         reading.batch.files.append((self.name, FORMAT))
         return reading.batch
 
-    def keys_of(self, state: State, nodes: Collection[Node]) -> list[list[str]]:
-        return [[node.native_key] if node.native_key in state["nodes"] else [] for node in nodes]
+    def tenant(self, node: Row) -> object:
+        """Graphiti names one in a property, and LightRAG by a label."""
+        labels = set(node[LABELS]) if "entity_id" in node else set()
+        return node.get("group_id"), frozenset(labels & self._workspaces)
 
     def ends(self, state: State) -> list[tuple[str, str]]:
         return [(edge[START], edge[END]) for edge in state["edges"].values()]
@@ -148,8 +152,22 @@ class Neo4j(Target):
             )
             return rows.edge_key(edge), edge
 
+        # Relationships with values stay parallel, since two equal payments are not one. LightRAG's add up.
+        moves = {key: moved(key, edge) for key, edge in rewriter.raw["edges"].items()}
+        taken = {key for key, move in moves.items() if move[0] == key}
+        for key, move in moves.items():
+            if (
+                not isinstance(move, str)
+                and move[0] != key
+                and rows.properties(move[1])
+                and not rows.is_lightrag(move[1])
+            ):
+                moves[key] = (free := _free_key(move[0], taken)), move[1]
+                taken.add(free)
         rewriter.rewrite("nodes", lambda key, node: (verdicts.end(key), node), labelled)
-        rewriter.rewrite("edges", moved)
+        rewriter.rewrite(
+            "edges", lambda key, edge: moves[key] if edge is rewriter.raw["edges"][key] else moved(key, edge)
+        )
 
     def notes(self) -> dict[str, str]:
         return {"the embeddings": "a merged node keeps its survivor's"}
@@ -189,7 +207,11 @@ class Neo4j(Target):
         return Change(secrets.token_hex(8), rows={**marked, "ends": dict(known)})
 
 
-def _said(row: Row) -> Row:
+def _free_key(key: str, taken: Collection[str]) -> str:
+    return next(free for n in count() if (free := f"{key} {n}" if n else key) not in taken)
+
+
+def _properties_of(row: Row) -> Row:
     return {name: exact(value) for name, value in row["properties"]}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import Graph, outcomes
 from ontokeep.model.cleaning import CleanReport, Ledger, Merged, Retyped, State
+from ontokeep.model.errors import RefusedError
 from ontokeep.model.ontology import ROOT
 from ontokeep.model.records import Batch, Edge
 from ontokeep.targets.cleaning.rewriting import Rewriter, Unmerged, unmerged
@@ -45,8 +46,7 @@ def read(target: Target, ledger: Ledger) -> Reading:
 def plan(reading: Reading, batch: Batch, graph: Graph, *, retype: bool) -> Plan:
     """`batch` has the records of the raw rows, which the graph has taken in."""
     target, raw, agreed = reading.target, reading.raw, reading.ledger.retypings
-    keyed = zip(target.keys_of(raw.state, batch.nodes), outcomes.entities_of(graph, batch.nodes), strict=True)
-    entities = {key: entity for keys, entity in keyed for key in keys if entity}
+    entities = target.entities(raw.state, batch.nodes, outcomes.entities_of(graph, batch.nodes))
     types, vocabulary = graph.entities.types_of(set(entities.values())), Vocabulary(graph.taxonomy)
     labels = {label: vocabulary.types(label) for label in {label for node in batch.nodes for label in node.types}}
     verdicts = Verdicts(
@@ -61,18 +61,28 @@ def plan(reading: Reading, batch: Batch, graph: Graph, *, retype: bool) -> Plan:
     )
     rewriter = Rewriter(reading.current, raw, target.fields)
     target.rewrite(rewriter, verdicts)
-    dropped = {gone: kept for gone, kept in verdicts.survivors.items() if gone not in raw.state["nodes"]}
-    ledger = Ledger(rewriter.rewrites, set(filter(verdicts.agreed, verdicts.retypings)), reading.ledger.keys, dropped)
+    if dangling := _missing_ends(target, rewriter.state) - _missing_ends(target, reading.current):
+        cause = f"the plan would leave edges without their end {min(dangling)}"
+        raise RefusedError(cause, file=target.name, remedy="Nothing was written. Please report this as a fault.")
+    nodes, merged = raw.state["nodes"], verdicts.survivors
+    titles = {target.title(gone, nodes[gone]): kept for gone, kept in merged.items() if gone in nodes}
+    in_use = {target.title(key, node) for key, node in rewriter.state["nodes"].items()}
+    survivors = {gone: kept for gone, kept in (titles | merged).items() if gone not in in_use}
+    ledger = Ledger(rewriter.rewrites, set(filter(verdicts.agreed, verdicts.retypings)), reading.ledger.keys, survivors)
     return Plan(rewriter.state, ledger, _report(reading, rewriter.state, verdicts), entities)
+
+
+def _missing_ends(target: Target, state: State) -> set[str]:
+    return {end for ends in target.ends(state) for end in ends} - state["nodes"].keys()
 
 
 def _survivors(reading: Reading, entities: Mapping[str, int]) -> dict[str, str]:
     """An entity keeps its best connected node, or the one that an earlier clean kept."""
     nodes, merged_into = reading.raw.state["nodes"], reading.raw.merged_into
     degrees = Counter(end for ends in reading.target.ends(reading.raw.state) for end in ends)
-    groups: dict[int, list[str]] = defaultdict(list)
+    groups: dict[tuple[int, object], list[str]] = defaultdict(list)
     for key, entity in entities.items():
-        groups[entity].append(key)
+        groups[entity, reading.target.tenant(nodes.get(key, {}))].append(key)
     earlier, survivors = set(merged_into.values()), dict[str, str]()
     for keys in groups.values():
         best = min(keys, key=lambda key: (key not in nodes, key not in earlier, -degrees[key], key))

@@ -25,8 +25,8 @@ class Unmerged:
 
 def unmerged(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> Unmerged:
     standing = _standing(current, ledger, fields)
-    dropped = {gone: kept for gone, kept in ledger.dropped.items() if kept in current["nodes"]}
-    found = Unmerged({table: dict(rows) for table, rows in current.items()}, dropped, {})
+    survivors = {gone: kept for gone, kept in ledger.survivors.items() if kept in current["nodes"]}
+    found = Unmerged({table: dict(rows) for table, rows in current.items()}, survivors, {})
     for rewrite in standing:
         if rewrite.written is not None:
             del found.state[rewrite.table][rewrite.key]
@@ -41,9 +41,11 @@ def unmerged(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> Un
                 found.removed[rewrite.table, rewrite.key] = removed
             if rewrite.table == "nodes":
                 found.merged_into.update((key, rewrite.key) for key in originals if key != rewrite.key)
-            originals = _still_said(own, originals, removed.get(own.origin, []))
+            originals = _with_live_chunks(own, originals, removed.get(own.origin, []))
         # A row that was merged away is there again where the extractor has said more of it.
-        rows.update({key: own.combined([row, rows[key]]) if key in rows else row for key, row in originals.items()})
+        for key, row in originals.items():
+            if key not in rows or not own.covers(rows[key], row):
+                rows[key] = own.combined([row, rows[key]]) if key in rows else row
     return found
 
 
@@ -54,12 +56,20 @@ def _standing(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> l
         rows, own = current.get(rewrite.table), fields[rewrite.table]
         if rows is None or rewrite.key not in (current["nodes"] if rewrite.written is None else rows):
             continue
-        gone = {key: row for key, row in rewrite.originals.items() if key != rewrite.key or rewrite.written is None}
-        if not any(key in rows and own.covers(rows[key], row) for key, row in gone.items()):
-            name = (rewrite.table, rewrite.key) if rewrite.written is not None else (rewrite.table, "", *gone)
+        if not _is_overwritten(rewrite, rows, own):
+            name = (rewrite.table, *((rewrite.key,) if rewrite.written is not None else ("", *rewrite.originals)))
             if name not in found or same(rewrite.written, rows.get(rewrite.key)):
                 found[name] = rewrite
     return list(found.values())
+
+
+def _is_overwritten(rewrite: Rewrite, rows: Mapping[str, Row], fields: Fields) -> bool:
+    """Rows that were merged away are back, and the survivor has lost what they gave it."""
+    gone = {key: row for key, row in rewrite.originals.items() if key != rewrite.key or rewrite.written is None}
+    back = [row for key, row in gone.items() if key in rows and fields.covers(rows[key], row)]
+    if rewrite.written is None or not all(fields.parts(row, fields.origin) for row in back):
+        return bool(back) and len(back) == len(gone)
+    return not all(fields.covers(rows[rewrite.key], row) for row in back)
 
 
 def _removed(fields: Fields, rewrite: Rewrite, there: list[Row]) -> dict[str, list[Any]]:
@@ -71,7 +81,7 @@ def _removed(fields: Fields, rewrite: Rewrite, there: list[Row]) -> dict[str, li
     return {name: own for name, own in sorted(gone.items()) if own}
 
 
-def _still_said(fields: Fields, originals: dict[str, Row], removed_chunks: list[Any]) -> dict[str, Row]:
+def _with_live_chunks(fields: Fields, originals: dict[str, Row], removed_chunks: list[Any]) -> dict[str, Row]:
     """A row whose chunks have all been deleted goes with them. The first stays, since the written row is there."""
     first = next(iter(originals))
     return {
@@ -109,12 +119,12 @@ class Rewriter:
                 there = [one[1] for m in members if m in current and not isinstance(one := move(m, current[m]), str)]
                 said = {name: [part for one in there for part in fields.parts(one, name)] for name in removed}
                 removed = {name: left for name, own in removed.items() if (left := without(own, said[name]))}
-            rows[key] = row = self._like_before(fields, row, current.get(key), removed)
+            rows[key] = row = self._keeping_order(fields, row, current.get(key), removed)
             if members != [key] or not same(row, raw[key]):
                 self.rewrites.append(Rewrite(table, key, row, {member: raw[member] for member in members}, removed))
 
     @staticmethod
-    def _like_before(fields: Fields, row: Row, before: Row | None, removed: Mapping[str, list[Any]]) -> Row:
+    def _keeping_order(fields: Fields, row: Row, before: Row | None, removed: Mapping[str, list[Any]]) -> Row:
         """Parts keep the order that they have in the target, and those that the extractor took out stay out."""
         if before is None or row is before:
             return row

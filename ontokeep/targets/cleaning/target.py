@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ontokeep.model.cleaning import Change, Ledger, Retyping, Row, State
@@ -67,9 +67,13 @@ class Target(ABC):
     def batch(self, state: State, options: ReadOptions) -> Batch:
         """The records that a reader makes of these rows."""
 
-    @abstractmethod
-    def keys_of(self, state: State, nodes: Collection[Node]) -> list[list[str]]:
-        """For each of those records, the keys of the nodes that it came from."""
+    def entities(self, state: State, nodes: Sequence[Node], entities: Sequence[int | None]) -> dict[str, int]:
+        """The entity of each row that has one, given that of each record."""
+        return {n.native_key: e for n, e in zip(nodes, entities, strict=True) if e and n.native_key in state["nodes"]}
+
+    def tenant(self, node: Row) -> object:
+        """Nodes of different tenants are never merged."""
+        return None
 
     @abstractmethod
     def ends(self, state: State) -> list[tuple[str, str]]:

@@ -22,8 +22,8 @@ def _rebuilt(frames: Sequence[Any], governed: Governed) -> list[Any]:
 
     def rebuilt(row: dict[str, Any]) -> dict[str, Any] | None:
         if "from" not in row:
-            named = governed.node(row.get("name", row.get("id")), row.get("type"))
-            return named and {"name": named.name, "type": named.type}
+            named = governed.node(row.get("name", row.get("id")), row.get("type"), row.get("id"))
+            return named and {"name": named.name, "type": named.type, "held": named.held}
         ends = [(row[end], row.get(f"{end}_type")) for end in ("from", "to")]
         # An end that is the id of a row in a frame of nodes stays that id.
         tail, head = ((key, kind) if key in names else governed.node(key, kind) for key, kind in ends)
@@ -38,6 +38,10 @@ def _rebuilt(frames: Sequence[Any], governed: Governed) -> list[Any]:
     for frame, (columns, rows) in zip(frames, tables, strict=True):
         kept = {at: new for at, row in enumerate(rows) if (new := rebuilt({"relation": None, **row}))}
         found.append(copy := frame.iloc[list(kept)].copy())
+        for name in copy.select_dtypes(["object", "string"]):
+            copy[name] = copy[name].map(governed.blanked).astype(frame[name].dtype)
+        for name in {name for new in kept.values() for name in new.get("held", ())} & set(copy.columns):
+            copy[name] = copy[name].mask([name in new["held"] for new in kept.values()])
         for role in columns.keys() & next(iter(kept.values()), {}).keys():
             copy[columns[role]] = [new[role] for new in kept.values()]
     return found

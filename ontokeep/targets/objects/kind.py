@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from ontokeep.graph import Graph, outcomes
 from ontokeep.model import ids
-from ontokeep.model.ontology import ROOT
 from ontokeep.model.records import Batch, Node
 from ontokeep.readers.values import as_name, as_texts, plain
 
@@ -21,43 +22,55 @@ class Named(NamedTuple):
     type: Any
     id: str = ""
     """The entity's. It is empty for what the store took as no entity, such as a chunk."""
+    held: frozenset[str] = frozenset()
+    """The properties whose values wait."""
 
-    def marked(self, properties: Mapping[str, Any] | None) -> dict[str, Any]:
-        return {**(properties or {}), **({"ontokeep_id": self.id} if self.id else {})}
+    def marked(self, *said: Mapping[str, Any] | None) -> dict[str, Any]:
+        """The properties of the rows that merged. The first has precedence, and descriptions are joined."""
+        rows = [{name: value for name, value in (row or {}).items() if name not in self.held} for row in said]
+        found = {name: value for row in reversed(rows) for name, value in row.items()}
+        if texts := [row["description"] for row in rows if isinstance(row.get("description"), str)]:
+            found["description"] = "\n".join(dict.fromkeys(line for text in texts for line in text.split("\n")))
+        return found | ({"ontokeep_id": self.id} if self.id else {})
 
 
 class Governed:
-    """Finds a batch's records by their names. Of namesakes that fared differently, each stays as it was given."""
+    """Finds a batch's records by their names, and namesakes by their ids."""
 
-    def __init__(self, graph: Graph, batch: Batch, name_keys: Sequence[str]) -> None:
-        self.name_keys = name_keys
-        entities = outcomes.entities_of(graph, batch.nodes)
+    def __init__(self, graph: Graph, batch: Batch, name_keys: Sequence[str], blanked: Callable[[Any], Any]) -> None:
+        """`batch` is as it was read, with the records that were then held out. `blanked` takes erased names out."""
+        self.name_keys, self.blanked = name_keys, blanked
+        as_stored = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.nodes]
+        entities, held = outcomes.entities_of(graph, as_stored), outcomes.held_values(graph, as_stored)
         known = set(filter(None, entities))
-        types, mentions = graph.entities.types_of(known), graph.nodes_of(known)
+        self._types, self._taxonomy = graph.entities.types_of(known), graph.taxonomy
         # A writer finds a node by its name, so that must not change when a better spelling turns up.
-        self._named = {
-            entity: (_first_name(nodes), graph.taxonomy.most_specific(types[entity] or (ROOT,)))
-            for entity, nodes in mentions.items()
-        }
-        self._nodes: dict[str, dict[tuple[str, ...], set[int | None]]] = defaultdict(lambda: defaultdict(set))
-        for node, entity in zip(batch.nodes, entities, strict=True):
-            self._nodes[node.name][node.types].add(entity)
+        self._names = {entity: _first_name(nodes) for entity, nodes in graph.nodes_of(known).items()}
+        self._nodes: dict[str, list[tuple[Node, int | None, frozenset[str]]]] = defaultdict(list)
+        for node, entity, own in zip(batch.nodes, entities, held, strict=True):
+            self._nodes[node.name].append((node, entity, own))
         names = {key: node.name for node in batch.nodes for key in (("", node.id), (node.source, node.id))}
+        edges = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.edges]
         self._edges: dict[tuple[str, str, str], set[outcomes.Wording | None]] = defaultdict(set)
-        for edge, wording in zip(batch.edges, outcomes.wordings_of(graph, batch.edges), strict=True):
+        for edge, wording in zip(batch.edges, outcomes.wordings_of(graph, edges), strict=True):
             tail, head = (names.get((edge.source, end)) or names.get(("", end), end) for end in (edge.tail, edge.head))
             self._edges[tail, edge.type.strip(), head].add(wording)
 
-    def node(self, name: Any, type: Any) -> Named | None:
-        """None if it waits."""
-        by_type = self._nodes.get(as_name(name), {})
-        found = by_type.get(as_texts(type, "type")) or set[int | None]().union(*by_type.values())
-        if len(found) != 1:
-            return Named(name, type)
-        if (entity := next(iter(found))) is None:
+    def node(self, name: Any, type: Any, key: Any = None) -> Named | None:
+        """None if it waits. Namesakes that neither their types nor their `key` tell apart stay as they were given."""
+        found, types = self._nodes.get(as_name(name), []), as_texts(type, "type")
+        found = [one for one in found if one[0].types == types] or found
+        found = [one for one in found if as_name(key) in (one[0].id, one[0].native_key or None)] or found
+        entities, held = {entity for _, entity, _ in found}, frozenset[str]().union(*(own for *_, own in found))
+        if not as_name(name) or entities == {None}:
             return None
-        own, kind = self._named[entity]
-        return Named(own, type if kind == ROOT else kind, f"{ids.ENTITY}{entity}")
+        if len(entities) != 1 or (entity := entities.pop()) is None:
+            return Named(name, type, held=held)
+        own = self._types[entity]
+        governed = (
+            type if not own else list(own) if isinstance(type, list | tuple) else self._taxonomy.most_specific(own)
+        )
+        return Named(self._names[entity], governed, f"{ids.ENTITY}{entity}", held)
 
     def edge(self, tail: Any, type: Any, head: Any, ends: tuple[Key | None, Key | None]) -> tuple[Key, Any, Key] | None:
         """`tail` and `head` are the names as given, and `ends` what became of them. None if the edge waits."""

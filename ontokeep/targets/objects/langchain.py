@@ -18,7 +18,7 @@ def _rebuilt(document: Any, governed: Governed) -> Any:
         if not (named := governed.node(node.id, node.type)):
             return None
         new = nodes.setdefault(named[:2], node.model_copy(update={"id": named.name, "type": named.type}))
-        new.properties = named.marked(node.properties | new.properties)
+        new.properties = governed.blanked(named.marked(new.properties, node.properties))
         return new
 
     for node in document.nodes:
@@ -26,7 +26,8 @@ def _rebuilt(document: Any, governed: Governed) -> Any:
     relationships = []
     for edge in document.relationships:
         if link := governed.edge(edge.source.id, edge.type, edge.target.id, (kept(edge.source), kept(edge.target))):
-            relationships.append(edge.model_copy(update=dict(zip(("source", "type", "target"), link, strict=True))))
+            new = dict(zip(("source", "type", "target"), link, strict=True))
+            relationships.append(edge.model_copy(update=new | {"properties": governed.blanked(edge.properties)}))
     return document.model_copy(update={"nodes": list(nodes.values()), "relationships": relationships})
 
 

@@ -28,7 +28,7 @@ def _rebuilt(items: Sequence[Any], governed: Governed) -> list[Any]:
         if not (named := governed.node(node.name, node.label)):
             return None
         new = nodes.setdefault(named[:2], node.model_copy(update={"name": named.name, "label": named.type}))
-        new.properties = named.marked(node.properties | new.properties)
+        new.properties = governed.blanked(named.marked(new.properties, node.properties))
         return new
 
     def end(key: str) -> str | None:
@@ -47,7 +47,8 @@ def _rebuilt(items: Sequence[Any], governed: Governed) -> list[Any]:
             return kept(item) if hasattr(item, "name") else item
         tail, head = (given[key].name if key in given else key for key in (item.source_id, item.target_id))
         link = governed.edge(tail, item.label, head, (end(item.source_id), end(item.target_id)))
-        return link and item.model_copy(update=dict(zip(("source_id", "label", "target_id"), link, strict=True)))
+        new = link and dict(zip(("source_id", "label", "target_id"), link, strict=True))
+        return new and item.model_copy(update=new | {"properties": governed.blanked(item.properties)})
 
     return list({id(one): one for one in map(rebuilt, items) if one is not None}.values())
 

@@ -18,9 +18,11 @@ def _rebuilt(graph: Any, governed: Governed) -> Any:
     for node in graph.nodes:
         field = next((key for key in governed.name_keys if node.properties.get(key)), None)
         names[node.id] = node.properties.get(field)
-        if named := (governed.node(names[node.id], node.label) if field else Named(None, node.label)):
+        if named := (governed.node(names[node.id], node.label, node.id) if field else Named(None, node.label)):
             new = nodes.setdefault(named.id or f"node {node.id}", node.model_copy(update={"label": named.type}))
-            new.properties = named.marked(node.properties | new.properties | ({field: named.name} if field else {}))
+            new.properties = governed.blanked(
+                named.marked({field: named.name} if field else {}, new.properties, node.properties)
+            )
             kept[node.id] = new.id
     relationships = []
     for edge in graph.relationships:
@@ -28,7 +30,11 @@ def _rebuilt(graph: Any, governed: Governed) -> Any:
         ends = kept.get(tail), kept.get(head)
         if link := governed.edge(names.get(tail), edge.type, names.get(head), ends):
             fields = ("start_node_id", "type", "end_node_id")
-            relationships.append(edge.model_copy(update=dict(zip(fields, link, strict=True))))
+            relationships.append(
+                edge.model_copy(
+                    update=dict(zip(fields, link, strict=True)) | {"properties": governed.blanked(edge.properties)}
+                )
+            )
     return graph.model_copy(update={"nodes": list(nodes.values()), "relationships": relationships})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ontokeep.targets.objects.kind import Governed, Kind, save_json
+from ontokeep.targets.objects.kind import Governed, Kind, Named, save_json
 
 _NODE_TYPES, _EDGE_TYPES = ("entity_type", "type", "label"), ("relation", "type", "label")
 _ROLES = {name: name for name in ("source", "confidence", "valid_from", "valid_to")} | {"description": "context"}
@@ -38,23 +38,26 @@ def _rebuilt(graph: Any, governed: Governed) -> Any:
     new, first, kept = type(graph)(**graph.graph), dict[str, Any](), {}
     names = {key: str(data.get("name", key)) for key, data in graph.nodes(data=True)}
     for key, data in graph.nodes(data=True):
-        if named := governed.node(names[key], data.get(field := _field(data, _NODE_TYPES))):
+        if named := governed.node(names[key], data.get(field := _field(data, _NODE_TYPES)), key):
             kept[key] = first.setdefault(named.id, key) if named.id else key
-            said = (
-                data | new.nodes.get(kept[key], {}) | {"name": named.name} | ({field: named.type} if named.type else {})
-            )
-            new.add_nodes_from([(kept[key], named.marked(said))])
+            own = {"name": named.name} | ({field: named.type} if named.type else {})
+            new.add_nodes_from([(kept[key], governed.blanked(named.marked(own, new.nodes.get(kept[key]), data)))])
     for tail, head, data in graph.edges(data=True):
         field = _field(data, _EDGE_TYPES)
         if link := governed.edge(names[tail], data.get(field), names[head], (kept.get(tail), kept.get(head))):
             start, relation, end = link
-            said = data | ({field: relation} if relation else {})
-            if not new.is_multigraph() and (met := new.get_edge_data(start, end)) is not None:
-                said |= met | (
-                    {"weight": met["weight"] + said["weight"]} if "weight" in met and "weight" in said else {}
-                )
-            new.add_edges_from([(start, end, said)])
+            said = governed.blanked(data) | ({field: relation} if relation else {})
+            met = None if new.is_multigraph() else new.get_edge_data(start, end)
+            new.add_edges_from([(start, end, said if met is None else _joined(met, said, field))])
     return new
+
+
+def _joined(met: dict[str, Any], said: dict[str, Any], field: str) -> dict[str, Any]:
+    """A simple graph has one edge for each pair."""
+    if met.get(field) != said.get(field):
+        return {"parallel": [*met.get("parallel", ()), said]}
+    weight = {"weight": met["weight"] + said["weight"]} if "weight" in met and "weight" in said else {}
+    return Named(None, None).marked(weight, met, said)
 
 
 KIND = Kind(

@@ -17,16 +17,20 @@ def _rebuilt(records: Sequence[dict[str, Any]], governed: Governed) -> list[dict
 
     def rebuilt(record: dict[str, Any]) -> dict[str, Any] | None:
         if record["kind"] == "node":
-            if not (named := governed.node(record.get("name"), record.get("type"))):
+            if not (named := governed.node(record.get("name"), record.get("type"), record.get("id"))):
                 return None
             own = {"id": record.get("id", record.get("name")), "name": named.name, "type": named.type}
-            return record | own | {"properties": named.marked(record.get("properties"))}
+            return (
+                {name: value for name, value in record.items() if name not in named.held}
+                | own
+                | {"properties": named.marked(record.get("properties"))}
+            )
         keys = record.get("from"), record.get("to")
         tail, head = (by_id.get((record.get("source"), key)) or by_id.get((None, key), {"name": key}) for key in keys)
         link = governed.edge(tail.get("name"), record.get("type"), head.get("name"), keys)
         return link and record | dict(zip(("from", "type", "to"), link, strict=True))
 
-    return [one for one in map(rebuilt, records) if one]
+    return [governed.blanked(one) for one in map(rebuilt, records) if one]
 
 
 KIND = Kind("dicts", (("builtins", "dict"),), lambda items, folder: save_json(items, folder / "dicts"), _rebuilt)

@@ -90,7 +90,7 @@ export async function queue(wanted) {
         box(ticked.has(one.id), () => tick(one), `Tick ${one.name}`),
         h("button", { onclick: () => take(one), title: one.name }, one.name),
         one.advice && tag(one.advice.verdict),
-        "score" in one ? bar(0, one.score) : h("span.soft", plural(one.things, "thing")))),
+        "score" in one ? bar(0, one.score) : one.things > 0 && h("span.soft", plural(one.things, "thing")))),
       group.size > group.items.length && group.items.length < MOST_MEMBERS && h("li", h("button.accent", { onclick: more }, "Show more")));
   }
 
