@@ -1,5 +1,8 @@
 """The `ontokeep` command."""
 
+import atexit
+import gc
+
 import click
 
 from ontokeep.cli import (
@@ -69,4 +72,7 @@ for command in (
 
 
 def main() -> None:
+    # A command makes many objects and few cycles. Looking for them often, and once more at the end, only takes time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     errors.run(ontokeep)

@@ -1,7 +1,10 @@
 """What holds an entity's mentions together, and what falls apart when one link is cut."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
@@ -34,6 +37,13 @@ def thing_of(node: Node, batch: int) -> Hashable:
     return node.source, node.id, batch, node.types if node.bare else ()
 
 
+def shared_ids(nodes: Collection[Node]) -> list[bool]:
+    """For each node, whether another may have its source and id. It spares a batch a `thing_of` for every node."""
+    hashes = np.fromiter(map(hash, map(attrgetter("source", "id"), nodes)), np.int64, len(nodes))
+    ordered = np.sort(hashes)
+    return list(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]).tolist())
+
+
 def compatible_parts(types: Mapping[int, Types], taxonomy: Taxonomy) -> list[list[int]]:
     """Records in groups that have no two disjoint types. Each joins the first group that it can, oldest first."""
     parts: list[tuple[set[str], list[int]]] = []
@@ -54,6 +64,9 @@ class Groups:
 
     def __contains__(self, record: int) -> bool:
         return record in self._parents
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(list(self._parents))
 
     def of(self, record: int) -> int:
         root = record

@@ -48,7 +48,7 @@ def folded(name: str) -> str:
 def name_key(name: str) -> str:
     """One key for the spellings that differ in case, accents, punctuation or spacing. Every script is kept."""
     text = folded(name)
-    joined = text.replace(" ", "")
+    joined = text.replace(" ", "").replace(",", "").replace(".", "")
     if joined.isalpha():
         return joined
     key = _SEPARATOR.sub(".", "".join(_KEPT.findall(text)))

@@ -170,11 +170,12 @@ class Cluster(msgspec.Struct, gc=False):
     """Mentions and known entities that are one thing."""
 
     mentions: list[int]
+    """In the order of their ids, if they were given so."""
     entities: list[int]
     matches: list[Match]
     """The links that hold it together. Mentions that share a tie, an entity, or both name and types need none."""
-    keys: list[int]
-    """The signed 64-bit blocking keys of `mentions`, to file the entity under."""
+    keys: Sequence[int]
+    """The distinct signed 64-bit blocking keys of `mentions`, to file the entity under."""
 
 
 class Doubt(msgspec.Struct, frozen=True, gc=False):

@@ -1,7 +1,7 @@
 """An entity as the sum of its mentions."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 
@@ -11,7 +11,7 @@ from ontokeep.model.entity_names import folded
 from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
 
-_RECORDS_PER_SPELLING, _MOST_EXEMPLARS = 3, 16
+RECORDS_PER_SPELLING, _MOST_EXEMPLARS = 3, 16
 _FAIR_SHARE = 0.2
 _WIDELY_USED = 0.2
 """Of the uses of the commonest name."""
@@ -50,15 +50,16 @@ def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
             known.count += spelling.count
             known.passages += spelling.passages
             known.master |= spelling.master
-            known.records = sorted(known.records + spelling.records)[:_RECORDS_PER_SPELLING]
+            known.records = sorted(known.records + spelling.records)[:RECORDS_PER_SPELLING]
     return sorted(by_form.values(), key=lambda spelling: spelling.records[0])
 
 
 def fair_types(spellings: list[Spelling], taxonomy: Taxonomy) -> Types:
     """The commonest type, those that a fair share of the typed mentions give, and the subtypes of these."""
-    given: Counter[str] = Counter()
+    given: dict[str, int] = {}
     for spelling in spellings:
-        given.update(dict.fromkeys(spelling.types, spelling.count))
+        for name in spelling.types:
+            given[name] = given.get(name, 0) + spelling.count
     if len(given) < 2:
         return tuple(given)
     least = min(max(given.values()), _FAIR_SHARE * sum(spelling.count for spelling in spellings if spelling.types))
@@ -75,15 +76,16 @@ def display_name(spellings: list[Spelling]) -> str:
     for spelling in spellings:
         counts[spelling.name] = counts.get(spelling.name, 0) + max(spelling.count, spelling.passages)
     words = {name: frozenset(_WORD.findall(folded(name))) - _DRESS for name in counts}
-    uses = Counter[frozenset[str]]()
+    uses, used = defaultdict[frozenset[str], int](int), defaultdict[str, int](int)
     for name, count in counts.items():
         uses[words[name]] += count
-    used = Counter(word for own in words.values() for word in own)
+        for word in words[name]:
+            used[word] += 1
     least = max(uses.values()) * _WIDELY_USED
 
     def rank(name: str) -> tuple[bool, bool, int, bool, int, int, str]:
         plain = not _ROUNDABOUT.search(name)
-        fullness = sum(used[word] for word in words[name])
+        fullness = sum(map(used.__getitem__, words[name]))
         mixed_case = not (name.isupper() or name.islower())
         return uses[words[name]] >= least, plain, fullness, mixed_case, counts[name], len(name), name
 

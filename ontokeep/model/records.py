@@ -5,6 +5,7 @@ defaults left out, is part of the store's format.
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -136,6 +137,7 @@ SLOT_SPAN = 1 << 31
 """A source's nodes have the slots from its first up to this many, and its other records as many again after them."""
 
 
+@lru_cache(maxsize=64)  # the records of a source come together
 def first_slot(source: str) -> int:
     return key_of(source) >> 32 << 32
 

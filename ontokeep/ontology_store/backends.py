@@ -3,7 +3,7 @@
 import json
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -14,6 +14,8 @@ import sqlalchemy as sa
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 
 Part = Literal["graph", "journal"]
+Columns = Mapping[str, Sequence[Any]]
+"""One or more rows, as the values of each column."""
 
 _DECODING_ERRORS = (msgspec.DecodeError, json.JSONDecodeError, UnicodeDecodeError, zlib.error, pydantic.ValidationError)
 """Input is checked where it is read, so one of these that ends a transaction comes from a stored value."""
@@ -49,7 +51,7 @@ class Backend(ABC):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]: ...
 
     @abstractmethod
-    def load(self, connection: sa.Connection, table: sa.Table, names: Sequence[str], rows: list[Sequence[Any]]) -> None:
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
         """Insert many rows through the driver."""
 
     @abstractmethod

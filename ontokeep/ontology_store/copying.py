@@ -33,7 +33,7 @@ def _copy(tables: sa.MetaData, part: Part, source: Backend, target: Backend, int
     counts = dict.fromkeys(tables.tables, 0)
     with closing(_chunks(tables, part, source)) as chunks:
         for table, rows in chunks:
-            target.load(into, table, table.c.keys(), rows)
+            target.load(into, table, dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True)))
             counts[table.name] += len(rows)
     return counts
 

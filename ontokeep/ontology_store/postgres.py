@@ -2,12 +2,11 @@
 
 import logging
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
-from ontokeep.ontology_store.backends import Backend, Part
+from ontokeep.ontology_store.backends import Backend, Columns, Part
 
 _PATIENCE = {"connect_timeout": "15", "keepalives_idle": "30", "keepalives_interval": "10", "tcp_user_timeout": "60000"}
 """libpq's own defaults would wait for hours on a server that has gone without a word."""
@@ -92,10 +91,10 @@ class Postgres(Backend):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]:
         return sa.cast(sa.func.json_agg(column), sa.Text)
 
-    def load(self, connection: sa.Connection, table: sa.Table, names: Sequence[str], rows: list[Sequence[Any]]) -> None:
-        columns = ",".join(f'"{name}"' for name in names)
-        with connection.connection.cursor().copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
-            for row in rows:
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+        names = ",".join(f'"{name}"' for name in columns)
+        with connection.connection.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+            for row in zip(*columns.values(), strict=True):
                 copy.write_row(row)
 
     def insert_new(self, table: sa.Table) -> sa.Insert:

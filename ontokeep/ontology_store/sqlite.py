@@ -3,14 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Collection, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
-from ontokeep.ontology_store.backends import Backend, Part
+from ontokeep.ontology_store.backends import Backend, Columns, Part
+
+_MOST_PARAMETERS = 999
+"""Of one statement. Every build of SQLite takes so many."""
 
 
 class Sqlite(Backend):
@@ -52,7 +54,7 @@ class Sqlite(Backend):
         wait = self._busy_seconds if part == "graph" else 60
         connection = sqlite3.connect(self._folder / f"{part}.db", timeout=wait, isolation_level=None)
         connection.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA cache_size=-200000; PRAGMA journal_size_limit=67108864"
+            "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA journal_size_limit=67108864"
         )
         return connection
 
@@ -84,16 +86,22 @@ class Sqlite(Backend):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]:
         return sa.func.json_group_array(column)
 
-    def load(self, connection: sa.Connection, table: sa.Table, names: Sequence[str], rows: list[Sequence[Any]]) -> None:
-        # Many rows to a statement spare the driver most of its work. 999 parameters are safe in every build.
-        step, one = 999 // len(names), f"({','.join('?' * len(names))})"
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+        # Most of the cost is in passing values, so one that all rows share is passed once for each statement.
+        first, *others = columns
+        count = len(columns[first])
+        same = {name: own[0] for name in others if (own := columns[name])[-1] == own[0] and own.count(own[0]) == count}
+        names = [name for name in columns if name not in same]
+        values: list[Any] = [None] * (count * len(names))
+        for at, name in enumerate(names):
+            values[at :: len(names)] = columns[name]
         # OR FAIL spares a journal for each statement, which a run that rolls back whole has no use for.
-        start = f"INSERT OR FAIL INTO {table.name} ({','.join(names)}) VALUES "
-        whole = len(rows) - len(rows) % step
+        start = f"INSERT OR FAIL INTO {table.name} ({','.join([*same, *names])}) SELECT {'?,' * len(same)}* FROM"
+        row, step = f"({','.join('?' * len(names))})", _MOST_PARAMETERS // len(columns) * len(names)
         cursor = connection.connection.cursor()
-        groups = [tuple(chain.from_iterable(rows[at : at + step])) for at in range(0, whole, step)]
-        cursor.executemany(start + ",".join([one] * step), groups)
-        cursor.executemany(start + one, rows[whole:])
+        for at in range(0, len(values), step):
+            part = values[at : at + step]
+            cursor.execute(f"{start} (VALUES {','.join([row] * (len(part) // len(names)))})", [*same.values(), *part])
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return table.insert().prefix_with("OR IGNORE")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, Generic, NamedTuple
 
 import msgspec
@@ -17,7 +17,7 @@ from ontokeep.ontology_store.backends import Backend
 Condition = sa.ColumnElement[bool]
 CHUNK = 10_000
 
-_encode = msgspec.json.Encoder().encode
+_as_lines = msgspec.json.Encoder().encode_lines
 
 
 @dataclass
@@ -107,11 +107,11 @@ class Table(Generic[Value]):
     @classmethod
     def encoded(cls, values: Sequence[Value]) -> dict[str, Sequence[Any]]:
         """By column."""
-        fields = zip(*map(msgspec.structs.astuple, values), strict=True)
-        return {
-            column.name: list(map(bytes.decode, map(_encode, own))) if column.info.get("json") else own
-            for column, own in zip(cls.fields(), fields, strict=True)
-        } | {name: list(map(derive, values)) for name, derive in cls.derived.items()}
+        columns: dict[str, Sequence[Any]] = {}
+        for column in cls.fields():
+            own = list(map(attrgetter(column.name), values))
+            columns[column.name] = _as_lines(own).decode().split("\n")[:-1] if column.info.get("json") else own
+        return columns | {name: list(map(derive, values)) for name, derive in cls.derived.items()}
 
     @classmethod
     def decoded(cls, rows: Sequence[Sequence[Any]]) -> list[Value]:

@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import islice, repeat
-from operator import itemgetter
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
+import numpy as np
 import sqlalchemy as sa
 
 from ontokeep.model.decisions import Decision
@@ -52,7 +52,7 @@ class Writer(View):
     def add(self, table: Table[Value], values: Iterable[Value]) -> None:
         values = iter(values)
         while chunk := list(islice(values, CHUNK)):
-            self._load(table, chunk, added=repeat(self.run))
+            self._load(table, chunk, added=[self.run] * len(chunk))
             self._counts[table.sql.name] += len(chunk)
 
     def end(self, lookup: Lookup[Any], keys: Collection[int]) -> None:
@@ -81,12 +81,14 @@ class Writer(View):
 
     def file_under(self, keys_and_entities: Iterable[tuple[int, int]], *, all_new: bool) -> None:
         """File entities under blocking keys. Pairs that cannot be there yet take the quicker way."""
-        pairs = iter(keys_and_entities)
-        while chunk := sorted(islice(pairs, 100 * CHUNK), key=itemgetter(0)):
+        pairs = np.fromiter(chain.from_iterable(keys_and_entities), np.int64).reshape(-1, 2)
+        pairs = pairs[pairs[:, 0].argsort()]
+        for start in range(0, len(pairs), CHUNK):
+            keys, entities = pairs[start : start + CHUNK].T.tolist()
             if all_new:
-                self._backend.load(self._connection, schema.block, ("key", "entity"), list(chunk))
+                self._backend.load(self._connection, schema.block, {"key": keys, "entity": entities})
             else:
-                values = [{"key": key, "entity": entity} for key, entity in chunk]
+                values = [{"key": key, "entity": entity} for key, entity in zip(keys, entities, strict=True)]
                 self._connection.execute(self._backend.insert_new(schema.block), values)
 
     def file_anew(self, keys_and_entities: Iterable[tuple[int, int]], version: int) -> None:
@@ -161,9 +163,8 @@ class Writer(View):
     def _highest_id(self, table: Table[Any]) -> int:
         return self._connection.scalar(sa.select(sa.func.max(table.c.id))) or 0
 
-    def _load(self, table: Table[Value], values: Sequence[Value], **runs: Iterable[int | None]) -> None:
-        columns = {**table.encoded(values), **runs}
-        self._backend.load(self._connection, table.sql, list(columns), list(zip(*columns.values(), strict=False)))
+    def _load(self, table: Table[Value], values: Sequence[Value], **runs: Sequence[int | None]) -> None:
+        self._backend.load(self._connection, table.sql, {**table.encoded(values), **runs})
 
     def _set_property(self, name: str, value: str) -> None:
         table = schema.store_property

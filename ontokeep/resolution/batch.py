@@ -45,37 +45,42 @@ class Units:
         self._blocks: Mapping[int, list[int]] = {}
         self._asked: set[int] = set()
         self.population = index.size()
-        spellings: dict[tuple[str, Types], int] = {}
+        spellings: dict[Types, dict[str, int]] = defaultdict(dict)
         numbers = self._number(mentions, spellings)
         self._fresh_names = len(self.table.names)
-        nearby, exemplars = self._load(mentions, spellings) if self.population else ([], [])
+        nearby, exemplars = self._load(mentions, set().union(*spellings.values())) if self.population else ([], [])
         self.population += self._fresh_names
         numbers += self._number(nearby + exemplars, spellings)
         del spellings
+        self.table.close()
         self._collapse(mentions + nearby + exemplars, numbers, len(mentions), len(mentions) + len(nearby))
 
     def keys_of(self, unit: Unit) -> set[int]:
         """The keys to file a unit under."""
-        return {
-            *self.table.keys_of(unit.number),
-            *map(key_of, unit.spelt),
-            *map(declared_key, unit.keys + unit.void_keys),
-            *(filed_keys(unit.about) if unit.about else ()),
-        }
+        keys = set(self.table.keys_of(unit.number))
+        if unit.spelt != (unit.name.core,):
+            keys.update(map(key_of, unit.spelt))
+        if unit.keys or unit.void_keys:
+            keys.update(map(declared_key, unit.keys + unit.void_keys))
+        if unit.about:
+            keys.update(filed_keys(unit.about))
+        return keys
 
     def pairs(self) -> list[tuple[int, int]]:
         """The pairs of units to compare. The first of each is of the batch."""
-        bearers: list[list[int]] = [[] for _ in self.table.names]
+        alike = self.table.pairs(self._fresh_names)
+        bearers: dict[int, list[int]] = {number: [] for pair in alike for number in pair}
         blocks: dict[Hashable, list[int]] = defaultdict(list)
         for at, unit in enumerate(self.all):
-            bearers[unit.number].append(at)
+            if unit.number in bearers:
+                bearers[unit.number].append(at)
             if unit.keys or unit.aliases:
                 for key in chain(unit.keys, unit.aliases):
                     blocks[key].append(at)
         pairs = set(self.in_one_document)
         for block in chain(self._namesakes(), blocks.values()):
             pairs.update(self._within(block))
-        for one, other in self.table.pairs(self._fresh_names):
+        for one, other in alike:
             ones, others = bearers[one], bearers[other]
             most = _ALL_PAIRS if len(ones) * len(others) <= 4 * _ALL_PAIRS else 8
             pairs.update((min(a, b), max(a, b)) for a in ones[:most] for b in others[:most])
@@ -94,25 +99,23 @@ class Units:
                 counts[word] = max(counts[word], in_batch[word] + len(blocks.get(key, ())))
         return counts
 
-    def _number(self, mentions: list[Mention], spellings: dict[tuple[str, Types], int]) -> list[int]:
+    def _number(self, mentions: list[Mention], spellings: Mapping[Types, dict[str, int]]) -> list[int]:
         numbers = []
         for mention in mentions:
-            number = spellings.get((mention.name, mention.types))
+            number = spellings[mention.types].get(mention.name)
             if number is None:
                 kind = self._kinds.get(mention.types)
                 if kind is None:
                     kind = self._kinds[mention.types] = kind_of(mention.types, self._taxonomy)
-                number = spellings[mention.name, mention.types] = self.table.number(parse(mention.name, kind))
+                number = spellings[mention.types][mention.name] = self.table.number(parse(mention.name, kind))
             numbers.append(number)
         return numbers
 
-    def _load(
-        self, mentions: list[Mention], spellings: Collection[tuple[str, Types]]
-    ) -> tuple[list[Mention], list[Mention]]:
+    def _load(self, mentions: list[Mention], spellings: Collection[str]) -> tuple[list[Mention], list[Mention]]:
         """The stored mentions of the batch's documents, and the exemplars of every entity that matters."""
-        exact = {spelling_key(name) for name, _ in spellings}
+        exact = set(map(spelling_key, spellings))
         if self._lists:
-            exact.update(spelling_key(alias) for name, _ in spellings for alias in self._lists.aliases_of(name))
+            exact.update(spelling_key(alias) for name in spellings for alias in self._lists.aliases_of(name))
         for mention in mentions:
             if mention.properties:
                 keys, _ = self._reader.read(mention.properties, mention.types)
@@ -162,7 +165,7 @@ class Units:
         first: dict[str, int] = {}
         blocks: dict[str, list[int]] = {}
         for at, unit in enumerate(self.all):
-            for key in {unit.name.core, *unit.spelt}:
+            for key in unit.spelt if unit.name.core in unit.spelt else (unit.name.core, *unit.spelt):
                 if first.setdefault(key, at) != at:
                     blocks.setdefault(key, [first[key]]).append(at)
         return iter(blocks.values())

@@ -4,7 +4,7 @@ import heapq
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class _Postings:
         self._keys.extend(found)
         self._ends.append(len(self._keys))
 
-    def of(self, number: int) -> Sequence[int]:
+    def of(self, number: int) -> "array[int]":
         return self._keys[self._ends[number] : self._ends[number + 1]]
 
     def all(self) -> Sequence[int]:
@@ -64,9 +64,13 @@ class NameTable:
             self._words.add(map(keys.word_key, keys.filed_words(name)))
         return number
 
-    def keys_of(self, number: int) -> list[int]:
+    def close(self) -> None:
+        """Frees what only numbering needs."""
+        del self._numbers
+
+    def keys_of(self, number: int) -> Sequence[int]:
         """The keys to file the name under."""
-        return [*self._filed.of(number), *self._sounds.of(number), *self._words.of(number)]
+        return self._filed.of(number) + self._sounds.of(number) + self._words.of(number)
 
     def sought(self) -> set[int]:
         return {*self._sought.all(), *self._sounds.all(), *self._words.all()}
@@ -112,12 +116,10 @@ class NameTable:
     def _beginnings(self, cores: NDArray[np.object_]) -> Ints:
         """Single words and the next few that begin with them: `Calif` and `California`."""
         singles = sorted((n for n, name in enumerate(self.names) if len(name.words) == 1), key=cores.__getitem__)
-        pairs = [
-            (short, long)
-            for step in (1, 2, 3)
-            for short, long in zip(singles, singles[step:], strict=False)
-            if self.names[long].core.startswith(self.names[short].core) and len(self.names[short].core) > 2
-        ]
+        texts, pairs = cores[singles].tolist(), list[tuple[int, int]]()
+        for step in (1, 2, 3):
+            begun = compress(count(), map(str.startswith, texts[step:], texts))
+            pairs += [(singles[at], singles[at + step]) for at in begun if len(texts[at]) > 2]
         left, right = np.array(pairs, np.int64).reshape(-1, 2).T
         return _coded(left, right, len(cores))
 
@@ -168,7 +170,7 @@ def _alike(left: Ints, right: Ints, cores: NDArray[np.object_]) -> Ints:
         return left
     ones, others = cores[left].tolist(), cores[right].tolist()
     likeness = process.cpdist(ones, others, scorer=OSA.normalized_similarity, workers=-1 if len(ones) > _CHUNK else 1)
-    scripts = np.array([one.isascii() != other.isascii() for one, other in zip(ones, others, strict=True)])
+    scripts = np.fromiter(map(str.isascii, ones), bool) != np.fromiter(map(str.isascii, others), bool)
     wanted = (likeness > _LEAST_LIKENESS) | scripts
     return _coded(left[wanted], right[wanted], len(cores))
 

@@ -178,7 +178,7 @@ class Clustering:
     def _join_what_must_be(self) -> None:
         holders: dict[tuple[str, int], int] = {}
         for at, unit in enumerate(self._units):
-            mention = unit.first
+            mention = unit.mentions[0]
             if mention.tie and not unit.stored:
                 self._join(self.group(holders.setdefault(("tie", mention.tie), at)), self.group(at))
             if mention.entity:

@@ -20,6 +20,7 @@ def short_forms(mentions: list[Mention], names: list[Name], taxonomy: Taxonomy) 
     An untyped mention may stand for a typed one of the same name, too, and a bare name for one with brackets.
     """
     sources: dict[str, list[int]] = defaultdict(list)
+    person = Kind.PERSON
     for at, mention in enumerate(mentions):
         if not mention.anonymous:
             sources[mention.source].append(at)
@@ -30,16 +31,18 @@ def short_forms(mentions: list[Mention], names: list[Name], taxonomy: Taxonomy) 
             continue
         for short in members:
             name, types = names[short], mentions[short].types
-            size, last = len(name.words), name.words[-1]
+            size, last, personal = len(name.words), name.words[-1], name.kind is person
             if size > _LONGEST_SHORT_FORM:
                 continue
             for long in members:
+                if long == short:
+                    continue
                 other = names[long]
                 if len(other.words) > size:
                     fits = last in other.words or (
                         size == 1 and (last[0] == other.core[0] or last.removesuffix("s") in other.words)
                     )
-                elif name.kind is Kind.PERSON and other.core != name.core:
+                elif personal and other.core != name.core:
                     fits = size == len(other.words) > 1 and last == other.words[-1] and name.core < other.core
                 else:
                     fits = other.core == name.core and (

@@ -1,5 +1,6 @@
 """Turns groups of units into the clusters and doubts that the store keeps."""
 
+from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
@@ -17,6 +18,7 @@ from ontokeep.resolution.units import Unit
 _DOUBTS_A_CLUSTER = 4
 _SAME_NAME = RULES[Sig.SAME_NAME]
 _SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
+_SAME_NAME_SIGNALS = (Signal(Sig.SAME_NAME, _SAME_NAME),)
 
 
 def clusters(units: Units, clustering: Clustering) -> list[Cluster]:
@@ -27,16 +29,16 @@ def clusters(units: Units, clustering: Clustering) -> list[Cluster]:
             break
         group = clustering.groups.get(at)
         if group is None or (len(group.units) == 1 and not group.entities):
-            matches = [_respelt(unit.first, mention) for mention in _spellings(unit)[1:]]
+            matches = [_respelt(unit.first, m) for m in _spellings(unit)[1:]] if len(unit.mentions) > 1 else []
             keys = units.keys_of(unit)
-            found.append(Cluster([mention.id for mention in unit.mentions], [], matches, sorted(keys)))
+            found.append(Cluster([mention.id for mention in unit.mentions], [], matches, array("q", [*keys])))
         elif group not in done:
             done.add(group)
             members = [units.all[member] for member in sorted(group.units)]
             fresh = [member for member in members if not member.stored]
             keys = {key for member in fresh for key in units.keys_of(member)}
             mentions = sorted(mention.id for member in fresh for mention in member.mentions)
-            found.append(Cluster(mentions, sorted(group.entities), _tree(members, group, units), sorted(keys)))
+            found.append(Cluster(mentions, sorted(group.entities), _tree(members, group, units), array("q", [*keys])))
     return found
 
 
@@ -51,7 +53,7 @@ def _spellings(unit: Unit) -> list[Mention]:
 
 
 def _respelt(one: Mention, other: Mention) -> Match:
-    return Match(one.id, other.id, _SAME_NAME_SCORE, (Signal(Sig.SAME_NAME, _SAME_NAME),))
+    return Match(one.id, other.id, _SAME_NAME_SCORE, _SAME_NAME_SIGNALS)
 
 
 def _match(verdict: Verdict, units: Units) -> Match:

@@ -7,6 +7,7 @@ import msgspec
 
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.matching import Mention
+from ontokeep.model.taxonomy import Types
 from ontokeep.resolution import rows
 from ontokeep.resolution.descriptions import Description, is_described, read_description
 from ontokeep.resolution.key_values import void_values
@@ -66,16 +67,16 @@ class Collapser:
         self._lists = lists
         self._contested = contested
         self._units: list[Unit] = []
-        self._places: dict[Hashable, int] = {}
+        self._places: dict[Types, dict[Hashable, int]] = defaultdict(dict)
         self._definitions: dict[Hashable, set[str]] = defaultdict(set)
 
     def add(self, mention: Mention, name: Name, number: int, stored: bool, anchored: bool) -> int:
         """Returns the place of the mention's unit."""
         keys, values = self._reader.read(mention.properties, mention.types) if mention.properties else ((), ())
         contested, about = name.core in self._contested, None
-        identity: Hashable = number, mention.types
+        identity: Hashable = number
         if mention.chunks or is_described(mention):
-            seen = self._definitions[identity, mention.entity]
+            seen = self._definitions[number, mention.types, mention.entity]
             about = read_description(mention) if len(seen) < _MOST_DEFINITIONS else None
             seen.add(definition := about.definition if about else "")
             identity = identity, definition
@@ -84,7 +85,7 @@ class Collapser:
                 identity, keys, values, mention.tie, mention.entity, mention.apart, stored,
                 anchored and mention.source, contested and mention.name, mention.master and mention.id,
             )  # fmt: skip
-        at = self._places.setdefault(identity, len(self._units))
+        at = self._places[mention.types].setdefault(identity, len(self._units))
         if at < len(self._units):
             self._units[at].mentions.append(mention)
         else:
@@ -95,17 +96,18 @@ class Collapser:
 
     def finish(self) -> list[Unit]:
         """Adds what shows only among all the units."""
+        self._places.clear()
         for unit in self._units:
-            names = {mention.name: None for mention in unit.mentions}
+            names, core = {mention.name: None for mention in unit.mentions}, unit.name.core
             spelt = dict.fromkeys(map(name_key, names))
             if unit.about:  # under two types, a name is read in two ways, and only one of them drops the article
                 spelt |= {name_key(name[4:]): None for name in names if name[:4].lower() == "the "}
-            unit.spelt = tuple([unit.name.core if key == unit.name.core else key for key in spelt])  # one string less
+            unit.spelt = (core,) if len(spelt) == 1 and core in spelt else tuple(spelt)  # one string less
         void = void_values((key, unit.name) for unit in self._units for key in unit.keys)
         for unit in self._units if void else ():
             unit.void_keys = tuple(key for key in unit.keys if key in void)
             unit.keys = tuple(key for key in unit.keys if key not in void)
-        _number_rows([u for u in self._units if (u.values or u.first.master) and rows.may_be_a_row(u.first)])
+        _number_rows([u for u in self._units if (u.values or u.mentions[0].master) and rows.may_be_a_row(u.first)])
         return self._units
 
 

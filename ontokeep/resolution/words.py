@@ -9,6 +9,7 @@ Words = tuple[str, ...]
 _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)*|[a-z\x80-\U0010ffff]+(?:[+#]+(?![a-z0-9]))?")
 _ELISION = re.compile(r"\b([ld])'(?=[a-z]{2})")
 _INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?:'|&(?=[a-z]\b))|&#?\w+;|(?<=[0-9])(?:st|nd|rd|th)\b")
+_ONLY_STOPS = re.compile(r"[a-z .,]*")
 _LONGEST_LEGAL_FORM = 4
 
 
@@ -16,6 +17,8 @@ def split(text: str) -> Words:
     """The runs of letters and of digits."""
     if text.replace(" ", "").isalpha():
         return tuple(text.split())
+    if _ONLY_STOPS.fullmatch(text):
+        return tuple(text.replace(",", " ").replace(".", " ").split())
     return tuple(_WORD.findall(_INSIDE_A_WORD.sub("", _ELISION.sub(r"\1 ", text))))
 
 
@@ -45,9 +48,12 @@ def without_legal_form(words: Words) -> Words:
     forms = known.legal_forms()
     end = len(words)
     while end > 1:
-        starts = range(max(1, end - _LONGEST_LEGAL_FORM), end)
-        start = next((at for at in starts if "".join(words[at:end]) in forms), None)
-        if start is None or (start == 1 and words[0] in known.ARTICLES):
+        for start in range(max(1, end - _LONGEST_LEGAL_FORM), end):
+            if "".join(words[start:end]) in forms:
+                break
+        else:
+            break
+        if start == 1 and words[0] in known.ARTICLES:
             break
         end = start - (start > 1 and words[start - 1] in ("and", "und", "et"))
     words = words[end > 1 and words[0] in known.LEADING_LEGAL_FORMS : end]

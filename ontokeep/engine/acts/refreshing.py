@@ -13,9 +13,11 @@ from ontokeep.resolution.properties import PropertyReader
 
 def refresh_rows(store: Writer, batch: Batch, nodes: Mapping[int, Node], repeated: Collection[int]) -> Withdrawn:
     """`nodes` are the batch's new ones. A row that is dated otherwise is history, and replaces nothing."""
+    if store.first_record == 1:
+        return Withdrawn()
     tables = {file for file, form in batch.files if form == "table"}
     rows = {r: node for r, node in nodes.items() if node.master or (node.source in tables and node.properties)}
-    if not rows or store.first_record == 1:
+    if not rows:
         return Withdrawn()
     judge, reader = Admission(store.taxonomy).node, PropertyReader(store.taxonomy)
 

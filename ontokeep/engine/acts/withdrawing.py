@@ -1,6 +1,7 @@
 """Adds and ends records, and takes data back: one source's records, or everything since a run."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import msgspec
 
@@ -11,23 +12,26 @@ from ontokeep.model import ids
 from ontokeep.model.errors import InputError
 from ontokeep.model.holds import Hold
 from ontokeep.model.questions import CandidateQuestion
-from ontokeep.model.records import Edge, Malformed, Node, Record
+from ontokeep.model.records import Edge, Node, Record
 from ontokeep.model.stored import Held, StoredRecord
 from ontokeep.ontology_store import Writer
 
 
 def keep(store: Writer, records: Sequence[Record]) -> Pending:
     """Store new records. The malformed ones wait at once, and the others are still to be judged."""
-    numbered = dict(zip(store.new_ids(store.records, len(records)), records, strict=True))
-    store.add(store.records, (StoredRecord(number, store.run, record) for number, record in numbered.items()))
-    holds = (
-        Held(number, 0, Hold("record", "no-evidence" if record.unsupported else "malformed", record.cause))
-        for number, record in numbered.items()
-        if isinstance(record, Malformed)
-    )
+    numbers = store.new_ids(store.records, len(records))
+    store.add(store.records, map(StoredRecord, numbers, repeat(store.run), records))
+    nodes, edges, holds = dict[int, Node](), dict[int, Edge](), list[Held]()
+    for number, record in zip(numbers, records, strict=True):
+        if isinstance(record, Node):
+            nodes[number] = record
+        elif isinstance(record, Edge):
+            edges[number] = record
+        else:
+            hold = Hold("record", "no-evidence" if record.unsupported else "malformed", record.cause)
+            holds.append(Held(number, 0, hold))
     store.add(store.quarantine, holds)
-    nodes = {number: record for number, record in numbered.items() if isinstance(record, Node)}
-    return Pending(nodes, {number: record for number, record in numbered.items() if isinstance(record, Edge)})
+    return Pending(nodes, edges)
 
 
 def withdraw(store: Writer, records: Mapping[int, Record]) -> Withdrawn:

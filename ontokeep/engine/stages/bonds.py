@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
+from itertools import chain, compress
 
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
-from ontokeep.governance.identity import Groups, compatible_parts, thing_of
+from ontokeep.governance.identity import Groups, compatible_parts, shared_ids, thing_of
 from ontokeep.graph import Graph
 from ontokeep.graph.decisions import records_ever
 from ontokeep.model.decisions.entities import Different, Merge
@@ -26,18 +27,13 @@ def tie(
         *(pending.nodes[r] for r in pending.older if r in mentions),
     )
     kin = [record for record in store.records.by_slot(set(map(slot_of, older))) if record.id not in mentions]
-    things = [
-        (record.id, thing_of(record.body, store.run if record.id in pending.repeated else record.batch))
-        for record in kin
-        if isinstance(record.body, Node)
-    ]
-    for record, thing in (
-        *things,
-        *((r, thing_of(pending.nodes[r], pending.batch_of(r, store.run))) for r in mentions),
-    ):
+    bodies = {record.id: record.body for record in kin if isinstance(record.body, Node)}
+    batches = {record.id: record.batch for record in kin if record.id not in pending.repeated}
+    nodes = [*bodies.values(), *map(pending.nodes.__getitem__, mentions)]
+    for record, node in compress(zip(chain(bodies, mentions), nodes, strict=True), shared_ids(nodes)):
+        thing = thing_of(node, batches.get(record) or pending.batch_of(record, store.run))
         if first.setdefault(thing, record) != record:
             shared.setdefault(thing, [first[thing]]).append(record)
-    bodies = {record.id: record.body for record in kin if isinstance(record.body, Node)}
     for records in shared.values():
         if _share_only_a_name([pending.nodes.get(record) or bodies[record] for record in records]):
             continue
@@ -63,8 +59,8 @@ def tie(
 
     placed = store.mentions.entity_of([record for record in outside if record in groups])
     entity_of_group = {groups.of(record): entity for record, entity in reversed(placed.items())}
-    for record, mention in mentions.items():
-        if record in groups:
+    for record in groups:
+        if mention := mentions.get(record):
             mention.tie = groups.of(record)
             mention.entity = entity_of_group.get(mention.tie, 0)
 

@@ -1,7 +1,8 @@
 """Gives each admitted node an entity. It never changes the ontology."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 from ontokeep.engine import membership
 from ontokeep.engine.editor import Editor
@@ -15,9 +16,10 @@ from ontokeep.graph.learning import learnt_weights
 from ontokeep.graph.opening import keys_of
 from ontokeep.model.decisions.entities import AboutPair, Link
 from ontokeep.model.matching import Cluster, Doubt, Mention, as_mention
-from ontokeep.model.profiles import Spelling, combined
+from ontokeep.model.profiles import RECORDS_PER_SPELLING, Spelling, combined
 from ontokeep.model.settings import Settings
-from ontokeep.model.stored import Membership
+from ontokeep.model.stored import Entity, Membership
+from ontokeep.model.taxonomy import Types
 from ontokeep.ontology_store import Writer
 from ontokeep.resolution import resolve
 
@@ -45,8 +47,8 @@ def resolve_entities(
     pending = pending.including(store, [*mended.records, *waiting])
     mentions = {
         record: as_mention(record, node, own)
-        for record, node in sorted(pending.nodes.items())
-        if record not in placed and (own := admission.node(node.types).types) is not None
+        for record in sorted(pending.nodes)
+        if record not in placed and (own := admission.node((node := pending.nodes[record]).types).types) is not None
     }
     editor = Editor(store, settings, services, "", "rule")
     for decision in store.decisions.standing(AboutPair).values():
@@ -80,46 +82,65 @@ def _keep(
     store: Writer, clusters: list[Cluster], mentions: Mapping[int, Mention], inherited: Mapping[int, int]
 ) -> tuple[dict[int, int], Touched]:
     """Write the clusters as entities. Returns the entity of each mention."""
-    clusters.sort(key=lambda cluster: min(cluster.mentions, default=0))
+    clusters.sort(key=lambda cluster: cluster.mentions[:1])
     survivors = {other: min(c.entities) for c in clusters for other in c.entities if other != min(c.entities)}
     touched = membership.absorb(store, survivors)
     known = store.entities.get({min(cluster.entities) for cluster in clusters if cluster.entities})
 
     spare = set(inherited.values())
     spare -= store.entities.types_of(spare).keys()
-    entities, entity_of = [], dict[int, int]()
+    numbers = []
     for cluster in clusters:
-        number = min(cluster.entities, default=0)
+        number = min(cluster.entities) if cluster.entities else 0
         if not number and spare:
             number = min(spare.intersection(inherited.get(record, 0) for record in cluster.mentions), default=0)
             spare.discard(number)
-        number = number or store.new_ids(store.entities)[0]
-        spellings = [
-            Spelling(m.name, m.types, 1, [m.id], len(m.chunks), m.master)
-            for m in map(mentions.__getitem__, cluster.mentions)
-        ]
-        spellings = combined([*known[number].spellings, *spellings] if number in known else spellings)
-        entities.append(membership.entity_of_spellings(store.taxonomy, number, spellings))
-        entity_of.update(dict.fromkeys(cluster.mentions, number))
+        numbers.append(number)
+    fresh, retyped = iter(store.new_ids(store.entities, numbers.count(0))), set[int]()
+    numbers = [number or next(fresh) for number in numbers]
+    entity_of = {record: n for n, cluster in zip(numbers, clusters, strict=True) for record in cluster.mentions}
+
+    def entity(number: int, cluster: Cluster) -> Entity:
+        spellings, old = _spellings(map(mentions.__getitem__, cluster.mentions)), known.get(number)
+        if old:
+            spellings = combined([*old.spellings, *spellings])
+        new = membership.entity_of_spellings(store.taxonomy, number, spellings)
+        if old and old.types != new.types:
+            retyped.add(number)
+        return new
 
     store.end(store.entities.by_id, known)
     store.end(store.redirects.by_id, set(inherited.values()) - spare)
-    store.add(store.entities, entities)
+    store.add(store.entities, map(entity, numbers, clusters))
     store.add(
         store.mentions,
-        (Membership(record, entity_of[record], one.types) for record, one in mentions.items() if record in entity_of),
+        (Membership(record, own, one.types) for record, one in mentions.items() if (own := entity_of.get(record))),
     )
     for new in (True, False):
         filed = (
-            (e.id, c)
-            for e, c in zip(entities, clusters, strict=True)
-            if (e.id >= store.first_entity and e.id not in known) == new
+            zip(cluster.keys, repeat(number))
+            for number, cluster in zip(numbers, clusters, strict=True)
+            if (number >= store.first_entity and number not in known) == new
         )
-        store.file_under(((key, number) for number, cluster in filed for key in set(cluster.keys)), all_new=new)
+        store.file_under(chain.from_iterable(filed), all_new=new)
     store.decide(
         Link(reason=f"the evidence scores {m.score:.2f}", records=(m.left, m.right), score=m.score, signals=m.signals)
         for cluster in clusters
         for m in cluster.matches
     )
-    retyped = {entity.id for entity in entities if entity.id in known and entity.types != known[entity.id].types}
     return entity_of, touched | Touched(entities=retyped, regrouped=set(inherited.values()) - spare)
+
+
+def _spellings(mentions: Iterable[Mention]) -> list[Spelling]:
+    """What `combined` makes of mentions that come oldest first, without a spelling for each of them."""
+    found: dict[tuple[str, Types], Spelling] = {}
+    for one in mentions:
+        if spelling := found.get((one.name, one.types)):
+            spelling.count += 1
+            spelling.passages += len(one.chunks)
+            spelling.master |= one.master
+            if spelling.count <= RECORDS_PER_SPELLING:
+                spelling.records.append(one.id)
+        else:
+            found[one.name, one.types] = Spelling(one.name, one.types, 1, [one.id], len(one.chunks), one.master)
+    return list(found.values())

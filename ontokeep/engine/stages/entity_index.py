@@ -51,8 +51,9 @@ class StoredEntities:
     def _in_batch(self, mentions: Collection[int]) -> dict[int, frozenset[str]]:
         nodes = self._pending.nodes
         others: dict[tuple[str, str], list[str]] = {(nodes[r].source, nodes[r].id): [] for r in mentions if r in nodes}
+        asked = {source for source, _ in others}
         for edge in self._pending.edges.values() if others else ():
-            for near, far in ((edge.tail, edge.head), (edge.head, edge.tail)):
+            for near, far in ((edge.tail, edge.head), (edge.head, edge.tail)) if edge.source in asked else ():
                 if (edge.source, near) in others:
                     others[edge.source, near].append(far)
         sources = {source for (source, _), far in others.items() if far}

@@ -9,7 +9,7 @@ from ontokeep.engine.values import Pending, Restored, Services, Touched
 from ontokeep.governance import overlaps
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.draft import Draft
-from ontokeep.governance.identity import thing_of
+from ontokeep.governance.identity import shared_ids, thing_of
 from ontokeep.graph.waiting import stances
 from ontokeep.model.settings import GovernanceSettings, Settings
 from ontokeep.model.taxonomy import Types
@@ -64,8 +64,8 @@ def _with_several_types(admission: Admission, pending: Pending, run: int) -> Ite
     """A node may list several types, and one id may be given another type in each of its records."""
     first: dict[Hashable, int] = {}
     labels: dict[int, set[str]] = {}
-    for record, node in pending.nodes.items():
-        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record)
+    for (record, node), shared in zip(pending.nodes.items(), shared_ids(pending.nodes.values()), strict=True):
+        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record) if shared else record
         if len(node.types) > 1 or (head != record and node.types != pending.nodes[head].types):
             labels.setdefault(head, set(pending.nodes[head].types)).update(node.types)
     for record, own in labels.items():

@@ -1,6 +1,7 @@
 """Records, the holds on them, and what else is kept about them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 import msgspec
 import sqlalchemy as sa
@@ -15,6 +16,7 @@ from ontokeep.ontology_store.table import Lookup, Scope, Snapshot, Table
 _MOST_NAMESAKES = 200
 
 
+@lru_cache(maxsize=4096)
 def _id_key(node_id: str, is_name: bool) -> int:
     """Ids that are names are filed apart, because only those mean the same in another source."""
     return key_of(node_id) >> 1 << 1 | is_name
