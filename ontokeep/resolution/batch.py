@@ -66,6 +66,11 @@ class Units:
             keys.update(filed_keys(unit.about))
         return keys
 
+    def hand_over(self) -> list[Unit]:
+        """The units, for the caller to use up. Only `keys_of` still works."""
+        self.table.names.clear()
+        return self.all
+
     def pairs(self) -> list[tuple[int, int]]:
         """The pairs of units to compare. The first of each is of the batch."""
         alike = self.table.pairs(self._fresh_names)

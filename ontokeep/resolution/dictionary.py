@@ -4,12 +4,12 @@ from collections.abc import Mapping, Set
 from functools import cache, lru_cache
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def is_word(word: str) -> bool:
     """Whether the dictionary has the folded word."""
     import simplemma
 
-    return word.isascii() and simplemma.is_known(word, "en")
+    return word.isascii() and simplemma.is_known(word, "en", low_memory=True)
 
 
 @lru_cache(maxsize=16384)
@@ -17,7 +17,7 @@ def lemma(word: str) -> str:
     """`battery` for `batteries`. A word that the dictionary lacks stays as it is."""
     import simplemma
 
-    return simplemma.lemmatize(word, "en").lower() if is_word(word) else word
+    return simplemma.lemmatize(word, "en", low_memory=True).lower() if is_word(word) else word
 
 
 def is_given_name(word: str) -> bool:

@@ -21,25 +21,33 @@ _SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
 _SAME_NAME_SIGNALS = (Signal(Sig.SAME_NAME, _SAME_NAME),)
 
 
-def clusters(units: Units, clustering: Clustering) -> list[Cluster]:
-    """One cluster for each group that holds mentions of the batch, in the order of their first mentions."""
-    found, done = [], set()
-    for at, unit in enumerate(units.all):
-        if unit.stored:
-            break
-        group = clustering.groups.get(at)
-        if group is None or (len(group.units) == 1 and not group.entities):
+def clusters(units: Units, clustering: Clustering, last_use: bool) -> list[Cluster]:
+    """One cluster for each group that holds mentions of the batch, in the order of their first mentions.
+
+    On their last use the units are taken apart, so that the clusters can have their memory.
+    """
+    groups = {
+        min(group.units): group for group in set(clustering.groups.values()) if len(group.units) > 1 or group.entities
+    }
+    joined = {at: _joined(group, units) for at, group in groups.items() if not units.all[at].stored}
+    members = {at for group in groups.values() for at in group.units}
+    found, left = [], units.hand_over() if last_use else list(units.all)
+    while left:
+        unit, at = left.pop(), len(left)
+        if at in joined:
+            found.append(joined[at])
+        elif not (unit.stored or at in members):
             matches = [_respelt(unit.first, m) for m in _spellings(unit)[1:]] if len(unit.mentions) > 1 else []
-            keys = units.keys_of(unit)
-            found.append(Cluster([mention.id for mention in unit.mentions], [], matches, array("q", [*keys])))
-        elif group not in done:
-            done.add(group)
-            members = [units.all[member] for member in sorted(group.units)]
-            fresh = [member for member in members if not member.stored]
-            keys = {key for member in fresh for key in units.keys_of(member)}
-            mentions = sorted(mention.id for member in fresh for mention in member.mentions)
-            found.append(Cluster(mentions, sorted(group.entities), _tree(members, group, units), array("q", [*keys])))
-    return found
+            found.append(Cluster([m.id for m in unit.mentions], [], matches, array("q", [*units.keys_of(unit)])))
+    return found[::-1]
+
+
+def _joined(group: Group, units: Units) -> Cluster:
+    members = [units.all[member] for member in sorted(group.units)]
+    fresh = [member for member in members if not member.stored]
+    keys = array("q", {key for member in fresh for key in units.keys_of(member)})
+    mentions = sorted(mention.id for member in fresh for mention in member.mentions)
+    return Cluster(mentions, sorted(group.entities), _tree(members, group, units), keys)
 
 
 def _spellings(unit: Unit) -> list[Mention]:

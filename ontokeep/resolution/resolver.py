@@ -43,7 +43,7 @@ def resolve(
         return Resolution([], [])
     with collector_paused():
         evidence = Evidence(mentions, index, taxonomy, settings, embedder, workers, weights)
-        return evidence.decide(settings.merge_threshold, settings.review_threshold)
+        return evidence.decide(settings.merge_threshold, settings.review_threshold, last_use=True)
 
 
 def are_different_people(one: Mention, other: Mention, taxonomy: Taxonomy, settings: ResolutionSettings) -> bool:
@@ -100,12 +100,12 @@ class Evidence:
         """Groups in which nothing has merged yet but what must."""
         return Clustering(self.units.all, self.units.known, self.links, self.compare, self._taxonomy)
 
-    def decide(self, merge_threshold: float, review_threshold: float) -> Resolution:
+    def decide(self, merge_threshold: float, review_threshold: float, *, last_use: bool = False) -> Resolution:
         clustering = self.clustering()
         clustering.merge(merge_threshold)
         doubts = outcome.doubts(clustering.open_verdicts(review_threshold), self.units, clustering, self._taxonomy)
         ranked = sorted(doubts, key=lambda doubt: -doubt.gain)
-        return Resolution(outcome.clusters(self.units, clustering), ranked, self._warnings)
+        return Resolution(outcome.clusters(self.units, clustering, last_use), ranked, self._warnings)
 
     def matches(self, pairs: list[tuple[int, int]]) -> list[Match | None]:
         """The evidence on each pair of mentions, if they were compared."""

@@ -56,7 +56,7 @@ def test_every_kind_of_format_1_is_still_read_and_keeps_no_text():
 def test_evidence_copies_no_text(world):
     more = {"context": "Zoltana runs it.", "properties": {"seat": "Quibbleton"}, "neighbours": ["Zoltana"]}
     resolution = world.ingest(*(world.mention(name, **more) for name in ("Norvik", "Norvik Ltd", "Norvik Shipping")))
-    stored = msgspec.json.encode(resolution).lower()
+    stored = msgspec.json.encode(resolution, enc_hook=list).lower()
     assert resolution.clusters[0].matches
     assert not [word for word in (b"norvik", b"zoltana", b"quibbleton", b"source-") if word in stored]
 
