@@ -126,7 +126,7 @@ def test_a_conflict_is_settled_and_runs_are_read_and_undone(store, served, page,
         expect(page.locator("main")).to_contain_text("contradicted-master")
         page.goto(f"{url}#queue/{store.item('conflict')}")
         expect(page.locator(".sides h2")).to_have_text(["1950", "1955"])
-        press("Accept this one a")
+        press("Accept this one")
         expect(page.locator("#notice")).to_contain_text("founded = 1955")
 
         press("Runs", "link")

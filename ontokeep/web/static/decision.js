@@ -66,7 +66,7 @@ export function controls(decide, skip) {
     parentLabel.hidden = !all("type");
     aliasLabel.hidden = !all("type", "relation", "property");
     inverseLabel.hidden = !all("relation");
-    const button = (tone, text, key, onclick) => h(`button.${tone}`, { onclick }, text, h("kbd", key));
+    const button = (tone, text, key, onclick) => h(`button.${tone}`, { onclick, ariaKeyShortcuts: key }, text, h("kbd", { ariaHidden: "true" }, key));
     const giving = (verdict) => (event) => give(verdict, event.detail > 0);
     fill(buttons,
       button("primary", `Accept ${what}`, "a", giving("accept")),
