@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 
 import click
 
@@ -75,4 +76,5 @@ def main() -> None:
     # A command makes many objects and few cycles. Looking for them often, and once more at the end, only takes time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    sys.setswitchinterval(0.0005)  # the thread that writes to the store needs the GIL often, and briefly
     errors.run(ontokeep)

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,7 @@ import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.ontology_store.backends import Backend, Columns, Part
-
-_MOST_PARAMETERS = 999
-"""Of one statement. Every build of SQLite takes so many."""
+from ontokeep.ontology_store.loading import Loader
 
 
 class Sqlite(Backend):
@@ -52,11 +51,20 @@ class Sqlite(Backend):
             if part == "journal":
                 self._connect("graph").close()
         wait = self._busy_seconds if part == "graph" else 60
-        connection = sqlite3.connect(self._folder / f"{part}.db", timeout=wait, isolation_level=None)
+        connection = sqlite3.connect(self._folder / f"{part}.db", timeout=wait, isolation_level=None, check_same_thread=False)
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA journal_size_limit=67108864"
         )
         return connection
+
+    @contextmanager
+    def transaction(self, part: Part, write: bool) -> Iterator[sa.Connection]:
+        with super().transaction(part, write) as connection:
+            loader = connection.info["loader"] = Loader(connection)
+            try:
+                yield connection
+            finally:
+                loader.stop()
 
     def _begin(self, connection: sa.Connection, part: Part, write: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -87,21 +95,7 @@ class Sqlite(Backend):
         return sa.func.json_group_array(column)
 
     def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
-        # Most of the cost is in passing values, so one that all rows share is passed once for each statement.
-        first, *others = columns
-        count = len(columns[first])
-        same = {name: own[0] for name in others if (own := columns[name])[-1] == own[0] and own.count(own[0]) == count}
-        names = [name for name in columns if name not in same]
-        values: list[Any] = [None] * (count * len(names))
-        for at, name in enumerate(names):
-            values[at :: len(names)] = columns[name]
-        # OR FAIL spares a journal for each statement, which a run that rolls back whole has no use for.
-        start = f"INSERT OR FAIL INTO {table.name} ({','.join([*same, *names])}) SELECT {'?,' * len(same)}* FROM"
-        row, step = f"({','.join('?' * len(names))})", _MOST_PARAMETERS // len(columns) * len(names)
-        cursor = connection.connection.cursor()
-        for at in range(0, len(values), step):
-            part = values[at : at + step]
-            cursor.execute(f"{start} (VALUES {','.join([row] * (len(part) // len(names)))})", [*same.values(), *part])
+        connection.info["loader"].load(table.name, columns)
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return table.insert().prefix_with("OR IGNORE")

@@ -111,7 +111,6 @@ def _keep(
 
     store.end(store.entities.by_id, known)
     store.end(store.redirects.by_id, set(inherited.values()) - spare)
-    store.add(store.entities, map(entity, numbers, clusters))
     store.add(
         store.mentions,
         (Membership(record, own, one.types) for record, one in mentions.items() if (own := entity_of.get(record))),
@@ -123,6 +122,7 @@ def _keep(
             if (number >= store.first_entity and number not in known) == new
         )
         store.file_under(chain.from_iterable(filed), all_new=new)
+    store.add(store.entities, map(entity, numbers, clusters))
     store.decide(
         Link(reason=f"the evidence scores {m.score:.2f}", records=(m.left, m.right), score=m.score, signals=m.signals)
         for cluster in clusters
