@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections import deque
-from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -14,7 +13,7 @@ _FEW_PARAMETERS, _MANY_PARAMETERS = 999, 16_000
 """Of one statement. The thread waits for the GIL after each, so its statements are long."""
 _LEAST_ROWS = 10_000
 """Fewer are inserted at once, unless others are queued."""
-_MOST_QUEUED = 20
+_MOST_QUEUED = 12
 
 
 class Loader:

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -51,7 +50,9 @@ class Sqlite(Backend):
             if part == "journal":
                 self._connect("graph").close()
         wait = self._busy_seconds if part == "graph" else 60
-        connection = sqlite3.connect(self._folder / f"{part}.db", timeout=wait, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self._folder / f"{part}.db", timeout=wait, isolation_level=None, check_same_thread=False
+        )
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA journal_size_limit=67108864"
         )

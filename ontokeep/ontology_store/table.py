@@ -175,11 +175,11 @@ class Table(Generic[Value]):
         older = self._count(self.snapshot.among(key, scope.older), *conditions) if scope.older else 0
         return older + self._count(key >= scope.first, *conditions)
 
-    def _touched(self, run: int, *columns: sa.Column[int]) -> set[tuple[int, ...]]:
+    def _touched(self, run: int, *columns: sa.Column[int], only: Sequence[Condition] = ()) -> set[tuple[int, ...]]:
         """The columns of the rows that later runs added or ended."""
         # A row that ended was added before, so from an empty store the first look-up finds every one.
         moments = (self.c.added, self.c.ended) if run else (self.c.added,)
-        queries = (sa.select(*columns).where(self.snapshot.after(moment, run)) for moment in moments)
+        queries = (sa.select(*columns).where(self.snapshot.after(moment, run), *only) for moment in moments)
         return {tuple(row) for query in queries for row in self.snapshot.connection.execute(query).all()}
 
 

@@ -31,8 +31,8 @@ class _Postings:
         self._keys = array("q")
         self._ends = array("q", [0])
 
-    def add(self, found: Iterable[int]) -> None:
-        self._keys.extend(found)
+    def add(self, found: list[int]) -> None:
+        self._keys.fromlist(found)
         self._ends.append(len(self._keys))
 
     def of(self, number: int) -> "array[int]":
@@ -60,8 +60,8 @@ class NameTable:
             shared = keys.shared_keys(name)
             self._filed.add(shared + keys.acronym_keys(name))
             self._sought.add(shared + keys.probes(name))
-            self._sounds.add((keys.sound_key(name),))
-            self._words.add(map(keys.word_key, keys.filed_words(name)))
+            self._sounds.add([keys.sound_key(name)])
+            self._words.add([*map(keys.word_key, keys.filed_words(name))])
         return number
 
     def close(self) -> None:

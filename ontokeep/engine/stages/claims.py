@@ -30,11 +30,19 @@ _is_no_name = lru_cache(maxsize=4096)(is_placeholder_relation)
 
 
 class Judge:
-    def __init__(self, store: Writer, binder: Binder, descriptions: Descriptions, admission: Admission) -> None:
+    def __init__(
+        self,
+        store: Writer,
+        binder: Binder,
+        types: Mapping[int, Types],
+        descriptions: Descriptions,
+        admission: Admission,
+    ) -> None:
         self._store, self._binder, self._descriptions, self._admission = store, binder, descriptions, admission
         self._said: dict[int, Said] = {}
         self._bindings: dict[int, Binding] = {}
-        self._types: dict[int, Types] = {}
+        self._types = dict(types)
+        """Those of the entities. The ones that are not given are looked up."""
         self._judged = Pending()
         self.claims: dict[int, tuple[Claim, ...]] = {}
         self.holds: dict[int, tuple[Hold, ...]] = {}

@@ -28,6 +28,8 @@ from ontokeep.resolution import resolve
 class Resolved:
     entity_of: Mapping[int, int]
     """The entity of each record that the resolver placed."""
+    types: Mapping[int, Types]
+    """Those of each of these entities."""
     doubts: Sequence[Doubt]
 
 
@@ -55,7 +57,7 @@ def resolve_entities(
         decision.replay(editor)
     touched |= mended | editor.finish(restored.former_ids) | reunite(store, pending)
 
-    resolved = Resolved({}, [])
+    resolved = Resolved({}, {}, [])
     if mentions:
         bonds.tie(store, admission, pending, mentions, withdrawn.retyped)
         apart, rules = bonds.keep_apart(store, mentions, settings.resolution)
@@ -65,8 +67,8 @@ def resolve_entities(
         for warning in found.warnings:
             services.warn(warning)
         found = only_listed(found, mentions, closed or set())
-        entity_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
-        resolved, touched = Resolved(entity_of, found.doubts), touched | merged
+        entity_of, types_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
+        resolved, touched = Resolved(entity_of, types_of, found.doubts), touched | merged
     types = store.taxonomy.types
     if (
         touched.entities
@@ -80,8 +82,8 @@ def resolve_entities(
 
 def _keep(
     store: Writer, clusters: list[Cluster], mentions: Mapping[int, Mention], inherited: Mapping[int, int]
-) -> tuple[dict[int, int], Touched]:
-    """Write the clusters as entities. Returns the entity of each mention."""
+) -> tuple[dict[int, int], dict[int, Types], Touched]:
+    """Write the clusters as entities. Returns the entity of each mention, and the types of each entity."""
     clusters.sort(key=lambda cluster: cluster.mentions[:1])
     survivors = {other: min(c.entities) for c in clusters for other in c.entities if other != min(c.entities)}
     touched = membership.absorb(store, survivors)
@@ -96,7 +98,7 @@ def _keep(
             number = min(spare.intersection(inherited.get(record, 0) for record in cluster.mentions), default=0)
             spare.discard(number)
         numbers.append(number)
-    fresh, retyped = iter(store.new_ids(store.entities, numbers.count(0))), set[int]()
+    fresh, types_of = iter(store.new_ids(store.entities, numbers.count(0))), dict[int, Types]()
     numbers = [number or next(fresh) for number in numbers]
     entity_of = {record: n for n, cluster in zip(numbers, clusters, strict=True) for record in cluster.mentions}
 
@@ -105,12 +107,12 @@ def _keep(
         if old:
             spellings = combined([*old.spellings, *spellings])
         new = membership.entity_of_spellings(store.taxonomy, number, spellings)
-        if old and old.types != new.types:
-            retyped.add(number)
+        types_of[number] = new.types
         return new
 
     store.end(store.entities.by_id, known)
     store.end(store.redirects.by_id, set(inherited.values()) - spare)
+    store.add(store.entities, map(entity, numbers, clusters))
     store.add(
         store.mentions,
         (Membership(record, own, one.types) for record, one in mentions.items() if (own := entity_of.get(record))),
@@ -122,13 +124,13 @@ def _keep(
             if (number >= store.first_entity and number not in known) == new
         )
         store.file_under(chain.from_iterable(filed), all_new=new)
-    store.add(store.entities, map(entity, numbers, clusters))
     store.decide(
         Link(reason=f"the evidence scores {m.score:.2f}", records=(m.left, m.right), score=m.score, signals=m.signals)
         for cluster in clusters
         for m in cluster.matches
     )
-    return entity_of, touched | Touched(entities=retyped, regrouped=set(inherited.values()) - spare)
+    retyped = {number for number, old in known.items() if old.types != types_of[number]}
+    return entity_of, types_of, touched | Touched(entities=retyped, regrouped=set(inherited.values()) - spare)
 
 
 def _spellings(mentions: Iterable[Mention]) -> list[Spelling]:

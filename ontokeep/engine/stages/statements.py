@@ -57,7 +57,7 @@ def admit_statements(
     pending = pending.including(store, _affected(store, pending, withdrawn, touched))
     growth = Growth(store, settings, services)
     descriptions = Descriptions(services.embedder)
-    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), descriptions, admission)
+    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), resolved.types, descriptions, admission)
     judge.judge(pending, admission)
     while growth.promote(_KINDS, admission, pending, judge.holds, judge.ends, judge.claims.values()):
         admission, affected = growth.follow(admission)

@@ -116,7 +116,7 @@ class Facts(_Statements[Fact]):
 
     def revalued_since(self, run: int) -> set[int]:
         """The entities of which a value came or went."""
-        return {subject for subject, other in self.pairs_touched_since(run) if not other}
+        return {subject for (subject,) in self._touched(run, self.c.subject, only=[~self._is_link])}
 
     def count_values(self) -> int:
         return self._count(self.c.object == 0)
