@@ -1,4 +1,4 @@
-"""What the page asks of a store, beyond the public API. Each call reads only as much as a page shows."""
+"""What the page asks of a store, beyond the public API."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

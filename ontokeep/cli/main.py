@@ -26,15 +26,34 @@ from ontokeep.cli import (
 )
 from ontokeep.cli.common import store_option, verbose_option
 
+_JOBS = {
+    "Start": ("demo", "audit", "init"),
+    "Govern a graph": ("clean", "ingest", "schedule", "override"),
+    "Decide": ("serve", "review", "skeptic", "merge", "split", "choose", "ontology"),
+    "Look": ("status", "runs", "show", "explain", "quarantine", "health", "evaluate"),
+    "Take back": ("undo", "rollback", "retract", "erase"),
+    "Hand on": ("export", "publish", "verify", "pin", "store"),
+    "Query": ("search", "ask", "query", "mcp"),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+
+class _ByJob(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for job, names in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(10), self.commands[name].get_short_help_str(200)) for name in names])
+
+
+@click.group(cls=_ByJob, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @store_option
 @verbose_option
 @click.version_option(package_name="ontokeep")
 def ontokeep(store: str | None) -> None:
     """Keeps a knowledge graph built by language models from rotting.
 
-    Start with `ontokeep ingest PATH`. Exit status: 0 done; 1 a gate or a check said no; 2 bad input or usage; 3 a
+    Start with `ontokeep clean TARGET --dry-run`, or `ontokeep ingest PATH`.
+
+    Exit status: 0 done; 1 a gate or a check said no; 2 bad input or usage; 3 a
     service could not be reached or the store is busy.
     """
 

@@ -1,6 +1,7 @@
 """A program written against a release keeps working in every later one."""
 
 import inspect
+import re
 import typing
 
 import ontokeep
@@ -26,3 +27,12 @@ def test_what_a_call_returns_has_a_public_name():
 def test_a_guard_shows_nothing_internal():
     guard = ontokeep.Guard(ontokeep.Ontology())
     assert [name for name in dir(guard) if name[0] != "_"] == ["check", "ontology", "schema", "settings"]
+
+
+def test_the_help_lists_every_command_under_a_job():
+    from click.testing import CliRunner
+
+    from ontokeep.cli.main import ontokeep
+
+    lines = CliRunner().invoke(ontokeep, ["--help"]).output.partition("Start:")[2].splitlines()
+    assert sorted(line.split()[0] for line in lines if re.match(r"  \w", line)) == sorted(ontokeep.commands)

@@ -66,9 +66,18 @@ class LightRag(Files):
             chunks = _joined(old.get("source_id"), chunk.id, SEP)
             graph.add_edge(*pair, weight=old.get("weight", 0.0) + 1, source_id=chunks, **said)
         networkx.write_graphml(graph, self.folder / GRAPHML)
-        self._upsert("vdb_entities", [(f"ent-{_md5(n)}", {"entity_name": n}) for n in chunk.types])
+        self._upsert(
+            "vdb_entities",
+            [(f"ent-{_md5(n)}", {"entity_name": n, "source_id": graph.nodes[n]["source_id"]}) for n in chunk.types],
+        )
         ends = map(sorted, chunk.pairs)
-        self._upsert("vdb_relationships", [(f"rel-{_md5(a + b)}", {"src_id": a, "tgt_id": b}) for a, b in ends])
+        self._upsert(
+            "vdb_relationships",
+            [
+                (f"rel-{_md5(a + b)}", {"src_id": a, "tgt_id": b, "source_id": graph.edges[a, b]["source_id"]})
+                for a, b in ends
+            ],
+        )
         listed = self._json("kv_store_full_entities", {})
         listed[chunk.id] = {"entity_names": list(chunk.types), "count": len(chunk.types)}
         (self.folder / "kv_store_full_entities.json").write_text(json.dumps(listed))

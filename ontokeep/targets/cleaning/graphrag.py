@@ -5,7 +5,7 @@ A row's key is its id. Relationships name their ends by title, and an end that n
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 
 from ontokeep.model.cleaning import Change, Ledger, Row, State
@@ -87,7 +87,7 @@ class GraphRag(Folder):
             if gone in raw["nodes"] or gone not in keys
         }
         ends = {key: [titles.get(end, end) for end in _titles(edge)] for key, edge in raw["edges"].items()}
-        kept_edges = _kept_edges(raw["edges"], ends)
+        kept_edges = _kept_edges(raw["edges"], ends, rewriter.current["edges"])
         old_degrees = Counter(end for edge in raw["edges"].values() for end in _titles(edge))
         degrees = Counter(title for key, kept in kept_edges.items() if key == kept for title in ends[key])
         merged = set(titles.values())
@@ -197,9 +197,9 @@ class GraphRag(Folder):
         return stream.getvalue()
 
 
-def _kept_edges(edges: Mapping[str, Row], ends: Mapping[str, list[str]]) -> dict[str, str]:
-    """For each edge, the one that it joins. One whose ends have merged is left out, and unmoved ones stay apart."""
-    moved = {key for key, edge in edges.items() if ends[key] != [edge["source"], edge["target"]]}
+def _kept_edges(edges: Mapping[str, Row], ends: Mapping[str, list[str]], there: Container[str]) -> dict[str, str]:
+    """For each edge, the one that it joins. Only one that moves or comes back joins another. A new loop is left out."""
+    moved = {key for key, edge in edges.items() if key not in there or ends[key] != [*_titles(edge)]}
     first: dict[tuple[frozenset[str], object], str] = {}
     kept = {}
     for key in sorted(edges, key=lambda key: (key in moved, key)):

@@ -15,7 +15,7 @@ from ontokeep.targets.cleaning.target import Target, Verdicts, differing
 
 
 @dataclass(frozen=True)
-class Reading:
+class TargetRows:
     """A target as it is, and as its extractor would have left it."""
 
     target: Target
@@ -34,16 +34,16 @@ class Plan:
     """The entity of each node that has one."""
 
 
-def read(target: Target, ledger: Ledger) -> Reading:
+def read(target: Target, ledger: Ledger) -> TargetRows:
     current = target.read(ledger)
     fingerprint = target.fingerprint(current)
     nodes = {key for one in ledger.rewrites if one.table == "nodes" for key in (one.key, *one.originals)}
     edges = {one.key: one.written for one in ledger.rewrites if one.table == "edges" and one.written}
     target.load(current, nodes.union(*target.ends({"nodes": current["nodes"], "edges": edges})))
-    return Reading(target, ledger, current, unmerged(current, ledger, target.fields), fingerprint)
+    return TargetRows(target, ledger, current, unmerged(current, ledger, target.fields), fingerprint)
 
 
-def plan(reading: Reading, batch: Batch, graph: Graph, *, retype: bool) -> Plan:
+def plan(reading: TargetRows, batch: Batch, graph: Graph, *, retype: bool) -> Plan:
     """`batch` has the records of the raw rows, which the graph has taken in."""
     target, raw, agreed = reading.target, reading.raw, reading.ledger.retypings
     entities = target.entities(raw.state, batch.nodes, outcomes.entities_of(graph, batch.nodes))
@@ -76,7 +76,7 @@ def _missing_ends(target: Target, state: State) -> set[str]:
     return {end for ends in target.ends(state) for end in ends} - state["nodes"].keys()
 
 
-def _survivors(reading: Reading, entities: Mapping[str, int]) -> dict[str, str]:
+def _survivors(reading: TargetRows, entities: Mapping[str, int]) -> dict[str, str]:
     """An entity keeps its best connected node, or the one that an earlier clean kept."""
     nodes, merged_into = reading.raw.state["nodes"], reading.raw.merged_into
     degrees = Counter(end for ends in reading.target.ends(reading.raw.state) for end in ends)
@@ -96,7 +96,7 @@ def _relations(graph: Graph, edges: Sequence[Edge]) -> dict[str, tuple[str, bool
     return {edge.native_key: wording for edge, wording in wordings if wording and wording[0]}
 
 
-def _report(reading: Reading, after: State, verdicts: Verdicts) -> CleanReport:
+def _report(reading: TargetRows, after: State, verdicts: Verdicts) -> CleanReport:
     target, before, merged = reading.target, reading.current, defaultdict(list)
     changed = differing(before["nodes"], after["nodes"])
     for key, (old, new) in changed.items():

@@ -36,6 +36,11 @@ def unmerged(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> Un
             now, removed = current[rewrite.table][rewrite.key], {}
             if rewrite.removed or not same(now, rewrite.written):
                 there = [now, *(rows[key] for key in originals if key in rows)]
+                if rewrite.key not in originals and without(
+                    own.parts(now, own.origin), own.parts(rewrite.written, own.origin)
+                ):
+                    # The extractor has now said it under the survivor's name too, so that part is the survivor's.
+                    originals = {rewrite.key: own.emptied(now), **originals}
                 originals = dict(zip(originals, own.rebased([*originals.values()], rewrite.written, now), strict=True))
                 removed = _removed(own, rewrite, there)
                 found.removed[rewrite.table, rewrite.key] = removed
@@ -67,9 +72,9 @@ def _is_overwritten(rewrite: Rewrite, rows: Mapping[str, Row], fields: Fields) -
     """Rows that were merged away are back, and the survivor has lost what they gave it."""
     gone = {key: row for key, row in rewrite.originals.items() if key != rewrite.key or rewrite.written is None}
     back = [row for key, row in gone.items() if key in rows and fields.covers(rows[key], row)]
-    if rewrite.written is None or not all(fields.parts(row, fields.origin) for row in back):
-        return bool(back) and len(back) == len(gone)
-    return not all(fields.covers(rows[rewrite.key], row) for row in back)
+    if rewrite.written is None:
+        return bool(back)
+    return any(fields.parts(row, fields.origin) and not fields.covers(rows[rewrite.key], row) for row in back)
 
 
 def _removed(fields: Fields, rewrite: Rewrite, there: list[Row]) -> dict[str, list[Any]]:
@@ -95,7 +100,7 @@ class Rewriter:
     """Makes the cleaned rows, one table at a time, and the ledger of them."""
 
     def __init__(self, current: State, raw: Unmerged, fields: Mapping[str, Fields]) -> None:
-        self.raw, self._current, self._removed, self._fields = raw.state, current, raw.removed, fields
+        self.raw, self.current, self._removed, self._fields = raw.state, current, raw.removed, fields
         self.state: State = {}
         self.rewrites: list[Rewrite] = []
 
@@ -103,7 +108,7 @@ class Rewriter:
         """Rows that get one key are joined. The one that had that key comes first, else the first in the table."""
         if table not in self.raw:
             return
-        raw, current, fields = self.raw[table], self._current[table], self._fields[table]
+        raw, current, fields = self.raw[table], self.current[table], self._fields[table]
         groups: dict[str, dict[str, Row]] = defaultdict(dict)
         for key, row in raw.items():
             if isinstance(moved := move(key, row), str):

@@ -98,6 +98,11 @@ class Fields:
                     row |= {name: row[name] * new / was} if row.get(name) else {}
         return rows
 
+    def emptied(self, row: Row) -> Row:
+        """The row with no parts and no sums."""
+        zeros = {name: 0 * row[name] for name in self.sums if isinstance(row.get(name), int | float)}
+        return self.with_parts(row, {name: [] for name in self.many(row)}) | zeros
+
     def covers(self, row: Row, other: Row) -> bool:
         """Whether the row rests on all that the other does, so that it is the same row written again."""
         origins = self.parts(other, self.origin)
