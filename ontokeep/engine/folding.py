@@ -18,7 +18,8 @@ from ontokeep.model.records import Edge
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Pair
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.relations.folding import Cluster, Phrase, close_relations, clusters
+from ontokeep.relations.agreement import Phrase
+from ontokeep.relations.folding import Cluster, close_relations, clusters, unproven_synonyms
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import sense
 
@@ -26,12 +27,16 @@ from ontokeep.relations.senses import sense
 def with_close_relations(
     candidates: Sequence[Candidate], taxonomy: Taxonomy, settings: Settings, likeness: Likeness
 ) -> list[Candidate]:
-    """Notes the relation that each recurring phrase may mean. An earned one counts only where a model will decide."""
+    """Notes the relation that each recurring phrase may mean.
+
+    An earned one counts only where the table names it, or a model will decide.
+    """
     is_judged = bool(settings.llm.model) and settings.llm.skeptic == "action"
     relations = taxonomy.ontology.relations if is_judged else taxonomy.declared_relations
     least = min(settings.governance.review_things, settings.governance.promote_things)
-    phrases = [_phrase(one) for one in candidates if relations and one.kind == "relation" and one.things >= least]
-    close = close_relations(phrases, relations, taxonomy, likeness) if phrases else {}
+    phrases = [_phrase(one) for one in candidates if one.kind == "relation" and one.things >= least]
+    close = close_relations(phrases, relations, taxonomy, likeness) if phrases and relations else {}
+    close = unproven_synonyms(phrases, taxonomy) | close
     return [replace(c, close_to=close[c.name]) if c.kind == "relation" and c.name in close else c for c in candidates]
 
 
@@ -55,6 +60,8 @@ def fold_and_promote(
     pooled = with_close_relations([_pooled(one, free) for one in new], taxonomy, settings, likeness)
     outcomes = [promotion.outcome(one, "", draft, settings.governance) for one in pooled]
     earned = [(one, outcome.why) for one, outcome in zip(pooled, outcomes, strict=True) if outcome.fate == "promote"]
+    first = {sense(one.name).key: one for one, _ in reversed(earned)}  # the others of its sense are asked about
+    earned = [(one, why) for one, why in earned if one is first[sense(one.name).key]]
     yield from promotion.promote(earned, draft, lambda _: [], settings.governance)
     for cluster in (one for one in found if one.name in draft.relations):
         for phrase, turned, why in cluster.members[0 if cluster.relation else 1 :]:

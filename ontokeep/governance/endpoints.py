@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from ontokeep.governance.candidates import Candidate
 from ontokeep.model import verbs
 from ontokeep.model.ontology import ROOT, Relation
+from ontokeep.model.records import Edge
 from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.relations.senses import sense
+from ontokeep.relations.wording import wording
 
 Ends = tuple[str, str]
 
@@ -38,6 +41,13 @@ def is_narrative(candidate: Candidate) -> bool:
         return False
     typed = [count for ends, count in observed_ends(candidate).items() if ROOT not in ends]
     return max(typed, default=0) < _COVERAGE * candidate.things
+
+
+def rests_on_synonyms(candidate: Candidate) -> bool:
+    """Whether each edge that would widen a relation has it only by the table of common relations."""
+    phrases = {one.body.phrase if isinstance(one.body, Edge) else "" for one in candidate.distinct}
+    own = candidate.name
+    return all(one and sense(one).key == sense(own).key and wording(one).key != wording(own).key for one in phrases)
 
 
 def fair_share(edges: int) -> int:

@@ -53,6 +53,8 @@ def outcome(candidate: Candidate, stance: Stance, draft: Draft, settings: Govern
         return Outcome("review", "a person took the decision on it back")
     if candidate.kind == "endpoints" and draft.owner("relation", candidate.name).origin != "promoted":
         return Outcome("review", "only a person widens a declared relation")
+    if candidate.kind == "endpoints" and endpoints.rests_on_synonyms(candidate):
+        return Outcome("review", "only its synonyms run between these types, where they may mean something else")
     if candidate.kind == "relation" and endpoints.is_narrative(candidate):
         return Outcome("review", "it is a verb of speech that runs between all kinds of ends")
     if candidate.kind == "relation" and says_nothing(candidate.name):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ontokeep.model import names
 from ontokeep.model.verbs import is_past_form, lemma
+from ontokeep.relations.endings import is_over
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import Sense, sense
 from ontokeep.relations.sentences import DOUBTS, Sentence
@@ -110,6 +111,8 @@ class Clauses:
             return None
         if matches:
             cue = next((at for at in range(last, -1, -1) if at in self.places and at >= last - 2), last)
+        if is_over(name, self._sentence, cue):
+            return None
         subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
         evidence = Evidence(
             max(same, min(max(text, kind) for (text, _), kind in zip(in_text, in_type, strict=True))),

@@ -12,23 +12,13 @@ from ontokeep.model import names
 from ontokeep.model.ontology import RELATED_TO, Relation
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.verbs import lemma
+from ontokeep.relations.agreement import Pair, Phrase, ends_agree, fits, shares_pairs
 from ontokeep.relations.likeness import Likeness
-from ontokeep.relations.senses import sense
+from ontokeep.relations.senses import is_ambiguous, sense
 from ontokeep.relations.wording import PREPOSITIONS, wording
 
-Pair = tuple[int, int]
-
-_FITTING, _CLOSE = 0.8, 0.65
+_CLOSE = 0.65
 _FEWEST_SHARED, _SHARED = 3, 0.5
-
-
-class Phrase(NamedTuple):
-    name: str
-    things: int
-    pairs: frozenset[Pair]
-    """The entities that it joins, in its own direction."""
-    ends: Counter[tuple[str, str]]
-    """Their types."""
 
 
 class Member(NamedTuple):
@@ -65,18 +55,19 @@ def clusters(
     for key, same in by_sense.items():
         left = []
         for phrase in same:
-            if target := _known_synonym(phrase, known.get(key, ()), taxonomy):
+            if target := _known_synonym(phrase, known.get(key, ()), stated, taxonomy):
                 found.append(Cluster(target[0], [Member(phrase, target[1], _why(phrase.name, target[0]))]))
             else:
                 left.append(phrase)
-        if left:
-            usual = [p for p in left if wording(p.name).key == wording(key).key and 3 * p.things >= left[0].things]
-            left.sort(key=lambda phrase: phrase not in usual[:1])
-            first = sense(left[0].name).turned
-            found.append(
-                Cluster(None, [Member(p, sense(p.name).turned != first, _why(p.name, left[0].name)) for p in left])
-            )
+        usual = [p for p in left if wording(p.name).key == wording(key).key and 3 * p.things >= left[0].things]
+        found += _new_clusters(sorted(left, key=lambda phrase: phrase not in usual[:1]), taxonomy)
     return _joined_by_pairs(found, stated, taxonomy, likeness)
+
+
+def unproven_synonyms(phrases: Sequence[Phrase], taxonomy: Taxonomy) -> dict[str, str]:
+    """For each phrase, the earned relation that it means by the table, although the data did not bear that out."""
+    earned = {sense(one.name).key: one.name for one in taxonomy.relations.values() if one.origin == "promoted"}
+    return {phrase.name: earned[key] for phrase in phrases if (key := sense(phrase.name).key) in earned}
 
 
 def close_relations(
@@ -89,7 +80,7 @@ def close_relations(
             for relation in relations
             if relation.name != RELATED_TO
             and not _differ_in_grammar(phrase.name, relation.name)
-            and (_fits(phrase, relation, False, taxonomy) or _fits(phrase, relation, True, taxonomy))
+            and (fits(phrase, relation, False, taxonomy) or fits(phrase, relation, True, taxonomy))
         ]
         for phrase in phrases
     }
@@ -112,28 +103,48 @@ def _by_sense(taxonomy: Taxonomy) -> dict[str, list[tuple[Relation, str, bool]]]
     return found
 
 
+def _new_clusters(same: Sequence[Phrase], taxonomy: Taxonomy) -> list[Cluster]:
+    """Each phrase of one sense joins the first cluster that it agrees with."""
+    found: list[Cluster] = []
+    for phrase in same:
+        for cluster in found:
+            first = cluster.members[0].phrase
+            turned = sense(phrase.name).turned != sense(first.name).turned
+            ambiguous = is_ambiguous(phrase.name) or is_ambiguous(first.name)
+            if (
+                wording(phrase.name).key == wording(first.name).key
+                or ends_agree(phrase, first.ends, turned, ambiguous, taxonomy)
+                or shares_pairs(phrase, first.pairs, turned)
+            ):
+                cluster.members.append(Member(phrase, turned, _why(phrase.name, first.name)))
+                break
+        else:
+            found.append(Cluster(None, [Member(phrase, False, "")]))
+    return found
+
+
 def _known_synonym(
-    phrase: Phrase, same: Sequence[tuple[Relation, str, bool]], taxonomy: Taxonomy
+    phrase: Phrase,
+    same: Sequence[tuple[Relation, str, bool]],
+    stated: Mapping[Pair, Collection[str]],
+    taxonomy: Taxonomy,
 ) -> tuple[str, bool] | None:
     """Equal wording comes first, and then what was declared. Between two declared equals, a person chooses."""
     ranks: dict[tuple[bool, bool], dict[str, bool]] = defaultdict(dict)
     for relation, spelling, inverse in same:
         turned = inverse != (sense(spelling).turned != sense(phrase.name).turned)
-        is_earned = relation.origin != "declared"
-        if is_earned or _fits(phrase, relation, turned, taxonomy):
-            ranks[is_earned, wording(spelling).key != wording(phrase.name).key].setdefault(relation.name, turned)
+        is_earned, reworded = relation.origin != "declared", wording(spelling).key != wording(phrase.name).key
+        if not (is_earned or fits(phrase, relation, turned, taxonomy)):
+            continue
+        ambiguous = is_ambiguous(phrase.name) or (is_earned and is_ambiguous(spelling))
+        if reworded and not ends_agree(phrase, relation.endpoints, turned, ambiguous, taxonomy):
+            both_ways = (pair for a, b in phrase.pairs for pair in ((a, b), (b, a)))
+            if not shares_pairs(phrase, {pair for pair in both_ways if relation.name in stated.get(pair, ())}, turned):
+                continue
+        ranks[is_earned, reworded].setdefault(relation.name, turned)
     if not ranks or (len(ranks[best := min(ranks)]) > 1 and not best[0]):
         return None
     return next(iter(ranks[best].items()))
-
-
-def _fits(phrase: Phrase, relation: Relation, turned: bool, taxonomy: Taxonomy) -> bool:
-    def fits(tail: str, head: str) -> bool:
-        return taxonomy.fits(relation, taxonomy.leaves([tail]), taxonomy.leaves([head]))
-
-    ways = (False, True) if relation.symmetric or sense(phrase.name).symmetric else (turned,)
-    fitting = sum(n for ends, n in phrase.ends.items() if any(fits(*(ends[::-1] if way else ends)) for way in ways))
-    return fitting >= _FITTING * phrase.ends.total()
 
 
 def _why(phrase: str, other: str) -> str:
@@ -155,7 +166,7 @@ def _joined_by_pairs(
         if match is None or (
             match[0] not in new
             and taxonomy.relations[match[0]].origin == "declared"
-            and not _fits(cluster.members[0].phrase, taxonomy.relations[match[0]], match[1], taxonomy)
+            and not fits(cluster.members[0].phrase, taxonomy.relations[match[0]], match[1], taxonomy)
         ):
             new[cluster.name] = cluster
             for pair in pairs:

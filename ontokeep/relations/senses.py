@@ -25,7 +25,7 @@ class Sense(NamedTuple):
 def sense(phrase: str) -> Sense:
     said = wording(phrase)
     first, *rest = said.words or ("",)
-    readings = [(said._replace(denied=False).key, False), (" ".join(said.words), said.ended)]
+    readings = [(said._replace(denied=False).key, said.no_longer), (" ".join(said.words), said.ended)]
     if lemma(first) in STATES and lemma(first) != first:
         readings.append((" ".join((lemma(first), *rest)), True))
     for key, ended in readings:
@@ -33,6 +33,18 @@ def sense(phrase: str) -> Sense:
             name = "not " * said.denied + "was " * ended + found.key
             return found._replace(key=name, turned=found.turned != said.turned and not found.symmetric)
     return Sense(said._replace(words=_with_the_usual_verb(said.words)).key, said.turned)
+
+
+def is_ambiguous(phrase: str) -> bool:
+    """Whether it has the table's meaning only between some kinds of things. `employs` is so, and `employed by` not."""
+    said = wording(phrase)
+    return (said.words, said.turned) in _ambiguous()
+
+
+@cache
+def _ambiguous() -> set[tuple[tuple[str, ...], bool]]:
+    marked = (wording(entry.strip("~?")) for phrases, _ in _read() for entry in phrases if entry.endswith("?"))
+    return {(said.words, said.turned) for said in marked}
 
 
 def _with_the_usual_verb(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -46,6 +58,7 @@ def _with_the_usual_verb(words: tuple[str, ...]) -> tuple[str, ...]:
     if (
         found
         and not found.turned
+        and not is_ambiguous(first)
         and " " not in found.key
         and lemma(first) not in STATES
         and is_a("VERB", first)
@@ -58,10 +71,10 @@ def _with_the_usual_verb(words: tuple[str, ...]) -> tuple[str, ...]:
 @cache
 def _table() -> dict[str, Sense]:
     return {
-        wording(one).key: Sense(phrases[0], entry.startswith("~") != wording(one).turned, True, symmetric)
+        wording(one).key: Sense(phrases[0].rstrip("?"), entry.startswith("~") != wording(one).turned, True, symmetric)
         for phrases, symmetric in _read()
         for entry in phrases
-        for one in [entry.lstrip("~")]
+        for one in [entry.strip("~?")]
     }
 
 

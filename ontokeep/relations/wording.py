@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ontokeep.model.names import words
@@ -29,6 +30,8 @@ class Wording(NamedTuple):
     """The phrase runs against its words, as `written by` and `has member` do against `write` and `member of`."""
     ended: bool = False
     denied: bool = False
+    no_longer: bool = False
+    """It says outright that it is over. `once married` does, while `married` may tell of a wedding."""
 
     @property
     def key(self) -> str:
@@ -38,6 +41,9 @@ class Wording(NamedTuple):
 @lru_cache(maxsize=65536)
 def wording(phrase: str) -> Wording:
     said = [word.casefold() for word in words(spelled_out(phrase))]
+    no_longer = not _NO_LONGER.isdisjoint(said)
+    if ("no", "longer") in pairwise(said) and len(said) > 2:
+        said, no_longer = [word for word in said if word not in ("no", "longer")], True
     # A last `A` may be a name, as in `HAS_VITAMIN_A`.
     kept = [w for at, w in enumerate(said) if w not in _FILLERS | _NO_LONGER or (w == "a" and 1 < at == len(said) - 1)]
     if len(kept) > 1 and kept[0] in ("has", "have", "had") and kept[1] != "been" and _is_participle(kept[1:]):
@@ -45,8 +51,8 @@ def wording(phrase: str) -> Wording:
     if len(kept) > 1 and kept[-1] in ("is", "are") and kept[-2] not in PREPOSITIONS:
         kept = ["has", *kept[:-1]]
     parts, turned, ended, denied = grammar(" ".join(kept or said))
-    ended |= not _NO_LONGER.isdisjoint(said)
     if len(parts) == 2 and lemma(parts[0]) == "be" and (second := parts[1]) not in PREPOSITIONS:
+        no_longer |= ended and lemma(second) in STATES and is_past_form(second)
         parts, ended = parts[1:], ended and not is_past_form(second)
     if len(parts) > 1 and lemma(parts[0]) == "have" and PREPOSITIONS.isdisjoint(owned := _without_of(parts[1:])):
         parts, turned = (*owned, "of"), True
@@ -54,7 +60,8 @@ def wording(phrase: str) -> Wording:
         parts, turned = (parts[0], "of"), True
     if parts[1:] == ("of",) and (verb := verb_of(lemma(parts[0]))):
         parts, ended = (verb,), ended and verb in STATES
-    return Wording(tuple(_base_form(parts, at) for at in range(len(parts))), turned, ended, denied)
+    bases = tuple(_base_form(parts, at) for at in range(len(parts)))
+    return Wording(bases, turned, ended or no_longer, denied, no_longer)
 
 
 def says_nothing(phrase: str) -> bool:

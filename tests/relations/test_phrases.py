@@ -8,7 +8,8 @@ import pytest
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.relations import senses
-from ontokeep.relations.folding import Phrase, close_relations, clusters
+from ontokeep.relations.agreement import Phrase
+from ontokeep.relations.folding import close_relations, clusters
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import sense
 
@@ -23,7 +24,11 @@ SAME, TURNED, OTHER = False, True, None
         ("brewed", "has brewed", SAME), ("organised by", "organizes", TURNED), ("docks at", "docked at", SAME),
         ("WORKS_AT", "employed by", SAME), ("WORKS_AT", "employs", TURNED), ("WORKS_AT", "worked for", OTHER),
         ("worked at", "was employed by", SAME), ("CEO_OF", "former ceo of", OTHER),
-        ("was ceo of", "former ceo of", SAME),
+        ("was ceo of", "former ceo of", SAME), ("MARRIED_TO", "married", SAME), ("MARRIED_TO", "once married", OTHER),
+        ("MARRIED_TO", "was married", OTHER), ("was married to", "previously married", SAME),
+        ("MARRIED_TO", "is married", SAME), ("editor of", "former editor of", OTHER),
+        ("lived in", "no longer lives in", SAME), ("KNOWN_AS", "called", OTHER), ("PRECEDES", "follows", OTHER),
+        ("INCREASES", "raises", OTHER), ("BORN_IN", "native of", OTHER),
         ("ACQUIRED", "was bought by", TURNED), ("ACQUIRED", "sold", OTHER), ("ACQUIRED", "did not buy", OTHER),
         ("SELLS_TO", "was sold to", OTHER), ("born in", "died in", OTHER), ("found in", "founded in", OTHER),
         ("founded as", "established as", SAME), ("moved to", "moved from", OTHER), ("produces", "producer", OTHER),
@@ -37,8 +42,8 @@ def test_phrases_of_one_sense(one, other, reading):
 
 def test_no_phrase_of_the_table_is_on_two_lines():
     for phrases, symmetric in senses._read():
-        found = [sense(entry.lstrip("~"))[:2] for entry in phrases]
-        assert found == [(phrases[0], entry.startswith("~") and not symmetric) for entry in phrases]
+        found = [sense(entry.strip("~?"))[:2] for entry in phrases]
+        assert found == [(phrases[0].rstrip("?"), entry.startswith("~") and not symmetric) for entry in phrases]
 
 
 class AllAlike:

@@ -58,7 +58,7 @@ def test_the_setting_overrides_a_contract_at_the_next_ingestion_and_an_import_ta
     Keep(tmp_path, tmp_path / "strict", ontology=None, governance={"waits": "names"}).feed(node("Ida"))
     assert kinds(strict) == ["RELATED_TO"]
 
-    bare.feed(*said("tinkers with", [0]), *said("employs", [1]))
+    bare.feed(*said("tinkers with", [0]), *said("has employee", [1]))
     bare.import_schemas(bare.file({"relations": ["WORKS_AT"]}))
     bare.feed(node("Ida"))
     assert kinds(bare) == ["RELATED_TO", "~WORKS_AT"]
@@ -66,12 +66,50 @@ def test_the_setting_overrides_a_contract_at_the_next_ingestion_and_an_import_ta
 
 def test_synonyms_earn_promotion_together_across_runs_and_a_fold_can_be_undone(bare):
     bare.feed(*said("works at", range(3)), *said("worked at", [3]))
-    run = bare.feed(*said("employs", [4, 5]))
+    run = bare.feed(*said("has employee", [4, 5]))
     assert kinds(bare) == ["RELATED_TO", *["WORKS_AT"] * 3, *["~WORKS_AT"] * 2]
     assert "both ways to say 'works at'" in bare.explain(decision(run, "alias"))[0]["reason"]
     bare.undo(decision(run, "alias"))
-    bare.feed(*said("employs", range(6, 12)))
-    assert (kinds(bare).count("RELATED_TO"), bare.item("relation", "EMPLOYS")[0]) == (9, "r")
+    bare.feed(*said("has employee", range(6, 12)))
+    assert (kinds(bare).count("RELATED_TO"), bare.item("relation", "HAS_EMPLOYEE")[0]) == (9, "r")
+
+
+STAFF, TOOLS, UNTYPED = ("Pilot", "Port"), ("Recipe", "Utensil"), (None, None)
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize(
+    ("known", "phrase", "ends", "becomes"),
+    [
+        (STAFF, "employs", STAFF[::-1], "~WORKS_AT"),
+        (STAFF, "employs", TOOLS, "RELATED_TO"),
+        (STAFF, "employs", ("Port", "Utensil"), "RELATED_TO"),
+        (STAFF, "works for", TOOLS, "RELATED_TO"),
+        (STAFF, "works for", UNTYPED, "WORKS_AT"),
+        (UNTYPED, "works for", UNTYPED, "WORKS_AT"),
+        (UNTYPED, "employs", UNTYPED, "RELATED_TO"),
+    ],
+)
+def test_the_table_folds_where_the_ends_agree_and_asks_elsewhere(bare, together, known, phrase, ends, becomes):
+    first, second = [*said("works at", range(7), known)], [*said(phrase, range(10, 16), ends)]
+    for batch in [first + second] if together else [first, second]:
+        bare.feed(*batch)
+    assert kinds(bare) == sorted(["WORKS_AT"] * 7 + [becomes] * 6)
+    assert ["another name of WORKS_AT" in one["why"] for one in bare.review_items()] == [True] * (
+        becomes == "RELATED_TO"
+    )
+
+
+def test_shared_pairs_settle_an_ambiguous_word(bare):
+    bare.feed(*said("manufactures", range(6)))
+    bare.feed(*said("makes", range(4, 8)))
+    assert kinds(bare) == ["MANUFACTURES"] * 8
+
+
+def test_a_folded_phrase_does_not_carry_its_relation_to_other_types(bare):
+    bare.feed(*said("works at", range(7), STAFF), *said("employs", [7], STAFF[::-1]))
+    bare.feed(*said("employs", range(10, 30), TOOLS))
+    assert (kinds(bare).count("RELATED_TO"), bare.relations()["WORKS_AT"].endpoints) == (20, (STAFF,))
 
 
 def test_a_synonym_goes_to_the_declared_relation_unless_every_change_needs_approval(tmp_path, keep):
