@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching import Mention
+from ontokeep.resolution.lives import Life, read_life
 from ontokeep.resolution.phrases import Phrase, forms_of, read_phrase, text_stems
 from ontokeep.resolution.sentences import first_noun, first_statement, opening_of, other_names
 from ontokeep.resolution.words import Words
 
 _LONGEST_READ = 600
 _ARTICLE = re.compile(r"(?:an?|the) ", re.IGNORECASE)
-_DEFINING = " is ", " are ", " was a", " refers ", ", a", ", the ", " ("
+_DEFINING = " is ", " are ", " was a", " was born ", " died in ", " refers ", ", a", ", the ", " ("
 _KIND_OF = re.compile(r"an? (?:[\w-]+ ){0,2}(?:type|kind|form|sort|variant|version|subset|branch|part|member) of ")
 _PARTICULAR = re.compile(r"(?:The|\w+'s) (?!entity|term)[a-z]")
 _OWNED = re.compile(r"\w's? ")
@@ -43,6 +44,7 @@ class Description:
     words: Words
     opening: frozenset[str]
     """The words of its first sentence."""
+    life: Life
     neighbours: frozenset[str] = frozenset()
     topics: dict[str, float] = field(default_factory=dict)
     """Its words and neighbours by their rarity, as a unit vector."""
@@ -84,6 +86,7 @@ def read_description(mention: Mention) -> Description:
         definition=definition,
         refers_back=bool(subject and _PARTICULAR.match(text)),
         text=rest,
+        life=read_life(text, mention.name, definition),
         words=text_stems(text),
         opening=frozenset(text_stems(first_statement(text))),
     )

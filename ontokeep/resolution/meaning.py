@@ -75,7 +75,8 @@ def _may_clash(link: Link, one: Description, other: Description) -> bool:
     """Only two definitions can clash, and not when the graph sets both among the same things."""
     if not (link.found.equal and one.definition and other.definition) or link.found.declared:
         return False
-    return one.neighbours.isdisjoint(other.neighbours) and likeness(one, other) < _UNLIKE
+    is_open = not link.found.has(Sig.DESCRIPTIONS_CLASH)
+    return is_open and one.neighbours.isdisjoint(other.neighbours) and likeness(one, other) < _UNLIKE
 
 
 def _add_cosines(links: list[Link], vectors: Vectors, kind: Sig) -> None:

@@ -6,6 +6,7 @@ from ontokeep.model.matching import KnownEntity
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution.findings import LEFT, RIGHT, Column, Findings
 from ontokeep.resolution.links import Link
+from ontokeep.resolution.lives import walks_clash, years_clash
 from ontokeep.resolution.properties import values_clash
 from ontokeep.resolution.units import Unit
 
@@ -32,6 +33,19 @@ def compare_namesakes(found: Findings, left: Unit, right: Unit) -> None:
 
 def _is_identified(unit: Unit) -> bool:
     return bool(unit.keys or unit.row)
+
+
+def compare_lives(found: Findings, left: Unit, right: Unit) -> None:
+    """One document, or a shared neighbour, may show one person in two walks of life."""
+    if not (left.about and right.about):
+        return
+    one, other = left.about, right.about
+    are_strangers = (
+        found.equal and left.first.source != right.first.source and one.neighbours.isdisjoint(other.neighbours)
+    )
+    if years_clash(one.life, other.life) or (are_strangers and walks_clash(one.life, other.life)):
+        found.contradict(Sig.DESCRIPTIONS_CLASH)
+        found.unsure = True
 
 
 def compare_types(found: Findings, left: Unit, right: Unit, weight: float) -> None:

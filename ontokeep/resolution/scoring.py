@@ -13,7 +13,7 @@ from ontokeep.resolution.findings import Column, Counts, Findings
 from ontokeep.resolution.links import Link
 from ontokeep.resolution.name_signals import compare_names
 from ontokeep.resolution.names import Kind
-from ontokeep.resolution.namesakes import compare_namesakes, compare_types
+from ontokeep.resolution.namesakes import compare_lives, compare_namesakes, compare_types
 from ontokeep.resolution.properties import PropertyOdds
 from ontokeep.resolution.surroundings import CONTEXTS, compare_contexts, is_a_familiar_form
 from ontokeep.resolution.units import Unit
@@ -110,6 +110,7 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
     if conflict:
         compare_types(found, left, right, background.weights.total(found))
     against = background.properties.compare(found, left.values, right.values)
+    compare_lives(found, left, right)
     if left.is_another_row_than(right):
         found.contradict(Sig.TWO_ROWS_OF_ONE_TABLE)
         found.unsure = True

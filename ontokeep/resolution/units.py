@@ -79,7 +79,7 @@ class Collapser:
             seen = self._definitions[number, mention.types, mention.entity]
             about = read_description(mention) if len(seen) < _MOST_DEFINITIONS else None
             seen.add(definition := about.definition if about else "")
-            identity = identity, definition
+            identity = identity, definition, about and about.life
         if mention.properties or mention.tie or mention.entity or mention.master or anchored or contested:
             identity = (
                 identity, keys, values, mention.tie, mention.entity, mention.apart, stored,
