@@ -8,6 +8,7 @@ from ontokeep.governance.identity import Member
 from ontokeep.graph import Graph
 from ontokeep.model.decisions import Anchor, Decision
 from ontokeep.model.decisions.entities import Same
+from ontokeep.model.decisions.ontology import Retyping
 from ontokeep.model.records import Node, Record, mark
 from ontokeep.model.stored import StoredDecision
 from ontokeep.ontology_store import Writer
@@ -43,6 +44,8 @@ def carry_anchors(
         carried = [new for anchor in old for new in graph.anchors(stand_ins(decision, anchor), anchor.side)]
         if added := [anchor for anchor in dict.fromkeys(carried) if anchor.mark not in marks]:
             most = max(_MOST_ANCHORS_A_SIDE, 2 * len(added))
+            if isinstance(decision, Retyping):  # it holds only for the records that it points at
+                most += len(old)
             kept = tuple(a for side in (1, -1) for a in [a for a in (*old, *added) if a.side == side][-most:])
             revised.append(StoredDecision(number, msgspec.structs.replace(decision, anchors=kept)))
     store.replace(store.decisions, revised)

@@ -86,6 +86,33 @@ def test_a_new_type_outlives_renames_rollbacks_and_retractions(keep):
     assert types(keep)["Norvik"] == "Trust"
 
 
+def entities(keep):
+    return sorted((row["types"], len(row["mentions"])) for row in keep.rows("entity"))
+
+
+@pytest.mark.parametrize(
+    ("right", "spelling"),
+    [("Charity", "TINDRA WORKS Ltd."), ("Organization", "Tindra Works"), ("Person", "Tindra Works")],
+)
+def test_later_mentions_of_the_corrected_type_join_and_the_persons_type_stands(keep, right, spelling):
+    keep.feed(node("Tindra Works", "Company"))
+    run = keep.retype("Tindra Works", right)
+    keep.feed(*(node(spelling, "Company", source) for source in "abc"))
+    assert entities(keep) == [([right], 4)]
+    keep.retract(source="doc")
+    keep.feed(node("Tindra Works", "Company", "d"))
+    assert entities(keep) == [([right], 4)]
+    keep.undo(decision(run, "retype"))
+    assert entities(keep) == [(["Company"], 4)]
+
+
+def test_a_namesake_of_a_retyped_entity_keeps_its_type(keep):
+    keep.feed(node("Maren Holt", "Person", context="Maren Holt is a mime, born in 1950."))
+    keep.retype("Maren Holt", "Actor")
+    keep.feed(node("Maren Holt", "Person", "a", context="Maren Holt is a pupil, born in 2012."))
+    assert entities(keep) == [(["Actor"], 1), (["Person"], 1)]
+
+
 def test_subtypes_keep_their_properties_and_a_removed_type_is_not_earned_again(keep):
     keep.feed(*RECORDS, *recurring("Gadget"))
     keep.remove_element("Organization")

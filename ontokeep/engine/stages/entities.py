@@ -8,6 +8,7 @@ from ontokeep.engine import membership
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.stages import bonds
 from ontokeep.engine.stages.closed_types import closed_types, only_listed, to_try_again
+from ontokeep.engine.stages.corrections import Corrections
 from ontokeep.engine.stages.entity_index import StoredEntities
 from ontokeep.engine.stages.mending import mend, reunite
 from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdrawn
@@ -59,6 +60,8 @@ def resolve_entities(
 
     resolved = Resolved({}, {}, [])
     if mentions:
+        corrections = Corrections(store, admission)
+        corrections.suppose(mentions)
         bonds.tie(store, admission, pending, mentions, withdrawn.retyped)
         apart, rules = bonds.keep_apart(store, mentions, settings.resolution)
         index = StoredEntities(store, pending, apart)
@@ -66,6 +69,7 @@ def resolve_entities(
         found = resolve(list(mentions.values()), index, store.taxonomy, rules, embedder, services.workers, weights)
         for warning in found.warnings:
             services.warn(warning)
+        pending = corrections.settle(found.clusters, mentions, pending)
         found = only_listed(found, mentions, closed or set())
         entity_of, types_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
         resolved, touched = Resolved(entity_of, types_of, found.doubts), touched | merged
