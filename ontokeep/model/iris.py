@@ -9,7 +9,10 @@ from ontokeep.model.ontology import ROOT, Element, Ontology, Owner, Property
 
 Kind = TypeVar("Kind", bound=Owner)
 
-_NOT_A_NAME = re.compile(r"(ns|v|j|default)?[\d._-]*|www|ontolog(y|ies)|vocab(ulary)?|terms|elements|owl|rdf", re.I)
+_NOT_A_NAME = re.compile(
+    r"(ns|v|j|default)?[\d._-]*|www|ontolog(y|ies)|vocab(ulary)?|terms|elements|core|owl|rdf", re.I
+)
+_USUAL_PREFIXES = {"rdf-schema": "rdfs", "22-rdf-syntax-ns": "rdf", "owl": "owl", "XMLSchema": "xsd"}
 
 
 def qualified(name: str, iri: str, taken: Container[str], prefix: str = "") -> str:
@@ -17,7 +20,11 @@ def qualified(name: str, iri: str, taken: Container[str], prefix: str = "") -> s
     namespace = re.sub(r"[^#/:]*[#/]*$", "", iri)
     host, *path = re.split(r"[/:#]+", re.sub(r"^\w+:/*", "", namespace))
     parts = [prefix, *(part.partition(".")[0] for part in reversed(path)), *reversed(host.split(".")[:-1] or [host])]
-    words = [re.sub(r"[^\w-]+", "_", part) for part in parts if part[:1].isalpha() and not _NOT_A_NAME.fullmatch(part)]
+    words = [re.sub(r"\W+", "_", part) for part in parts if part[:1].isalpha() and not _NOT_A_NAME.fullmatch(part)]
+    if words and max(map(len, words)) == 1 and "." in host:  # one letter tells a reader nothing
+        words = [re.sub(r"\W+", "_", host)]
+    words = [_USUAL_PREFIXES[part] for part in path if host == "www.w3.org" and part in _USUAL_PREFIXES] or words
+    words.sort(key=lambda word: len(word) == 1)
     names = [f"{word}_{name}" for word in words or ["other"]]
     return next(one for one in chain(names, (f"{names[0]}_{n}" for n in count(2))) if one not in taken)
 

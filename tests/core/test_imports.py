@@ -140,6 +140,11 @@ NAMES = {
     "https://schema.org/Person": "schema_Person",
     "http://www.w3.org/2006/vcard/ns#Person": "vcard_Person",
     "http://example.org/hr.owl#Person": "hr_Person",
+    "http://www.w3.org/2000/01/rdf-schema#Person": "rdfs_Person",
+    "http://www.w3.org/2004/02/skos/core#Person": "skos_Person",
+    "http://example.org/staff-list#Person": "staff_list_Person",
+    "http://k.test/Person": "k_test_Person",
+    "http://harbour.org/k/Person": "harbour_Person",
     "urn:ledger:Person": "ledger_Person",
     "http://example.org/taken/Person": "example_Person",
 }
