@@ -14,6 +14,7 @@ from ontokeep.model.claims import Claim
 from ontokeep.model.decisions import Stance
 from ontokeep.model.decisions.ontology import Earned
 from ontokeep.model.decisions.relations import Fold
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.records import Edge
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Pair
@@ -55,7 +56,9 @@ def fold_and_promote(
     for claim in claims:
         stated[claim.subject, claim.object].add(claim.predicate)
     taxonomy, barred = draft.taxonomy, {sense(name).key for name in refused}
-    found = clusters([_phrase(one) for one in free.values()], taxonomy, stated, likeness)
+    at_other_times = _at_other_times(free.values(), claims)
+    phrases = [_phrase(one)._replace(at_other_times=frozenset(at_other_times[one.name])) for one in free.values()]
+    found = clusters(phrases, taxonomy, stated, likeness)
     new = [one for one in found if not one.relation and sense(one.name).key not in barred]
     pooled = with_close_relations([_pooled(one, free) for one in new], taxonomy, settings, likeness)
     outcomes = [promotion.outcome(one, "", draft, settings.governance) for one in pooled]
@@ -76,6 +79,24 @@ def _phrase(candidate: Candidate) -> Phrase:
         if one.entities
     )
     return Phrase(candidate.name, candidate.things, frozenset(pairs), endpoints.observed_ends(candidate))
+
+
+def _at_other_times(candidates: Collection[Candidate], claims: Collection[Claim]) -> dict[str, set[Pair]]:
+    """For each phrase, the pairs that another phrase or relation joins, but never from the same year."""
+    dated = [
+        *((c.name, s.entities, s.body.valid_from) for c in candidates for s in c.sightings if isinstance(s.body, Edge)),
+        *((c.predicate, (c.subject, c.object), c.valid_from) for c in claims if c.predicate != RELATED_TO),
+    ]
+    years: dict[Pair, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for name, pair, date in dated:
+        if pair and date:
+            years[min(pair), max(pair)][name].add(date[:4])
+    found: dict[str, set[Pair]] = defaultdict(set)
+    for pair, by_name in years.items():
+        for name, own in by_name.items():
+            if any(map(own.isdisjoint, by_name.values())):
+                found[name].add(pair)
+    return found
 
 
 def _is_turned(sighting: Sighting, candidate: Candidate) -> bool:

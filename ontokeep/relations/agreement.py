@@ -21,6 +21,8 @@ class Phrase(NamedTuple):
     """The entities that it joins, in its own direction."""
     ends: Counter[Ends]
     """Their types."""
+    at_other_times: frozenset[Pair] = frozenset()
+    """The pairs that another relation or phrase joins at another date, and so tells of another event."""
 
 
 def fits(phrase: Phrase, relation: Relation, turned: bool, taxonomy: Taxonomy) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ontokeep.model import names
 from ontokeep.model.verbs import is_past_form, lemma
+from ontokeep.relations.bystanders import is_about_another
 from ontokeep.relations.endings import is_over
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import Sense, sense
@@ -111,7 +112,8 @@ class Clauses:
             return None
         if matches:
             cue = next((at for at in range(last, -1, -1) if at in self.places and at >= last - 2), last)
-        if is_over(name, self._sentence, cue):
+        is_a_verb = bool(matches) and is_a("VERB", self._words[cue]) and self._words[last] != "of"
+        if is_over(name, self._sentence, cue) or (is_a_verb and is_about_another(self._sentence, cue, last)):
             return None
         subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
         evidence = Evidence(

@@ -14,6 +14,7 @@ from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.verbs import lemma
 from ontokeep.relations.agreement import Pair, Phrase, ends_agree, fits, shares_pairs
 from ontokeep.relations.likeness import Likeness
+from ontokeep.relations.opposites import are_opposites
 from ontokeep.relations.senses import is_ambiguous, sense
 from ontokeep.relations.wording import PREPOSITIONS, wording
 
@@ -162,7 +163,9 @@ def _joined_by_pairs(
     joining: dict[Pair, list[str]] = defaultdict(list, {pair: list(own) for pair, own in stated.items()})
     for cluster in sorted((one for one in found if not one.relation), key=lambda one: -len(one.pairs)):
         pairs = cluster.pairs
-        match = next(_sharing(cluster.name, pairs, joining, likeness), None)
+        at_other_times = {pair for one in cluster.members for pair in one.phrase.at_other_times}
+        is_one_event = 2 * len(at_other_times) < max(_FEWEST_SHARED, _SHARED * len(pairs))
+        match = next(_sharing(cluster.name, pairs, joining, likeness), None) if is_one_event else None
         if match is None or (
             match[0] not in new
             and taxonomy.relations[match[0]].origin == "declared"
@@ -206,12 +209,13 @@ def _differ(one: str, other: str) -> bool:
 
 
 def _differ_in_grammar(one: str, other: str) -> bool:
-    """In tense, voice or negation, to all of which an embedding is nearly blind."""
+    """In tense, voice or negation, or as opposites, to all of which an embedding is nearly blind."""
     first, second = wording(one), wording(other)
     if sense(one).key == sense(other).key:
         return False
     return (
         first.denied != second.denied
+        or are_opposites(one, other)
         or sense(one).key.startswith("was ") != sense(other).key.startswith("was ")
         or [*map(lemma, first.words)] == [*map(lemma, second.words)]
     )

@@ -17,6 +17,7 @@ PREPOSITIONS = frozenset({
 ARTICLES = frozenset({"a", "an", "the", "its", "his", "her", "their"})
 _FILLERS = ARTICLES | {"also", "currently", "now", "presently", "still"}
 _NO_LONGER = frozenset({"ex", "former", "formerly", "once", "previously"})
+_SAID_OF_THE_SUBJECT = frozenset({"born", "called", "dubbed", "located", "married", "named", "nicknamed", "titled"})
 _WHERE_OR_WHEN = frozenset({"at", "in", "into", "on"})
 _EMPTY = frozenset({
     "and", "as", "at", "be", "by", "can", "for", "from", "in", "into", "may", "must", "of", "on", "or", "shall",
@@ -51,7 +52,12 @@ def wording(phrase: str) -> Wording:
     if len(kept) > 1 and kept[-1] in ("is", "are") and kept[-2] not in PREPOSITIONS:
         kept = ["has", *kept[:-1]]
     parts, turned, ended, denied = grammar(" ".join(kept or said))
-    if len(parts) == 2 and lemma(parts[0]) == "be" and (second := parts[1]) not in PREPOSITIONS:
+    if (
+        len(parts) == 2
+        and lemma(parts[0]) == "be"
+        and (second := parts[1]) not in PREPOSITIONS
+        and not _is_passive(second)
+    ):
         no_longer |= ended and lemma(second) in STATES and is_past_form(second)
         parts, ended = parts[1:], ended and not is_past_form(second)
     if len(parts) > 1 and lemma(parts[0]) == "have" and PREPOSITIONS.isdisjoint(owned := _without_of(parts[1:])):
@@ -85,6 +91,11 @@ def verb_of(noun: str) -> str | None:
 def _is_participle(parts: list[str]) -> bool:
     """In `has acquired` and `has moved to`, but not in `has limited access`."""
     return parts[0].endswith(("ed", "en", "t", "on")) and is_past_form(parts[0]) and set(parts[1:]) <= PREPOSITIONS
+
+
+def _is_passive(word: str) -> bool:
+    """After `is`. `is managed` runs against `manages`, while `is called` is `called`."""
+    return is_past_form(word) and word not in _SAID_OF_THE_SUBJECT
 
 
 def _is_plain_noun(word: str) -> bool:

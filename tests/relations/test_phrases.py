@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from ontokeep.engine.folding import _at_other_times
+from ontokeep.model.claims import Claim
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.relations import senses
@@ -28,7 +30,8 @@ SAME, TURNED, OTHER = False, True, None
         ("MARRIED_TO", "was married", OTHER), ("was married to", "previously married", SAME),
         ("MARRIED_TO", "is married", SAME), ("editor of", "former editor of", OTHER),
         ("lived in", "no longer lives in", SAME), ("KNOWN_AS", "called", OTHER), ("PRECEDES", "follows", OTHER),
-        ("INCREASES", "raises", OTHER), ("BORN_IN", "native of", OTHER),
+        ("INCREASES", "raises", OTHER), ("BORN_IN", "native of", OTHER), ("TRAINS", "IS_TRAINED", OTHER),
+        ("called", "is called", SAME),
         ("ACQUIRED", "was bought by", TURNED), ("ACQUIRED", "sold", OTHER), ("ACQUIRED", "did not buy", OTHER),
         ("SELLS_TO", "was sold to", OTHER), ("born in", "died in", OTHER), ("found in", "founded in", OTHER),
         ("founded as", "established as", SAME), ("moved to", "moved from", OTHER), ("produces", "producer", OTHER),
@@ -72,6 +75,25 @@ PAIRS = [(1, 2), (3, 4), (5, 6), (7, 8)]
 def test_shared_pairs_fold_only_what_is_close_in_meaning_too(name, pairs, embedder, reading):
     first, *_ = clusters([phrase("sails to", PAIRS), phrase(name, pairs)], Taxonomy(Ontology()), {}, Likeness(embedder))
     assert {one.phrase.name: one.turned for one in first.members}.get(name) == reading
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("lent", "borrowed"), ("locks", "unlocks"), ("started", "stopped"), ("mounts", "dismounts")]
+)
+def test_shared_pairs_never_fold_opposites(one, other):
+    assert (
+        len(clusters([phrase(one, PAIRS), phrase(other, PAIRS)], Taxonomy(Ontology()), {}, Likeness(AllAlike()))) == 2
+    )
+
+
+@pytest.mark.parametrize(("year", "relations"), [("2001", 1), ("2009", 2)])
+def test_shared_pairs_never_fold_events_of_other_years(year, relations):
+    claims = [Claim(0, 0, *pair, "CHARTERED", "", "2001-05", None) for pair in PAIRS]
+    claims += [Claim(0, 0, *pair, "SCRAPPED", "", year, None) for pair in PAIRS]
+    later = phrase("scrapped", PAIRS)._replace(at_other_times=frozenset(_at_other_times([], claims)["SCRAPPED"]))
+    assert (
+        len(clusters([phrase("chartered", PAIRS), later], Taxonomy(Ontology()), {}, Likeness(AllAlike()))) == relations
+    )
 
 
 def test_a_synonym_of_a_declared_relation_must_fit_its_ends_and_a_close_phrase_is_only_named():
