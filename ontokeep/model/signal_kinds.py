@@ -73,6 +73,8 @@ class SignalKind(StrEnum):
     SIGNS_DIFFER = auto()
     ORDINAL_AND_NUMBER = auto()
     ACCENTS_DIFFER = auto()
+    SYMBOLS_DIFFER = auto()
+    LEGAL_FORMS_DIFFER = auto()
     OPPOSITE_WORD = auto()
     QUALIFIERS_DIFFER = auto()
     QUALIFIER_ON_ONE_SIDE = auto()

@@ -117,6 +117,7 @@ class Clustering:
         """The mean score between the two groups' commonest names, cut by the share of contradictions."""
         total = weights = against = 0.0
         described = link.found.column is Column.DESCRIBED
+        with_forms, forms_differ = [], False
         for a, a_weight in self._witnesses(one, link.left):
             for b, b_weight in self._witnesses(other, link.right):
                 cross, weight = self._link(a, b), a_weight * b_weight
@@ -124,10 +125,14 @@ class Clustering:
                 chance = score if cross is link else probability(cross.weight)
                 if not (found.contradicted or found.opposed or found.equal or found.column is Column.LISTING):
                     chance = max(chance, score if link.found.equal or described else _UNRELATED)
+                if self._units[a].name.form and self._units[b].name.form:
+                    with_forms.append(chance)
+                    forms_differ |= found.has(Sig.LEGAL_FORMS_DIFFER)
                 against += weight * (found.contradicted and chance < 0.5)
                 total += weight * chance
                 weights += weight
-        return total / weights * (1 - against / weights) ** (1 if link.found.equal else 3)
+        mean = total / weights * (1 - against / weights) ** (1 if link.found.equal else 3)
+        return min(mean, max(with_forms)) if forms_differ else mean  # a bare name is no bridge between two forms
 
     def _witnesses(self, group: Group, linked: int) -> list[tuple[int, float]]:
         """A few units to stand for the group, each weighted by the mentions that it speaks for."""
@@ -137,7 +142,7 @@ class Clustering:
         mentions = Counter[int]()
         for at in dict.fromkeys((linked, *group.units[: 8 * _WITNESSES])):
             name = self._units[at].name
-            look = name.core, name.note, name.title, name.marks, name.address[-1:], self._units[at].values
+            look = name.core, name.note, name.title, name.marks, name.form, name.address[-1:], self._units[at].values
             mentions[firsts.setdefault(look, at)] += len(self._units[at].mentions)
         chosen = dict.fromkeys((linked, *dict(mentions.most_common(_WITNESSES))))
         return [(at, mentions[at] ** 0.5) for at in chosen]

@@ -12,7 +12,7 @@ from ontokeep.resolution.units import Unit
 
 _CONCLUSIVE = (
     Sig.SIGNS_DIFFER, Sig.ORDINAL_AND_NUMBER, Sig.ACCENTS_DIFFER, Sig.OPPOSITE_WORD, Sig.NUMBERS_DIFFER,
-    Sig.TITLES_DIFFER, Sig.DIFFERENT_PLACES, Sig.QUALIFIERS_DIFFER, Sig.COUNTRIES_DIFFER,
+    Sig.TITLES_DIFFER, Sig.DIFFERENT_PLACES, Sig.QUALIFIERS_DIFFER, Sig.COUNTRIES_DIFFER, Sig.SYMBOLS_DIFFER,
 )  # fmt: skip
 _STRONGEST_NAMES = 3.0
 _NAMES_SUFFICE = 1.0
@@ -51,6 +51,7 @@ def compare_described(left: Unit, right: Unit, names: Findings, weight: float, c
     found.opposed = names.opposed and not stated
     doubted = found.has(Sig.MAY_BE_RELATIVES, Sig.A_KIND_OF_THE_OTHER) or names.has(Sig.CONTRASTING_WORD_ADDED)
     doubted |= names.has(Sig.PART_OF_THE_NAME) and names.has(Sig.NUMBER_ON_ONE_SIDE)
+    doubted |= names.has(Sig.OTHER_WORD_ORDER) and left.name.kind is Kind.ORGANISATION and not stated
     found.unsure = not (named or stated) or doubted or found.contradicted
     return found
 

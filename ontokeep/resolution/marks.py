@@ -1,4 +1,4 @@
-"""Keeps the small marks that folding removes and that still tell two names apart: signs, ordinals and accents."""
+"""Keeps the small marks that folding removes and that still tell two names apart: signs, ordinals, accents, units."""
 
 import re
 import unicodedata
@@ -16,6 +16,8 @@ _PLAIN = re.compile(r"[A-Za-z .,'&]*")
 _MINUS = str.maketrans("−–‐‑⁻⁺＋", "-----++")
 _NUMBER = re.compile(r"\b([0-9]+)(st|nd|rd|th)?\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_TWO_NUMBERS = re.compile(r"(?<![\d/:.-])\d{1,3}[-/:.]\d{1,3}(?![/:.-]?\d)")
+_UNIT = re.compile(r"(?<=\d) ?(m(?:[wa]h?|hz|pa|[vjngmslω])|[kmgt]b(?:ps)?)\b", re.IGNORECASE)
 _COMMA_BELOW = str.maketrans("\u0326", "\u0327")  # typed for each other in Romanian
 
 
@@ -25,6 +27,10 @@ class Marks(NamedTuple):
     cardinals: Words = ()
     accented: Words = ()
     """The words that have accents, in lower case."""
+    ratios: Words = ()
+    """Two short numbers with the sign between them: a fraction, a range or a version."""
+    units: Words = ()
+    """The units of measure whose case can change their meaning, as written."""
 
 
 NO_MARKS = Marks()
@@ -42,6 +48,8 @@ def marks_of(spelling: str, words: Words) -> Marks:
         tuple(number for number, ordinal in numbers if ordinal),
         tuple(number for number, ordinal in numbers if not ordinal),
         () if text.isascii() else tuple(word for word in _LETTERS.findall(text) if folded(word) != word),
+        tuple(_TWO_NUMBERS.findall(text)),
+        tuple(_UNIT.findall(spelling)),
     )
     return marks if any(marks) else NO_MARKS
 
@@ -53,11 +61,24 @@ def compare_marks(found: Findings, left: Marks, right: Marks) -> None:
         found.contradict(Sig.SIGNS_DIFFER)
     if any(n in b.cardinals and n not in b.ordinals for a, b in ((left, right), (right, left)) for n in a.ordinals):
         found.contradict(Sig.ORDINAL_AND_NUMBER)
+    if any(map(_ratios_clash, left.ratios, right.ratios)) or any(map(_units_clash, left.units, right.units)):
+        found.add(Sig.SYMBOLS_DIFFER)
     ones, others = set(left.accented) - set(right.accented), set(right.accented) - set(left.accented)
     if any(_accents_clash(one, other) for one in ones for other in others):
         found.contradict(Sig.ACCENTS_DIFFER)
     elif found.equal and len(left.accented) != len(right.accented):
         found.vague = LEFT if len(left.accented) < len(right.accented) else RIGHT
+
+
+def _ratios_clash(one: str, other: str) -> bool:
+    return one != other and re.split(r"\D", one) == re.split(r"\D", other)
+
+
+def _units_clash(one: str, other: str) -> bool:
+    """`mW` and `MW` clash, and so do `Gb` and `GB`. `mg` and `MG` may be one text in two cases."""
+    if one.lower() != other.lower() or all(unit.islower() or unit.isupper() for unit in (one, other)):
+        return False
+    return any(a != b and a in "mMbB" for a, b in zip(one, other, strict=True))
 
 
 def _accents_clash(one: str, other: str) -> bool:

@@ -114,6 +114,8 @@ def _people(found: Findings, left: Name, right: Name, aligned: Alignment) -> Non
         how, one, other = near[0]
         if one != left.words[-1] or other != right.words[-1]:
             found.add(Sig.GIVEN_NAME_DIFFERS_SLIGHTLY if several or how != Sig.INFLECTION else Sig.POSSESSIVE)
+    elif found.has(Sig.SHORTENED_WORD):
+        found.unsure = True  # Daniel and Danielle, Peters and Peterson
 
 
 def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:
@@ -128,6 +130,8 @@ def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, cou
         weight = sum(rarity(word, counts) for word in exact if word not in known.GENERIC_WORDS)
         found.add(Sig.RARE_WORDS_AGREE_EXACTLY, min(weight / 3, 2))
         found.unsure = found.guessed and known.GENERIC_WORDS.issuperset(exact)
+    if found.column not in (Column.LISTING, Column.PERSON):
+        found.unsure |= found.has(Sig.OTHER_WORD_ORDER)  # China Bank is not the Bank of China
     for how, one, other in aligned.variants:
         if how in (Sig.INITIAL, Sig.SHORTENED_WORD, Sig.INITIALS_FOR_WORDS, Sig.NICKNAME):
             found.vague = LEFT if len(one) < len(other) else RIGHT

@@ -12,7 +12,7 @@ from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.affiliations import institution
 from ontokeep.resolution.marks import NO_MARKS, Marks, marks_of
-from ontokeep.resolution.words import Words, significant, split, without_legal_form
+from ontokeep.resolution.words import Words, legal_form, significant, split, without_legal_form
 
 _MOST_CHARACTERS = 400
 _BRACKETED = re.compile(r"(?<=\s)[(\[]([^()\[\]]*)[)\]]")
@@ -56,6 +56,8 @@ class Name(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
     place: str = ""
     """The gazetteer's code."""
     marks: Marks = NO_MARKS
+    form: Words = ()
+    """A company's legal form."""
 
 
 def kind_of(types: Types, taxonomy: Taxonomy) -> Kind:
@@ -108,7 +110,8 @@ def _without_marks(spelling: str, text: str, found: Words, kind: Kind) -> Name:
     if kind is Kind.PLACE or kind is Kind.UNKNOWN:
         place = gazetteer.place_of(name_key(text.partition(",")[0] if address else text)) or gazetteer.place_of(core)
     codes = _codes(spelling, text) if kind >= Kind.ARTEFACT and (len(words) > 3 or not core.isalpha()) else ()
-    return Name(kind, core, words, address, note, "", codes, place)
+    form = legal_form(found) if kind is Kind.ORGANISATION and found[-1] != words[-1] else ()
+    return Name(kind, core, words, address, note, "", codes, place, NO_MARKS, form)
 
 
 def _whole(spelling: str, kind: Kind) -> Name:

@@ -1,4 +1,4 @@
-"""Compares what stands beside two names: titles, brackets and addresses."""
+"""Compares what stands beside two names: titles, brackets, legal forms and addresses."""
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
@@ -26,6 +26,9 @@ def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> 
         found.add(Sig.QUALIFIER_ON_ONE_SIDE)
         found.vague = RIGHT if notes[0] else LEFT
         found.unsure |= Kind.UNKNOWN in (left.kind, right.kind)  # a band and its album, with no types to part them
+    if left.form and right.form and set(left.form).isdisjoint(right.form):  # a firm and its subsidiary, perhaps
+        found.add(Sig.LEGAL_FORMS_DIFFER, found.equal)
+        found.unsure |= not found.equal
     if kind is Kind.ORGANISATION and left.address and right.address:
         _addresses(found, left, right)
     elif kind is Kind.ORGANISATION and found.equal and (left.address or right.address):

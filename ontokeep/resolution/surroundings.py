@@ -1,5 +1,6 @@
 """What the sentences around two names, and their neighbours in the graph, say of a pair."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -33,6 +34,8 @@ def compare_contexts(found: Findings, left: Unit, right: Unit) -> None:
             found.add(Sig.FULL_NAME_IN_THE_CONTEXT)
         if found.signals[0][0] in (Sig.ACRONYM, Sig.SHORTENED_WORD):
             found.add(Sig.WRITTEN_WITH_STOPS, any("." in m.name for m in short.mentions[:CONTEXTS]))
+        if found.has(Sig.SHORTENED_WORD) and found.has(Sig.ALL_WORDS_PAIR_UP) and found.column is not Column.LISTING:
+            found.unsure |= not _is_abbreviated(short, long)
         if found.has(Sig.ACRONYM, Sig.LOOSE_ACRONYM, Sig.ACRONYM_IN_BRACKETS):
             capitals = any(sum(map(str.isupper, m.name)) > 1 for m in short.mentions[:CONTEXTS])
             found.add(Sig.NOT_WRITTEN_IN_CAPITALS, not capitals)
@@ -43,6 +46,12 @@ def compare_contexts(found: Findings, left: Unit, right: Unit) -> None:
                 found.add(Sig.CODE_IN_THE_CONTEXT)
                 found.unsure, found.contradicted = not same_maker(left.name, right.name), False
                 return
+
+
+def _is_abbreviated(short: Unit, long: Unit) -> bool:
+    """A stop shows that a word is cut short. With none, `India` is no short form of `Indiana`."""
+    cut = (word for mention in short.mentions[:CONTEXTS] for word in re.findall(r"(\w+)\.", folded(mention.name)))
+    return any(whole != word and whole.startswith(word) for word in cut for whole in long.name.words)
 
 
 def _are_common_nouns(left: Unit, right: Unit) -> bool:
@@ -75,7 +84,8 @@ def add_neighbours(link: Link, left: Unit, right: Unit, neighbours: Mapping[int,
     elif shared := ones & others:
         overlap = len(shared) / min(len(ones), len(others))
         link.found.add(Sig.SHARED_NEIGHBOURS, min(len(shared), 3) * overlap**0.5, amount=len(shared))
-        link.found.unsure &= not ((link.found.guessed or is_a_familiar_form(link.found)) and len(shared) > 1)
+        respelt = link.found.has(Sig.OTHER_WORD_ORDER) or link.found.guessed or is_a_familiar_form(link.found)
+        link.found.unsure &= not (respelt and len(shared) > 1)
     link.weigh()
 
 

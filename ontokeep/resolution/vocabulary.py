@@ -76,6 +76,10 @@ GENERATIONS = _spellings("jr=junior sr=senior")
 SURE_LEGAL_FORMS = _words("inc incorporated corp corporation ltd limited llc llp plc gmbh")
 """These mark an organisation whatever the type is called."""
 _SHORT_LEGAL_FORMS = _words("ab ag as bv co kg kk lp nv oy sa se sl")
+USUAL_LEGAL_FORMS = _spellings("""
+    inc=incorporated=corp=corporation=co=company ltd=limited=ltda=limitada ag=aktiengesellschaft ab=aktiebolag
+""")
+"""Writers use these for each other."""
 LEADING_LEGAL_FORMS = _words("nv ooo oao zao pt ооо оао пао зао ао")
 
 USUAL_WORDS = _spellings("""

@@ -43,8 +43,17 @@ def is_legal_form(words: Words) -> bool:
     return "".join(words) in known.legal_forms()
 
 
-def without_legal_form(words: Words) -> Words:
-    """The significant words of a company's name, less `Inc.`, `S.p.A.`, `& Co. KG` and their like."""
+def legal_form(words: Words) -> Words:
+    """The words of the legal form that ends a company's name, in their usual spellings."""
+    ending = words[_before_legal_form(words) :]
+    if not ending:
+        return ()
+    parts = [word for word in significant(ending) if word not in known.JOINERS]
+    parts = [word for word in parts if word not in ("co", "company")] or parts  # `Co., Ltd.` is a `Ltd.`
+    return tuple(known.USUAL_LEGAL_FORMS.get(word, word) for word in parts)
+
+
+def _before_legal_form(words: Words) -> int:
     forms = known.legal_forms()
     end = len(words)
     while end > 1:
@@ -56,6 +65,12 @@ def without_legal_form(words: Words) -> Words:
         if start == 1 and words[0] in known.ARTICLES:
             break
         end = start - (start > 1 and words[start - 1] in ("and", "und", "et"))
+    return end
+
+
+def without_legal_form(words: Words) -> Words:
+    """The significant words of a company's name, less `Inc.`, `S.p.A.`, `& Co. KG` and their like."""
+    end = _before_legal_form(words)
     words = words[end > 1 and words[0] in known.LEADING_LEGAL_FORMS : end]
     if len(words) > 2 and words[0] == "u" and words[1] in ("of", "di", "de"):
         words = ("university", *words[1:])

@@ -11,7 +11,7 @@ def test_counts_and_mistakes(world):
     result = evaluate(
         world,
         ("Norvik Ltd", "NORVIK", True),
-        ("Vestbo AS", "Vestbo GmbH", False),
+        ("Vestbo AS", "Vestbo", False),
         ("Big Fjord", "Fjellheim", True),
         ("Solvang", "Solvang Shipping", True),
         ("Alpha", "Omega", False),

@@ -4,8 +4,14 @@ import pytest
 
 MERGED = [
     ("Organization", "Norvik Ltd.", "NORVIK"),
-    ("Organization", "Norvik Limited", "Norvik, Inc."),
-    ("Organization", "Norvik S.p.A.", "Norvik GmbH & Co. KG"),
+    ("Organization", "Norvik Limited", "Norvik Co., Ltd."),
+    ("Organization", "Norvik Corporation", "Norvik, Inc."),
+    ("Organization", "Norvik S.p.A.", "Norvik SpA"),
+    ("Organization", "Norvik", "Norvik GmbH & Co. KG"),
+    ("Organization", "Norvik Marine Res. Center", "Norvik Marine Research Center"),
+    ("Product", "Zolvex 50 mg", "ZOLVEX 50 MG"),
+    ("Product", "Heater 2 kW", "Heater 2 KW"),
+    (None, "Season 2019/20", "Season 2019-20"),
     ("Organization", "The Norvik Company", "Norvik"),
     ("Organization", "NorvikCorp", "Norvik Corp"),
     ("Organization", "Север Банк", "север банк"),
@@ -47,6 +53,17 @@ MERGED = [
     (None, "pre- and post-war art", "pre and post war art"),
 ]
 IN_REVIEW = [
+    ("Organization", "Norvik Limited", "Norvik, Inc."),
+    ("Organization", "Norvik S.p.A.", "Norvik GmbH & Co. KG"),
+    ("Organization", "Norvik AB", "Norvik & Co."),
+    ("Organization", "York College", "College of York"),
+    ("Organization", "Bank of Tarn Valley", "Tarn Valley Bank"),
+    ("Person", "Gabriel Brandt", "Gabrielle Brandt"),
+    ("Person", "Henry Thomas", "Thomas Henry"),
+    ("Product", "Cell 40 mWh", "Cell 40 MWh"),
+    ("Product", "Link 10 Gb", "Link 10 GB"),
+    ("Product", "Pipe 3/4", "Pipe 3-4"),
+    (None, "Mix 1:5", "Mix 1.5"),
     ("Organization", "Norvik", "Norvik Shipping"),
     ("Organization", "Green Party (Chile)", "Green Party"),
     ("Person", "Dr. Brandt", "Ida Brandt"),
@@ -62,6 +79,8 @@ IN_REVIEW = [
     ("Product", "Tesekedo", "Tesekeda"),
 ]
 APART = [
+    ("Person", "Ida Peters", "Ida Peterson"),
+    ("Organization", "Norvik Trust of India", "Norvik Trust of Indiana"),
     ("Organization", "Север Банк", "Юг Банк"),
     ("Organization", "Norvik Bank", "Norvik Labs"),
     ("Organization", "Green Party (Chile)", "Green Party (Peru)"),
@@ -159,3 +178,17 @@ def test_two_things(new_world, how, case):
 @pytest.mark.parametrize("case", NOT_WORTH_A_QUESTION, ids=str)
 def test_nobody_is_asked(new_world, case):
     assert arrive(new_world, "together", *case) == "apart"
+
+
+@pytest.mark.parametrize("in_turn", [False, True])
+def test_a_bare_name_does_not_join_two_legal_forms(world, in_turn):
+    mentions = [world.mention(name) for name in ["Norvik"] * 30 + ["Norvik AB", "Norvik Inc."]]
+    for batch in zip(mentions) if in_turn else [mentions]:
+        world.ingest(*batch)
+    assert not world.together(*mentions[-2:])
+
+
+@pytest.mark.parametrize("names", [("Norvik AB", "Norvik Ltd"), ("Tarn Valley Bank", "Bank of Tarn Valley")], ids=str)
+def test_shared_neighbours_settle_a_legal_form_or_a_word_order(world, names):
+    world.ingest(*(world.mention(name, neighbours=["Ida Brandt", "Bergen", "Fjordline"]) for name in names))
+    assert world.verdict() == "merge"

@@ -221,7 +221,7 @@ LISTS = {
     "aliases": ({"aliases": [["Big Fjord", "Norvik"]]}, "big fjord", "NORVIK", "merge"),
     "distinct": ({"distinct": [["Norvik Ltd", "Norvik AS"]]}, "NORVIK LTD.", "Norvik AS", "apart"),
     "distinct but for case": ({"distinct": [["Aim", "AIM"]]}, "Aim", "AIM", "apart"),
-    "distinct from another": ({"distinct": [["Norvik Ltd", "Fjordline"]]}, "Norvik Ltd", "Norvik AS", "merge"),
+    "distinct from another": ({"distinct": [["Norvik Ltd", "Fjordline"]]}, "Norvik Ltd", "Norvik Limited", "merge"),
 }
 
 
