@@ -215,3 +215,33 @@ def test_a_contradiction_is_a_question_until_a_value_is_chosen(tmp_path, verdict
     keep.export_review(tmp_path / "queue.csv")
     keep.erase(source="press")
     assert keep.review_items() == []
+
+
+WITHOUT_MASTER = {
+    "a table": ("name,number,status", "", {}),
+    "a snapshot": ("name,number,status", "", {"snapshot": "crm"}),
+    "a named source": ("name,number,status,source", ",crm", {}),
+}
+
+
+@pytest.mark.parametrize(("columns", "more", "options"), WITHOUT_MASTER.values(), ids=WITHOUT_MASTER)
+def test_only_a_master_replaces_a_masters_row(keep, table, columns, more, options):
+    table(f"Norvik Ltd,C1,open{more}", columns=columns, master=True, **options)
+    for _ in range(4):
+        table(f"Norvik Ltd,C1,closed{more}", columns=columns, **options)
+    assert shown(keep) == {"e1": ("Norvik Ltd", {"number": "C1", "status": "open"})}
+    assert len(keep.entity("Norvik Ltd")["mentions"]) == 2
+    table(f"Norvik Ltd,C1,open{more}", columns=columns, master=True, **options)
+    assert len(keep.entity("Norvik Ltd")["mentions"]) == 1
+
+
+def test_a_masters_row_that_gains_its_key_replaces_the_old_row(keep, table):
+    table("Norvik Ltd,,open", master=True)
+    table("Norvik Ltd,C1,closed", master=True)
+    assert shown(keep) == {"e1": ("Norvik Ltd", {"number": "C1", "status": "closed"})}
+
+
+def test_a_row_that_had_its_key_leaves_a_namesake_with_none(keep, table):
+    table("Norvik Ltd,,open", "Norvik Ltd,C1,open", master=True)
+    table("Norvik Ltd,C1,closed", master=True)
+    assert sorted(values["status"] for _, values in shown(keep).values()) == ["closed", "open"]

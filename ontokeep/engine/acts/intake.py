@@ -88,17 +88,17 @@ def _name_the_ends(batch: Batch) -> None:
 def _supersede_nodes(
     store: Writer, rivals: Sequence[StoredRecord], nodes: Mapping[int, Node], repeated: Collection[int]
 ) -> Withdrawn:
-    """A node gives way to one with its named source and id."""
+    """A node gives way to one with its named source and id. A master's row gives way only to a master's."""
     stored = {one.id: one.body for one in rivals if isinstance(one.body, Node) and not one.body.anonymous}
     sources = {node.source for node in stored.values()}
     new: dict[str, dict[int, Node]] = defaultdict(dict)
     for record, node in nodes.items() if stored else ():
         if node.source in sources and not node.anonymous:
             new[node.source][record] = node
-    taken = {(source, node.id) for source, own in new.items() for node in own.values()}
+    taken = {(source, node.id, node.master) for source, own in new.items() for node in own.values()}
     old: dict[str, dict[int, Node]] = defaultdict(dict)
     for record, node in stored.items():
-        if (node.source, node.id) in taken:
+        if (node.source, node.id, True) in taken or (node.source, node.id, node.master) in taken:
             old[node.source][record] = node
     if not old:
         return Withdrawn()

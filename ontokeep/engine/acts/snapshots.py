@@ -22,6 +22,9 @@ def replace_snapshot(
     store, key, limit = editor.store, key_of(name), editor.settings.input.retire_after
     misses = {entry.record: entry.misses for entry in store.snapshots.by_name([key])}
     absent = {one.id: one.body for one in store.records.by_id(misses.keys() - present)}
+    given = (*new.nodes.values(), *(one.body for one in new.repeated.values()))
+    if any(isinstance(body, Node) and not body.master for body in given):  # only a master retires a master's row
+        absent = {r: body for r, body in absent.items() if not (isinstance(body, Node) and body.master)}
     replaced = _restated(absent, new, successors)
     retyped = _retyped(
         {r: body for r, body in absent.items() if r not in replaced}, new, {*successors, *replaced.values()}
