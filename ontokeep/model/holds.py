@@ -55,7 +55,7 @@ _REMEDIES: dict[Reason, str] = {
     "unknown-type": "Add the type, or say which known type it means.",
     "ambiguous-type": "Say which type it means, or merge those types.",
     "disjoint-types": "Correct one of its types in the input, and ingest that again.",
-    "closed-type": "Add it to the master source, and ingest that again.",
+    "closed-type": "Add it to the master source, or give it the key or the exact name of its row. Then ingest again.",
     "debris": "Say which known name it means, or correct the extractor.",
     "unknown-relation": "Add the relation, or say which known relation it means.",
     "wrong-endpoints": "Let the relation join these types too, or correct the type of an end.",
@@ -76,7 +76,7 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
     """The type, relation, property or end at fault."""
     about: tuple[str, ...] = ()
     """A property's owner, as `type` or `relation` and a name; or the types at an edge's ends, and then `EITHER_WAY`
-    if it has no direction."""
+    if it has no direction; or the entities of a closed type that a node may be."""
     candidate: int = 0
     """The key of the change to the ontology that would admit it; 0 when none would."""
     wake: int = 0
@@ -96,7 +96,8 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def explanation(self) -> str:
-        return _EXPLANATIONS[self.reason].format(name=self.name, about=self.about, all=" or ".join(self.about))
+        text = _EXPLANATIONS[self.reason].format(name=self.name, about=self.about, all=" or ".join(self.about))
+        return f"{text}; it may be {' or '.join(self.about)}" if self.reason == "closed-type" and self.about else text
 
 
 def topic(*parts: str | int) -> int:

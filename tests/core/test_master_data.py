@@ -245,3 +245,11 @@ def test_a_row_that_had_its_key_leaves_a_namesake_with_none(keep, table):
     table("Norvik Ltd,,open", "Norvik Ltd,C1,open", master=True)
     table("Norvik Ltd,C1,closed", master=True)
     assert sorted(values["status"] for _, values in shown(keep).values()) == ["closed", "open"]
+
+
+def test_a_mention_that_a_closed_type_keeps_out_names_the_rows_that_it_may_be(keep, table):
+    close(keep, "Customer")
+    table("Norvik Ltd,C1,open", "Norvik Ltd,C2,open", master=True)
+    keep.feed(node("Norvik", "Customer", "news"), node("Norvik", "Customer", "blog"), node("Vestbo", "Customer"))
+    assert [row["why"].partition("; ")[2] for row in keep.rows("quarantined")] == [*["it may be e1 or e2"] * 2, ""]
+    assert "Norvik Ltd (e2)" in str(keep.quarantine())

@@ -1,6 +1,6 @@
 """Turns pending records into claims and holds, and does so again whenever the ontology grows."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import msgspec
@@ -37,7 +37,9 @@ class Judge:
         types: Mapping[int, Types],
         descriptions: Descriptions,
         admission: Admission,
+        near: Mapping[int, Sequence[int]],
     ) -> None:
+        self._near = near
         self._store, self._binder, self._descriptions, self._admission = store, binder, descriptions, admission
         self._said: dict[int, Said] = {}
         self._bindings: dict[int, Binding] = {}
@@ -120,7 +122,7 @@ class Judge:
         admission, entity = self._admission, self._binder.entity_of.get(record)
         types, holds = admission.node(node.types)
         if types and not entity:
-            return (), (unlisted(types, admission.taxonomy),)
+            return (), (unlisted(types, admission.taxonomy, self._near.get(record, ())),)
         if not entity or not (node.properties or node.named_by):
             return (), holds
         if ends_before_it_starts(node.valid_from, node.valid_to):

@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
+from ontokeep.model import ids
 from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.holds import Hold, topic
-from ontokeep.model.matching import Mention, Resolution
+from ontokeep.model.matching import Doubt, Mention, Resolution
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.ontology_store import Writer
 
@@ -21,10 +22,12 @@ def closed_types(names: Sequence[str], admission: Admission) -> set[str]:
     return {own for name in names for found in admission.vocabulary.types(name) for own in taxonomy.subtree(found)}
 
 
-def unlisted(types: Types, taxonomy: Taxonomy) -> Hold:
-    """The hold on a node that the ontology admits and that was given no entity."""
+def unlisted(types: Types, taxonomy: Taxonomy, near: Sequence[int]) -> Hold:
+    """The hold on a node that the ontology admits and that was given no entity. It may be one of the `near` ones."""
     name = taxonomy.most_specific(types)
-    return Hold("record", "closed-type", name, wake=topic("closed", name))
+    return Hold(
+        "record", "closed-type", name, tuple(f"{ids.ENTITY}{entity}" for entity in near), wake=topic("closed", name)
+    )
 
 
 def to_try_again(store: Writer, closed: Collection[str], pending: Pending) -> list[int]:
@@ -53,3 +56,15 @@ def only_listed(found: Resolution, mentions: Mapping[int, Mention], closed: set[
         cluster.matches = [match for match in cluster.matches if left_out.isdisjoint((match.left, match.right))]
     doubts = [doubt for doubt in found.doubts if left_out.isdisjoint((doubt.match.left, doubt.match.right))]
     return Resolution([cluster for cluster in found.clusters if cluster.mentions], doubts, found.warnings)
+
+
+def near_entities(store: Writer, doubts: Sequence[Doubt], clusters: Sequence[Sequence[int]]) -> dict[int, list[int]]:
+    """For each record that was left out, the entities that its cluster may be."""
+    pairs = [(doubt.match.left, doubt.match.right) for doubt in doubts]
+    entity_of = store.mentions.entity_of({record for pair in pairs for record in pair})
+    near: dict[int, list[int]] = {}
+    for one, other in (*pairs, *(pair[::-1] for pair in pairs)):
+        if one not in entity_of and other in entity_of:
+            near.setdefault(one, []).append(entity_of[other])
+    found = ((cluster, sorted({entity for r in cluster for entity in near.get(r, ())})) for cluster in clusters)
+    return {record: entities for cluster, entities in found if entities for record in cluster}

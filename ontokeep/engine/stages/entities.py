@@ -1,13 +1,13 @@
 """Gives each admitted node an entity. It never changes the ontology."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, repeat
 
 from ontokeep.engine import membership
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.stages import bonds
-from ontokeep.engine.stages.closed_types import closed_types, only_listed, to_try_again
+from ontokeep.engine.stages.closed_types import closed_types, near_entities, only_listed, to_try_again
 from ontokeep.engine.stages.corrections import Corrections
 from ontokeep.engine.stages.entity_index import StoredEntities
 from ontokeep.engine.stages.mending import mend, reunite
@@ -32,6 +32,8 @@ class Resolved:
     types: Mapping[int, Types]
     """Those of each of these entities."""
     doubts: Sequence[Doubt]
+    near: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    """For the records that a closed type kept out, the entities that they may be."""
 
 
 def resolve_entities(
@@ -70,9 +72,11 @@ def resolve_entities(
         for warning in found.warnings:
             services.warn(warning)
         pending = corrections.settle(found.clusters, mentions, pending)
+        doubts, groups = found.doubts, [cluster.mentions for cluster in found.clusters] if closed else []
         found = only_listed(found, mentions, closed or set())
         entity_of, types_of, merged = _keep(store, found.clusters, mentions, {**restored.former_ids, **inherited})
-        resolved, touched = Resolved(entity_of, types_of, found.doubts), touched | merged
+        near = near_entities(store, doubts, groups) if closed else {}
+        resolved, touched = Resolved(entity_of, types_of, found.doubts, near), touched | merged
     types = store.taxonomy.types
     if (
         touched.entities

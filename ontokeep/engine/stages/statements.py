@@ -57,7 +57,8 @@ def admit_statements(
     pending = pending.including(store, _affected(store, pending, withdrawn, touched))
     growth = Growth(store, settings, services)
     descriptions = Descriptions(services.embedder)
-    judge = Judge(store, Binder(store, withdrawn, resolved.entity_of), resolved.types, descriptions, admission)
+    binder = Binder(store, withdrawn, resolved.entity_of)
+    judge = Judge(store, binder, resolved.types, descriptions, admission, resolved.near)
     judge.judge(pending, admission)
     while growth.promote(_KINDS, admission, pending, judge.holds, judge.ends, judge.claims.values()):
         admission, affected = growth.follow(admission)
