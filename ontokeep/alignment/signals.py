@@ -29,6 +29,7 @@ WEIGHTS = {
     "same own words": 1.5,
     "shared fields": 5.0,
     "contrasting words": -1.5,
+    "one word is replaced": -0.1,
     "similar definitions": 2.0,
     "same ancestors": 1.0,
     "other ancestors": -1.0,
@@ -50,7 +51,9 @@ def weight(signals: Signals) -> float:
 
 
 def confidence(pair: Pair, signals: Signals) -> float:
-    return 1 / (1 + math.exp(-PRIORS[pair[0].kind] - weight(signals)))
+    chance = 1 / (1 + math.exp(-PRIORS[pair[0].kind] - weight(signals)))
+    # Opposites are close in meaning and have the same ends, so only a person or shared instances can tell.
+    return min(chance, 0.49) if signals.get("one word is replaced") and not signals.get("shared instances") else chance
 
 
 def evidence(signals: Signals) -> tuple[Evidence, ...]:
@@ -126,6 +129,7 @@ def _unequal(
             "shared words": overlap,
             "close meaning": max(meaning, 0),
             "contrasting words": lexicon.contrast(a, b),
+            "one word is replaced": lexicon.replaces_a_word(a, b),
         }
         if one.kind == "relation":
             found[one, other]["other direction"] = (a[-1] in _DIRECTIONS) != (b[-1] in _DIRECTIONS)

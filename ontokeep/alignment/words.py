@@ -105,6 +105,11 @@ class Lexicon:
         stem = len(commonprefix([one, other]))  # noqa: RUF071
         return 0.7 if stem >= max(4, shorter - 2) and 2 * stem >= max(len(one), len(other)) else 0
 
+    def replaces_a_word(self, one: Words, other: Words) -> bool:
+        """Whether the names are equal but for one unlike word on each side, as `min price` and `max price` are."""
+        ours, theirs = set(one) - set(other), set(other) - set(one)
+        return len(ours) == len(theirs) == 1 < len(one) and not self.likeness(*ours, *theirs)
+
     def contrast(self, one: Words, other: Words) -> bool:
         """Whether the names differ in a number, a negation, or a word that tells two elements of one schema apart."""
         ours, theirs = set(one) - set(other), set(other) - set(one)

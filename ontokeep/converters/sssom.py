@@ -94,6 +94,12 @@ def read_sssom(path: Path) -> list[Mapping]:
             raise InputError(f"'{curie}' has no prefix that curie_map defines", file=path, line=start + rows.line_num)
         return unquote(iri.removeprefix(MINTED)) if iri.startswith(MINTED) else iri
 
+    def confidence_of(cell: str) -> float:
+        try:
+            return float(cell.strip().replace(",", ".") or 1)
+        except ValueError:
+            raise InputError(f"the confidence '{cell}' is no number", file=path, line=start + rows.line_num) from None
+
     kinds = {word: kind for kind, word in _TYPES.items()}
     return [
         Mapping(
@@ -102,6 +108,8 @@ def read_sssom(path: Path) -> list[Mapping]:
             object_id=id_of(row["object_id"]),
             kind=kinds.get(row.get("subject_type", ""), "type"),
             review=row.get("comment", "").startswith(_TO_REVIEW),
+            confidence=confidence_of(row.get("confidence", "")),
+            comment=row.get("comment", "").removeprefix(_TO_REVIEW),
         )
         for row in rows
         if (predicate := _PREDICATES.get(row["predicate_id"].strip())) and row.get("predicate_modifier") != "Not"

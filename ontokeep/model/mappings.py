@@ -41,6 +41,8 @@ class Mapping(msgspec.Struct, frozen=True, kw_only=True):
     evidence: tuple[Evidence, ...] = ()
     conflict: str = ""
     """What would break if it held together with the surer mappings."""
+    comment: str = ""
+    """What a file of mappings says in place of evidence."""
 
     @property
     def is_stated(self) -> bool:
@@ -57,7 +59,7 @@ class Mapping(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def why(self) -> str:
-        signals = ", ".join(f"{one.signal} {one.value:.2f}" for one in self.evidence)
+        signals = ", ".join(f"{one.signal} {one.value:.2f}" for one in self.evidence) or self.comment
         return f"{signals}; but {self.conflict}" if self.conflict else signals
 
     def __str__(self) -> str:

@@ -189,3 +189,16 @@ def test_the_model_finds_a_synonym(tmp_path):
     found = Ontokeep(tmp_path / "none").align(tmp_path / "a.yaml", tmp_path / "b.yaml")
     assert [str(one) for one in found] == ["type Person = Person", "type Cinema = MovieTheater"]
     assert not (tmp_path / "none").exists()
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "review"),
+    [
+        ("min_water_depth", "max_water_depth", True),
+        ("port_call_arrival", "port_call_departure", True),
+        ("max_water_depth", "maxWaterDepths", False),
+    ],
+)
+def test_names_that_differ_in_one_word_are_only_asked_about(one, other, review):
+    found = align(*(schema({"name": "Harbour", "properties": [name]}) for name in (one, other)))
+    assert [mapping.review for mapping in found if mapping.kind == "property"] == [review]

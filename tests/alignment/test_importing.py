@@ -123,3 +123,14 @@ def test_an_import_cannot_be_undone_under_its_mapping(keep):
     keep.accept(questions(keep)["type Customer = Client"])
     with pytest.raises(InputError, match="has since become Customer"):
         keep.undo(decision(run, "import"))
+
+
+def test_a_mapping_to_review_keeps_the_confidence_and_the_comment_of_its_file(tmp_path):
+    keep = Keep(tmp_path, ontology={"types": ["Vessel"]})
+    unsure = Mapping(
+        subject_id="Vessel", subject_label="Vessel", object_id="Barge", object_label="Barge",
+        confidence=0.25, review=True, comment="both float",
+    )  # fmt: skip
+    write_mappings([unsure], tmp_path / "m.tsv")
+    keep.import_schemas(keep.file({"types": ["Barge"]}), mappings=tmp_path / "m.tsv")
+    assert "confidence 0.25: both float" in str(keep.review_items())
