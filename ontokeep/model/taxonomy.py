@@ -72,6 +72,21 @@ class Taxonomy:
         """The relation, then those whose facts are also its facts."""
         return (name, *sorted(one for one, implied in self._implied.items() if name in implied[1:]))
 
+    def rival_relations(self, name: str) -> tuple[str, ...]:
+        """The single-valued relation that this one is or is under, then the others under it. Empty if there is none."""
+        return self._rivals.get(name, ())
+
+    @cached_property
+    def _rivals(self) -> dict[str, tuple[str, ...]]:
+        """A relation that is under several single-valued ones belongs to the widest."""
+        found: dict[str, tuple[str, ...]] = {}
+        families = (self.subrelations(name) for name, one in self.relations.items() if one.single_valued)
+        for family in sorted(families, key=lambda family: (-len(family), family)):
+            symmetric = self.relations[family[0]].symmetric
+            own = tuple(name for name in family if name not in found and self.relations[name].symmetric == symmetric)
+            found |= dict.fromkeys(own, own)
+        return found
+
     @cached_property
     def _implied(self) -> dict[str, tuple[str, ...]]:
         same = _equivalents(self.relations)

@@ -13,8 +13,8 @@ from ontokeep.model.dates import after, instant
 NEVER, FOREVER = "", "~"
 """These sort before and after every instant."""
 
-Pair = tuple[int, int, str]
-"""Subject, object and value: what a claim says, apart from when."""
+Pair = tuple[int, int, str, str]
+"""Subject, object, predicate and value: what a claim says, apart from when."""
 
 
 def start_of(dated: Claim | Fact) -> str:
@@ -46,11 +46,12 @@ def derive_facts(
 ) -> list[Fact]:
     """The facts, without ids, that the claims of one predicate amount to.
 
-    For a single-valued predicate, `claims` must hold every rival. No rival closes a record in `reopened`.
+    For a single-valued predicate, `claims` must hold every rival, those of its subrelations too.
+    No rival closes a record in `reopened`.
     """
     by_pair: dict[Pair, list[Claim]] = defaultdict(list)
     for claim in claims:
-        by_pair[claim.subject, claim.object, claim.value].append(claim)
+        by_pair[claim.subject, claim.object, claim.predicate, claim.value].append(claim)
     by_pair.update({pair: _with_finer_starts(own) for pair, own in by_pair.items() if len(own) > 1})
     if not single_valued:
         return [fact for own in by_pair.values() for fact in _windows(own, None)]

@@ -17,18 +17,19 @@ _CHUNK = 50_000
 
 
 def date_facts(store: Writer, stated: Stated) -> None:
-    relations = store.taxonomy.relations
+    relations, rivals = store.taxonomy.relations, store.taxonomy.rival_relations
     reopened = {record for own in Graph(store).anchored(store.decisions.standing(Reopening)).values() for record in own}
     for claims, old in _scopes(store, stated):
         by_predicate: dict[tuple[str, bool], list[Claim]] = defaultdict(list)
         for claim in claims:
-            by_predicate[claim.predicate, claim.object == 0].append(claim)
+            family = rivals(claim.predicate) if claim.object else ()
+            by_predicate[family[0] if family else claim.predicate, claim.object == 0].append(claim)
         new = [
             fact
             for (predicate, is_value), own in by_predicate.items()
             for fact in derive_facts(
                 own,
-                single_valued=is_value or relations[predicate].single_valued,
+                single_valued=is_value or bool(rivals(predicate)),
                 symmetric=not is_value and relations[predicate].symmetric,
                 reopened=reopened,
             )
@@ -39,15 +40,18 @@ def date_facts(store: Writer, stated: Stated) -> None:
 def _scopes(store: Writer, stated: Stated) -> Iterator[tuple[list[Claim], list[Fact]]]:
     """Sets of claims that hold all their rivals, each with the facts that stand for them now."""
     relations, first = store.taxonomy.relations, store.first_entity
-    single = {name for name, relation in relations.items() if relation.single_valued}
-    parties: dict[str, set[int]] = defaultdict(set)
+    single = {name: family for name in relations if (family := store.taxonomy.rival_relations(name))}
+    parties: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for subject, other, predicate in stated.stale:
         if other and predicate in single:
-            parties[predicate].update((subject, other) if relations[predicate].symmetric else (subject,))
-    for predicate, subjects in sorted(parties.items()):
-        if relations[predicate].symmetric:
-            subjects = _with_partners(store, predicate, subjects)
-        yield store.claims.of_relation_from(predicate, subjects), store.facts.of_relation_from(predicate, subjects)
+            parties[single[predicate]].update((subject, other) if relations[predicate].symmetric else (subject,))
+    for family, subjects in sorted(parties.items()):
+        if relations[family[0]].symmetric:
+            subjects = _with_partners(store, family, subjects)
+        yield (
+            [claim for name in family for claim in store.claims.of_relation_from(name, subjects)],
+            [fact for name in family for fact in store.facts.of_relation_from(name, subjects)],
+        )
 
     # A new entity has no facts yet, and all its claims are at hand.
     new = [c for c in stated.claims if c.predicate and c.subject >= first and not (c.object and c.predicate in single)]
@@ -66,11 +70,12 @@ def _scopes(store: Writer, stated: Stated) -> Iterator[tuple[list[Claim], list[F
         yield claims, [f for f in store.facts.between(pairs) if (f.subject, f.object, f.predicate) in keys]
 
 
-def _with_partners(store: Writer, predicate: str, parties: Collection[int]) -> set[int]:
+def _with_partners(store: Writer, family: Collection[str], parties: Collection[int]) -> set[int]:
     """The parties, their partners, and theirs, since a new partner of either side closes a symmetric fact."""
     found, frontier = set(parties), set(parties)
     while frontier:
-        claims = store.claims.of_relation_from(predicate, frontier) + store.claims.of_relation_to(predicate, frontier)
+        look_ups = store.claims.of_relation_from, store.claims.of_relation_to
+        claims = [claim for name in family for find in look_ups for claim in find(name, frontier)]
         frontier = {end for claim in claims for end in (claim.subject, claim.object)} - found
         found |= frontier
     return found
