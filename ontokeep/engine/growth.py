@@ -156,7 +156,6 @@ class Growth:
             holds = store.quarantine.every()
         else:
             holds = store.quarantine.by_event(found.wake) + store.quarantine.by_candidate(found.wake)
-        found.relations |= {one for own in (before, after) for r in found.relations for one in own.rival_relations(r)}
         claims = [claim for relation in sorted(found.relations) for claim in store.claims.of_relation(relation)]
         records = {one.record for own in (mentions, holds, claims) for one in own}
         return judge, Touched(records, {one.entity for one in mentions if one.entity < store.first_entity})

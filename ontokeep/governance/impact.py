@@ -64,6 +64,7 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
             )
             if lets_turned_stand or not set(relation.endpoints) <= set(new.endpoints):
                 found.relations.add(name)
+    found.relations |= {name for name in old.relations if old.rival_relations(name) != after.rival_relations(name)}
     return found
 
 

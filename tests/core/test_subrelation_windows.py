@@ -34,5 +34,5 @@ def test_a_later_partner_closes_the_earlier_fact(tmp_path, order, relation, ship
 def test_the_windows_follow_the_ontology(tmp_path, loose):
     keep = Keep(tmp_path, ontology=ontology())
     keep.feed(*NODES, CAPTAIN, edge("Ida", "COOK_ON", "Gjoa", valid_from="2009"))
-    keep.import_schemas(keep.file(loose, "seed.json"), yes=True)
+    keep.import_schemas(keep.file(loose, "seed.json"))
     assert ends(keep) == [None, None]
