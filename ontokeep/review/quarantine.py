@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from msgspec.structs import replace
+
 from ontokeep.governance import promotion
 from ontokeep.governance.candidates import Candidate, grouped
 from ontokeep.governance.draft import Draft
@@ -55,13 +57,16 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
         }
 
     def other_group(own: list[Held]) -> Json:
-        hold = own[0].hold
+        hold = replace(own[0].hold, about=()) if own[0].hold.reason == "closed-type" else own[0].hold
         return {
             "reason": hold.reason,
             "name": hold.cause,
             "part": _part(hold),
             "records": len(own),
-            "examples": [f"{ids.RECORD}{r.record} {_example(records[r.record].body, r.hold)}" for r in own[:_EXAMPLES]],
+            "examples": [
+                f"{ids.RECORD}{r.record} {_example(records[r.record].body, r.hold)}{_may_be(graph, r.hold)}"
+                for r in own[:_EXAMPLES]
+            ],
             "why": hold.explanation,
             "remedy": hold.remedy,
         }
@@ -70,6 +75,13 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
         candidate_group(candidates[own[0].hold.candidate]) if own[0].hold.candidate else other_group(own)
         for own in wanted
     ]
+
+
+def _may_be(graph: Graph, hold: Hold) -> str:
+    """The entities that a node of a closed type may be, by their present names."""
+    near = [int(one.removeprefix(ids.ENTITY)) for one in hold.about] if hold.reason == "closed-type" else []
+    names = [f"{one.name} ({ids.ENTITY}{number})" for number, one in sorted(graph.entities.get(near).items())]
+    return f", which may be {' or '.join(names)}" if names else ""
 
 
 def _part(hold: Hold) -> str:
