@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ontokeep.model.language import Usage
     from ontokeep.model.ontology import Ontology
-    from ontokeep.model.runs import HealthReport, OntologyChange, Run
+    from ontokeep.model.runs import HealthReport, Holdup, OntologyChange, Run
 
 Json = dict[str, Any]
 
@@ -78,9 +78,8 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
     ):
         yield "facts", facts
     if run.edges_in is not None:
-        causes = ", ".join(f"{h.reason}{f' {h.name[:30]}' if h.name else ''} ({h.edges:,})" for h in run.holdups[:3])
         typed = "" if run.edges_typed is None else f", {run.edges_typed:.0%} typed"
-        yield "edges", f"{run.edges_in:.0%} went in{typed}" + (f"; held back by {causes}" if causes else "")
+        yield "edges", f"{run.edges_in:.0%} went in{typed}" + "".join(_holdups(run.holdups[:3]))
     if changes.items_advised:
         yield "skeptic", f"judged {plural(changes.items_advised, 'item')}"
     if run.llm and (run.llm.calls or run.llm.cached):
@@ -89,6 +88,17 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
         yield "" if at else "decided", str(decision)
     if len(run.decisions) > _MOST_DECISIONS:
         yield "", f"and {len(run.decisions) - _MOST_DECISIONS} more"
+
+
+def _holdups(holdups: Sequence["Holdup"]) -> Iterator[str]:
+    for untyped, lead in ((False, "held back by"), (True, "untyped:")):
+        causes = [f"{h.reason} {_clipped(h.name)}".strip() + f" ({h.edges:,})" for h in holdups if h.untyped == untyped]
+        if causes:
+            yield f"; {lead} {', '.join(causes)}"
+
+
+def _clipped(phrase: str, most: int = 30) -> str:
+    return phrase if len(phrase) <= most else phrase[: most - 2].rsplit(" ", 1)[0] + "..."
 
 
 def usage(used: "Usage") -> str:
@@ -194,7 +204,9 @@ def entity(shown: Json) -> Iterator[str]:
             f"{_relation(fact)} -> {fact['to_name']}"
             if fact["from"] == shown["id"]
             else f"{_relation(fact)} <- {fact['from_name']}",
-            _window(fact) + " disputed" * fact["disputed"],
+            _window(fact)
+            + " disputed" * fact["disputed"]
+            + (f" ({len(fact['parallel'])} edges)" if "parallel" in fact else ""),
             first(fact["sources"]),
         )
         for fact in shown["facts"]

@@ -45,8 +45,11 @@ def counted(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> N
             report.edges_in = 1 - causes.total() / receipt.new_edges
             report.edges_typed = 1 - (causes.total() + links) / receipt.new_edges
         untyped = Counter((held.hold.reason, held.hold.cause) for held in store.quarantine.links(store.first_record))
-        most = [*causes.most_common(_MOST_HOLDUPS), *untyped.most_common(_MOST_HOLDUPS)][:_MOST_HOLDUPS]
-        report.holdups = [Holdup(reason, name, count) for (reason, name), count in most]
+        report.holdups = [
+            Holdup(reason, name, count, own is untyped)
+            for own in (causes, untyped)
+            for (reason, name), count in own.most_common(_MOST_HOLDUPS)
+        ][:_MOST_HOLDUPS]
     report.decisions = [one.decided for one in described(graph, store.decisions.made_since(store.first_decision))]
     report.open_items, report.files = store.items.count_open(), list(receipt.files)
     report.llm_calls = report.llm.calls if report.llm else 0

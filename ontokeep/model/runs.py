@@ -88,6 +88,8 @@ class Holdup(msgspec.Struct, frozen=True):
     reason: str
     name: str
     edges: int
+    untyped: bool = False
+    """The edges went in as links, and only their relation waits."""
 
 
 class Decided(msgspec.Struct, frozen=True):

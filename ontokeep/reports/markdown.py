@@ -20,7 +20,9 @@ def run_markdown(run: Run) -> str:
         "model_calls": run.llm_calls,
         "model_tokens": run.llm.input_tokens + run.llm.output_tokens if run.llm else 0,
     }
-    holdups = [f"{holdup.reason} {holdup.name}: {holdup.edges:,}" for holdup in run.holdups]
+    holdups = [
+        f"{holdup.reason} {holdup.name}: {holdup.edges:,}" + " untyped" * holdup.untyped for holdup in run.holdups
+    ]
     return _joined(
         [f"## Run {run.run} ({run.kind}) {outcome[run.status]}"],
         [f"**{verdict(run.health)}** Ontology version {run.ontology_version}."],
