@@ -129,7 +129,8 @@ def _unequal(
             "shared words": overlap,
             "close meaning": max(meaning, 0),
             "contrasting words": lexicon.contrast(a, b),
-            "one word is replaced": lexicon.replaces_a_word(a, b),
+            # Under one modifier, two nouns for a type are often synonyms.
+            "one word is replaced": lexicon.replaces_a_word(a, b) and (one.kind != "type" or a[-1] == b[-1]),
         }
         if one.kind == "relation":
             found[one, other]["other direction"] = (a[-1] in _DIRECTIONS) != (b[-1] in _DIRECTIONS)

@@ -107,8 +107,8 @@ class Lexicon:
 
     def replaces_a_word(self, one: Words, other: Words) -> bool:
         """Whether the names are equal but for one unlike word on each side, as `min price` and `max price` are."""
-        ours, theirs = set(one) - set(other), set(other) - set(one)
-        return len(ours) == len(theirs) == 1 < len(one) and not self.likeness(*ours, *theirs)
+        differing = [(a, b) for a, b in zip(one, other, strict=False) if a != b]
+        return len(differing) == 1 < len(one) == len(other) and not self.likeness(*differing[0])
 
     def contrast(self, one: Words, other: Words) -> bool:
         """Whether the names differ in a number, a negation, or a word that tells two elements of one schema apart."""
