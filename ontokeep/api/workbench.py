@@ -20,7 +20,7 @@ _TREND, _EXAMPLES = 30, 30
 
 class Workbench:
     def __init__(self, keep: Ontokeep) -> None:
-        self._keep, self._store = keep, keep._store
+        self._keep, self._store = keep.acting_as(None), keep._store
         self._kept: dict[str, tuple[object, Any]] = {}
 
     def overview(self) -> Json:

@@ -116,7 +116,8 @@ class Growth:
         outcomes = ((one, promotion.outcome(one, stances[one.key], draft, settings)) for one in others)
         earned = [(candidate, outcome.why) for candidate, outcome in outcomes if outcome.fate == "promote"]
         decisions = list(promotion.promote(earned, draft, lambda new: self.propose(new, admission, pending), settings))
-        if phrases and not settings.require_approval:
+        # An undo only restores, so a phrase that could now be folded waits for a later run.
+        if phrases and not settings.require_approval and not any(one.undoes for one in made):
             pairs = {
                 pair for one in phrases for s in one.distinct if s.entities for pair in (s.entities, s.entities[::-1])
             }

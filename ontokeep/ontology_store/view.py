@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import msgspec
 import sqlalchemy as sa
 
 from ontokeep.model.taxonomy import Taxonomy
@@ -45,7 +46,7 @@ class View:
     @property
     def keys_version(self) -> int:
         """The version of the blocking keys that the entities are filed under."""
-        return int(self._property("keys") or 0)
+        return msgspec.json.decode(self._property("keys") or "0", type=int)
 
     def secret(self) -> bytes:
         """The store's own random key, for hashing what was erased. It is empty before the first erasure."""

@@ -27,7 +27,7 @@ def test_advice_follows_an_ingestion_and_changes_nothing(advised, scripted):
     keep = advised(JUDGE)
     run = keep.feed(*BAND, *things("Fluke", [9]))
     assert (run.skeptic.run, run.skeptic.llm_calls, run.skeptic.changes.items_advised) == (run.run + 1, 1, 3)
-    assert advice(keep) == {"Area": "reject", "Guild": "accept", "Outfit": "alias", "Fluke": None}
+    assert advice(keep) == {"Area": "reject", "Guild": "accept", "Outfit": "alias"}
     assert len(keep.waiting()) == 7
     assert keep.feed(*BAND).skeptic is None
     assert len(scripted.asked) == 1

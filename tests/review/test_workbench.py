@@ -101,7 +101,7 @@ def test_the_ontology_is_shaped_and_what_waits_is_freed(store, served, page, pre
         assert (store.types()["Oven"].parents, "Furnace" in store.types()["Oven"].aliases) == (("Project",), True)
         page.goto(f"{url}#element/ADVISES")
         press("Merge…")
-        page.get_by_label("Into").fill("WORKS_AT")
+        page.get_by_label("Into", exact=True).fill("WORKS_AT")
         confirmed(page, press, "Merge", "WORKS_AT")
 
         press("Quarantine", "link")
