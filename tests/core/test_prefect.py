@@ -21,6 +21,8 @@ STEPS = [
     "admit statements",
     "date facts",
     "queue reviews",
+    "queue mappings",
+    "queue conflicts",
     "gate",
     "publish",
 ]
