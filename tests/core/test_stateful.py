@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from ontokeep import InputError, RefusedError
+from ontokeep.model.profiles import Spelling, fair_types
 from ontokeep.model.proposals import Proposal
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.timeline import derive_facts
@@ -249,7 +250,7 @@ class Runs(RuleBasedStateMachine):
         for entity in entities.values():
             own = [mention for mention in mentions.values() if mention.entity == entity.id]
             assert sum(spelling.count for spelling in entity.spellings) == len(own)
-            assert entity.types == taxonomy.leaves(name for mention in own for name in mention.types)
+            assert entity.types == fair_types([Spelling("", mention.types, 1, []) for mention in own], taxonomy)
             assert all(name in taxonomy for name in entity.types)
         for claim in claims:
             ends = (claim.tail, claim.head) if claim.object else (claim.record,)

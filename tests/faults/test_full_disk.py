@@ -19,7 +19,7 @@ COMMANDS = {
 
 @pytest.fixture
 def keep(tmp_path):
-    keep = Keep(tmp_path)
+    keep = Keep(tmp_path, governance={"review_things": 1})
     unknown = [node(made_up(f"name{n}"), made_up(n)) for n in range(900)]
     keep.feed(*things("Person", range(1500), context="A long description. " * 10), *unknown)
     return keep
