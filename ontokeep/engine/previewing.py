@@ -11,10 +11,9 @@ _A_CHAIN = 3
 
 def _warn_of_chains(store: Writer, report: Run) -> None:
     """Each merge may be right alone, and together they may still join what is not one."""
-    before = {
-        one.id for one in store.before.redirects.by_id({r.id for r in store.redirects.added_since(store.run - 1)})
-    }
-    joined = Counter(one.entity for one in store.redirects.added_since(store.run - 1) if one.id not in before)
+    redirects = store.redirects.added_since(store.run - 1)
+    before = {one.id for one in store.before.redirects.by_id({one.id for one in redirects})}
+    joined = Counter(one.entity for one in redirects if one.id not in before)
     for entity in store.entities.by_id([number for number, count in joined.items() if count + 1 >= _A_CHAIN]):
         mentions = sum(spelling.count for spelling in entity.spellings)
         report.warnings.append(f"{joined[entity.id] + 1} entities with {mentions:,} mentions become one: {entity.name}")

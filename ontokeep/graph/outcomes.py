@@ -11,16 +11,15 @@ Wording = tuple[str, bool]
 """An edge's relation, and whether that runs the other way. The relation is empty where the edge keeps its own words."""
 
 
-def entities_of(graph: Graph, nodes: Sequence[Node]) -> list[int | None]:
+def entities_of(graph: Graph, records: Sequence[int]) -> list[int | None]:
     """None for a node that waits, or that the store does not hold."""
-    records = _stored(graph, nodes)
     entity_of = graph.mentions.entity_of(set(records) - {0})
     return [entity_of.get(record) for record in records]
 
 
-def held_values(graph: Graph, nodes: Sequence[Node]) -> list[frozenset[str]]:
+def held_values(graph: Graph, records: Sequence[int]) -> list[frozenset[str]]:
     """For each node, the properties whose values break the ontology. Under a contract, unknown properties do too."""
-    records, held = _stored(graph, nodes), defaultdict(set)
+    held = defaultdict(set)
     reasons = ("ill-typed",) if graph.runs.links() else ("ill-typed", "unknown-property")
     for row in graph.quarantine.by_record(set(records)):
         if row.hold.reason in reasons:
@@ -30,7 +29,7 @@ def held_values(graph: Graph, nodes: Sequence[Node]) -> list[frozenset[str]]:
 
 def wordings_of(graph: Graph, edges: Sequence[Edge]) -> list[Wording | None]:
     """None for an edge that waits, or that the store does not hold."""
-    records = _stored(graph, edges)
+    records = stored_ids(graph, edges)
     claims = {claim.record: claim for claim in graph.claims.of_edges(set(records) - {0}) if claim.predicate}
     tails, found = graph.mentions.entity_of({claim.tail for claim in claims.values()}), dict[int, Wording]()
     for record, claim in claims.items():
@@ -40,7 +39,7 @@ def wordings_of(graph: Graph, edges: Sequence[Edge]) -> list[Wording | None]:
     return [found.get(record) for record in records]
 
 
-def _stored(graph: Graph, records: Sequence[Record]) -> list[int]:
+def stored_ids(graph: Graph, records: Sequence[Record]) -> list[int]:
     """The id of each record in the store, or 0. A node that was stored in other words is found by its id."""
     stored = graph.records.by_slot(set(map(slot_of, records)))
     by_content = {content(one.body): one.id for one in stored}

@@ -1,9 +1,10 @@
 """Asks a person where another source contradicts a master."""
 
+from ontokeep.engine.stages.asking import ask_only
 from ontokeep.engine.values import Touched
 from ontokeep.graph import Graph
 from ontokeep.graph.masters import contradictions
-from ontokeep.model.questions import CONFLICTS, ConflictQuestion, Item
+from ontokeep.model.questions import CONFLICTS, ConflictQuestion
 from ontokeep.ontology_store import Writer
 
 _GAIN = 0.9
@@ -23,8 +24,4 @@ def ask_about_conflicts(store: Writer, touched: Touched) -> None:
         for one in contradictions(graph, list(entities.values()))
         if not graph.choice(one.entity, one.name)
     ]
-    earlier = store.items.by_topic.history({question.topic.key for question in questions})
-    numbers = {version.value.question: version.value.id for version in earlier}
-    now = [Item(numbers.get(question) or store.new_ids(store.items)[0], _GAIN, question) for question in questions]
-    store.end(store.items.by_id, were_open.keys() - {item.id for item in now})
-    store.add(store.items, [item for item in now if item.id not in were_open])
+    ask_only(store, dict.fromkeys(questions, _GAIN), were_open)

@@ -1,9 +1,10 @@
 """Keeps the questions about mappings in step with the ontology and people's answers."""
 
+from ontokeep.engine.stages.asking import ask_only
 from ontokeep.engine.values import Pending
 from ontokeep.governance.joining import Elements
 from ontokeep.model.decisions.mappings import Alignment
-from ontokeep.model.questions import MAPPING_GROUPS, Item, MappingQuestion
+from ontokeep.model.questions import MAPPING_GROUPS, MappingQuestion
 from ontokeep.ontology_store import Writer
 
 
@@ -14,16 +15,12 @@ def ask_about_mappings(store: Writer, pending: Pending) -> None:
         return
     proposed = {one.topic.key: one for made in store.decisions.standing(Alignment).values() for one in made.mappings}
     were_open = {item.id for item in store.items.by_group(MAPPING_GROUPS)}
-    now = []
+    gains = {}
     if proposed:
         elements = Elements(store.taxonomy)
         stances = {one.decision.topic: one.decision.stance for one in store.decisions.by_topic(proposed)}
-        earlier = {version.value.question: version.value.id for version in store.items.by_topic.history(proposed)}
         for one in proposed.values():
             if stances.get(one.topic) != "rejected" and elements.of(one) and not elements.fault(one):
-                question = MappingQuestion.about(one)
                 # The types come first, since they explain the rest.
-                gain = one.confidence * (0.99 if one.kind == "type" else 0.1)
-                now.append(Item(earlier.get(question) or store.new_ids(store.items)[0], gain, question))
-    store.end(store.items.by_id, were_open - {item.id for item in now})
-    store.add(store.items, [item for item in now if item.id not in were_open])
+                gains[MappingQuestion.about(one)] = one.confidence * (0.99 if one.kind == "type" else 0.1)
+    ask_only(store, gains, were_open)

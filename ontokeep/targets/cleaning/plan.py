@@ -46,7 +46,8 @@ def read(target: Target, ledger: Ledger) -> TargetRows:
 def plan(reading: TargetRows, batch: Batch, graph: Graph, *, retype: bool) -> Plan:
     """`batch` has the records of the raw rows, which the graph has taken in."""
     target, raw, agreed = reading.target, reading.raw, reading.ledger.retypings
-    entities = target.entities(raw.state, batch.nodes, outcomes.entities_of(graph, batch.nodes))
+    records = outcomes.stored_ids(graph, batch.nodes)
+    entities = target.entities(raw.state, batch.nodes, outcomes.entities_of(graph, records))
     types, vocabulary = graph.entities.types_of(set(entities.values())), Vocabulary(graph.taxonomy)
     labels = {label: vocabulary.types(label) for label in {label for node in batch.nodes for label in node.types}}
     verdicts = Verdicts(

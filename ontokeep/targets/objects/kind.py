@@ -41,7 +41,8 @@ class Governed:
         """`batch` is as it was read, with the records that were then held out. `blanked` takes erased names out."""
         self.name_keys, self.blanked = name_keys, blanked
         as_stored = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.nodes]
-        entities, held = outcomes.entities_of(graph, as_stored), outcomes.held_values(graph, as_stored)
+        records = outcomes.stored_ids(graph, as_stored)
+        entities, held = outcomes.entities_of(graph, records), outcomes.held_values(graph, records)
         known = set(filter(None, entities))
         self._types, self._taxonomy = graph.entities.types_of(known), graph.taxonomy
         # A writer finds a node by its name, so that must not change when a better spelling turns up.
