@@ -9,16 +9,10 @@ from ontokeep.graph.decisions import records_ever
 from ontokeep.graph.opening import keys_of
 from ontokeep.model.decisions.entities import Merge
 from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.profiles import Spelling, combined, display_name, fair_types, spelling_of
+from ontokeep.model.profiles import Spelling, combined, spelling_of
 from ontokeep.model.records import Node, mark
 from ontokeep.model.stored import Entity, Membership, Redirect
-from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer
-
-
-def entity_of_spellings(taxonomy: Taxonomy, number: int, spellings: list[Spelling]) -> Entity:
-    types = spellings[0].types if len(spellings) == 1 else fair_types(spellings, taxonomy)
-    return Entity(number, types, display_name(spellings), spellings)
 
 
 def members_of(store: Writer, entities: Collection[int]) -> dict[int, list[Member]]:
@@ -39,7 +33,7 @@ def rebuild(store: Writer, members: Mapping[int, Sequence[Member]]) -> Touched:
     store.end(store.entities.by_id, [entity for entity, own in members.items() if not own])
     old = store.entities.get(members)
     new = [
-        entity_of_spellings(
+        Entity.of(
             store.taxonomy,
             entity,
             combined(spelling_of(m.record, m.node, m.types) for m in own),
@@ -65,7 +59,7 @@ def absorb(store: Writer, survivors: Mapping[int, int]) -> Touched:
     spellings: dict[int, list[Spelling]] = defaultdict(list)
     for number, entity in old.items():
         spellings[survivors.get(number, number)] += entity.spellings
-    merged = [entity_of_spellings(store.taxonomy, number, combined(own)) for number, own in spellings.items()]
+    merged = [Entity.of(store.taxonomy, number, combined(own)) for number, own in spellings.items()]
     store.replace(store.entities, merged)
     retyped = {entity.id for entity in merged if entity.types != old[entity.id].types}
     return Touched({mention.record for mention in moved}, retyped | survivors.keys(), spellings.keys())

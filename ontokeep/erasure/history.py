@@ -12,7 +12,7 @@ from ontokeep.erasure.evidence import purge_evidence
 from ontokeep.erasure.plan import Plan
 from ontokeep.erasure.spans import at, rederived
 from ontokeep.model.claims import Claim, Fact
-from ontokeep.model.profiles import combined, display_name, fair_types, spelling_of
+from ontokeep.model.profiles import combined, spelling_of
 from ontokeep.model.records import Node
 from ontokeep.model.stored import (
     Entity,
@@ -91,8 +91,7 @@ def _mend_entities(store: Writer, entities: set[int], taxonomy: Taxonomy) -> set
     def derive(entity: int, run: int) -> Entity | None:
         own = sorted(at(mentions_of[entity], run), key=lambda mention: mention.record)
         spellings = combined(spelling_of(m.record, nodes[m.record], m.types) for m in own)
-        types = fair_types(spellings, taxonomy)
-        return Entity(entity, types, display_name(spellings), spellings) if own else None
+        return Entity.of(taxonomy, entity, spellings) if own else None
 
     old = store.entities.by_id.history(entities)
     new = [n for v in old for n in rederived(v, mentions_of[v.value.id], partial(derive, v.value.id))]

@@ -6,9 +6,9 @@ import msgspec
 
 from ontokeep.model.decisions import Decision
 from ontokeep.model.holds import Hold
-from ontokeep.model.profiles import Spelling
+from ontokeep.model.profiles import Spelling, display_name, fair_types
 from ontokeep.model.records import Record
-from ontokeep.model.taxonomy import Types
+from ontokeep.model.taxonomy import Taxonomy, Types
 
 Value = TypeVar("Value", bound=msgspec.Struct)
 Pair = tuple[int, int]
@@ -42,6 +42,11 @@ class Entity(msgspec.Struct, gc=False):
     types: Types
     name: str
     spellings: list[Spelling]
+
+    @staticmethod
+    def of(taxonomy: Taxonomy, number: int, spellings: list[Spelling]) -> "Entity":
+        types = spellings[0].types if len(spellings) == 1 else fair_types(spellings, taxonomy)
+        return Entity(number, types, display_name(spellings), spellings)
 
 
 class Redirect(msgspec.Struct, gc=False):

@@ -114,7 +114,7 @@ def _keep(
         spellings, old = _spellings(map(mentions.__getitem__, cluster.mentions)), known.get(number)
         if old:
             spellings = combined([*old.spellings, *spellings])
-        new = membership.entity_of_spellings(store.taxonomy, number, spellings)
+        new = Entity.of(store.taxonomy, number, spellings)
         types_of[number] = new.types
         return new
 
