@@ -93,6 +93,8 @@ def _phrases(found: Findings, one: Description, other: Description, people: bool
 def _statements(found: Findings, about: Description, other: Description, people: bool) -> bool:
     """Add what one description says of the other name, and say whether it calls them one thing."""
     own, name = about.forms[0], other.forms[0]
+    if not (about.aliases or about.role or about.genus) and about.subject in (None, own):
+        return False  # most descriptions name nothing but their own thing
 
     def is_the_other(phrase: Phrase | None) -> bool:
         if phrase is None or phrase.bag == own.bag:

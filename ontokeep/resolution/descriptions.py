@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching import Mention
@@ -92,6 +93,7 @@ def read_description(mention: Mention) -> Description:
     )
 
 
+@lru_cache(maxsize=65536)
 def neighbour_key(name: str) -> str:
     return " ".join(text_stems(name))
 

@@ -1,6 +1,7 @@
 """Reads a name as an English noun phrase, for names such as `the old keeper's boat` that follow no pattern."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ontokeep.model.entity_names import folded
@@ -29,6 +30,7 @@ class Phrase(NamedTuple):
         return frozenset(self.words)
 
 
+@lru_cache(maxsize=1024)
 def read_phrase(text: str) -> Phrase:
     plain, owners = _POSSESSIVE.subn("", folded(text))
     found = split(plain)
@@ -49,14 +51,13 @@ def forms_of(name: str) -> tuple[Phrase, ...]:
 
 def stems(words: Words) -> Words:
     """The words that carry meaning, in the singular. A last `A`, as in `Vitamin A`, is no article."""
-    last = len(words) - 1
-    return tuple(
-        _singular(w) for at, w in enumerate(words) if w not in known.FUNCTION_WORDS or (at == last and w == "a")
-    )
+    found = tuple([_singular(word) for word in words if word not in known.FUNCTION_WORDS])
+    return (*found, "a") if words[-1:] == ("a",) else found
 
 
+@lru_cache(maxsize=65536)
 def _singular(word: str) -> str:
-    """`noun_key` is slow, and changes only words with these endings."""
+    """`noun_key` is slow, and changes only words with these endings. The cache also lets texts share their words."""
     return noun_key(word) if word.endswith((*_PLURAL, "che", "she", "ie", "use")) else word
 
 
