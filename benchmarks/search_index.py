@@ -1,4 +1,4 @@
-"""The vector index beside exact search: its recall at 10, and its latency when cold and when warm.
+"""The vector index beside a plain NumPy file of full precision: its recall at 10, and its latency, cold and warm.
 
     python -m benchmarks.search_index FOLDER [--vectors 100000]
 
@@ -89,7 +89,7 @@ def main() -> None:
         print(f"| the index | {recall:.4f} | {warm} | {cold} |")
         warm = milliseconds(lambda question: exact(vectors, question), questions)
         cold = milliseconds(lambda question: exact(np.load(plain), question), questions[:COLD])
-        print(f"| exact search in NumPy | 1 | {warm} | {cold} |")
+        print(f"| a plain NumPy file | 1 | {warm} | {cold} |")
 
 
 if __name__ == "__main__":

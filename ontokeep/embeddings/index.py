@@ -1,11 +1,10 @@
-"""Finds the nearest of many vectors, in HNSW graphs that are kept as bytes in a cache."""
+"""Finds the nearest of many vectors, by comparing them all. They are kept as bytes in a cache."""
 
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
-import faiss
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +15,10 @@ from ontokeep.model.hashing import key_of
 Vector = NDArray[np.float32]
 
 SHARD = 1 << 16
-"""How many consecutive ids share a graph. A change writes only its own shard again."""
-_LINKS, _EFFORT_TO_ADD, _EFFORT_TO_FIND = 32, 128, 1024
+"""How many consecutive ids share a shard. A change writes only its own shard again."""
+_STORED = "<f2"
+_FORMAT_1 = b"IHNs"
+"""A store of format 1 holds Faiss graphs: this mark, the number of dimensions, the links, and last the vectors."""
 _REMOVED = -1
 
 
@@ -34,56 +35,52 @@ class _Head(msgspec.Struct):
 
 
 class _Shard:
-    """Nothing can leave an HNSW graph, so a vector that is removed stays in it unlisted, until half are so."""
+    """A row for each vector. One that is removed keeps its row, unlisted, until the shard is saved."""
 
-    def __init__(self, graph: faiss.Index, numbers: list[int], digests: list[int]) -> None:
-        self._graph, self._numbers, self._digests = graph, numbers, digests
-        self._listed = np.array(numbers, np.int64) != _REMOVED
+    def __init__(self, vectors: Vector, numbers: list[int], digests: list[int]) -> None:
+        self._added, self._numbers, self._digests = [vectors], numbers, digests
         self.places = {number: place for place, number in enumerate(numbers) if number != _REMOVED}
 
     @classmethod
-    def empty(cls, dimensions: int) -> "_Shard":
-        graph = faiss.IndexHNSWSQ(dimensions, faiss.ScalarQuantizer.QT_fp16, _LINKS, faiss.METRIC_INNER_PRODUCT)
-        graph.hnsw.efConstruction = _EFFORT_TO_ADD
-        return cls(graph, [], [])
-
-    @classmethod
     def decoded(cls, stored: bytes) -> "_Shard":
-        graph, numbers, digests = msgspec.msgpack.decode(stored, type=tuple[memoryview, list[int], list[int]])
+        data, numbers, digests = msgspec.msgpack.decode(stored, type=tuple[memoryview, list[int], list[int]])
+        if data[:4] == _FORMAT_1:
+            data = data[len(data) - 2 * len(numbers) * int.from_bytes(data[4:8], "little") :]
         try:
-            return cls(faiss.deserialize_index(np.frombuffer(graph, np.uint8)), numbers, digests)
-        except RuntimeError:
+            return cls(np.frombuffer(data, _STORED).reshape(len(numbers), -1).astype(np.float32), numbers, digests)
+        except ValueError:
             raise InputError("the store is damaged (its index cannot be read)", remedy="Restore a backup.") from None
 
+    @property
+    def _vectors(self) -> Vector:
+        if len(self._added) > 1:
+            self._added = [np.concatenate(self._added)]
+        return self._added[0]
+
     def encoded(self) -> bytes:
-        return msgspec.msgpack.encode((faiss.serialize_index(self._graph).data, self._numbers, self._digests))
+        return msgspec.msgpack.encode((self._vectors.astype(_STORED).tobytes(), self._numbers, self._digests))
 
     def digest(self, number: int) -> int | None:
         return self._digests[self.places[number]] if number in self.places else None
 
     def add(self, digests: Mapping[int, int], vectors: Vector) -> None:
-        self._graph.add(vectors)
+        self._added.append(vectors.astype(_STORED).astype(np.float32))  # so that saving never changes an answer
         self.places.update({number: place for place, number in enumerate(digests, len(self._numbers))})
         self._numbers += digests
         self._digests += digests.values()
-        self._listed = np.append(self._listed, np.ones(len(digests), bool))
 
     def remove(self, number: int) -> None:
-        place = self.places.pop(number)
-        self._numbers[place], self._listed[place] = _REMOVED, False
+        self._numbers[self.places.pop(number)] = _REMOVED
 
     def tidied(self) -> "_Shard":
-        if 2 * len(self.places) >= len(self._numbers):
-            return self
-        fresh, digests = self.empty(self._graph.d), {n: self._digests[place] for n, place in self.places.items()}
-        fresh.add(digests, self._graph.reconstruct_n(0, len(self._numbers))[list(self.places.values())])
-        return fresh
+        places = list(self.places.values())
+        return _Shard(self._vectors[places], list(self.places), [self._digests[place] for place in places])
 
     def nearest(self, vector: Vector, count: int) -> list[tuple[int, float]]:
-        listed = np.packbits(self._listed, bitorder="little")
-        options = faiss.SearchParametersHNSW(efSearch=_EFFORT_TO_FIND, sel=faiss.IDSelectorBitmap(listed))
-        (scores,), (places,) = self._graph.search(vector[None], count, params=options)
-        return [(self._numbers[place], float(score)) for place, score in zip(places, scores, strict=True) if place >= 0]
+        scores = self._vectors @ vector
+        enough = min(count + len(self._numbers) - len(self.places), len(scores))
+        best = np.flatnonzero(scores >= np.partition(scores, -enough)[-enough])
+        return [(self._numbers[place], float(scores[place])) for place in best if self._numbers[place] != _REMOVED]
 
 
 class VectorIndex:
@@ -128,7 +125,7 @@ class VectorIndex:
         for home, own in rows.items():
             self._changed.add(home)
             if home not in self._shards:
-                self._shards[home] = _Shard.empty(vectors.shape[1])
+                self._shards[home] = _Shard(vectors[:0], [], [])
             self._shards[home].add({number: digests[number] for number in own}, vectors[list(own.values())])
 
     def remove(self, numbers: Collection[int]) -> None:
@@ -139,7 +136,8 @@ class VectorIndex:
 
     def save(self, bookmark: bytes) -> bool:
         """False if someone else has saved or purged the index since `open`. Theirs stands."""
-        self._shards |= {n: self._shards[n].tidied() for n in self._changed}
+        self._shards = {n: one.tidied() if n in self._changed else one for n, one in self._shards.items() if one.places}
+        self._changed &= self._shards.keys()
         keys = {n: secrets.randbits(63) if n in self._changed else self._keys[n] for n in self._shards}
         head = msgspec.msgpack.encode(_Head(keys, bookmark))
         new = {keys[n]: self._shards[n].encoded() for n in self._changed} | {self._key: head}

@@ -1,7 +1,9 @@
 """Search by meaning, and the index behind it."""
 
+import base64
 import random
 import shutil
+import zlib
 
 import numpy as np
 import pytest
@@ -48,6 +50,22 @@ def test_the_index_is_exact_search_through_puts_removals_and_reopenings(keep, mo
         nearest = sorted(truth, key=lambda number: -truth[number].astype(np.float16) @ asked)[:5]  # as it is kept
         assert ([number for number, _ in vectors.nearest(asked, 5)], len(vectors)) == (nearest, len(truth))
     assert len(cached(keep)) == 4  # the head and three shards: no old version is left
+
+
+def test_an_index_that_faiss_wrote_for_format_1_is_read(keep, monkeypatch):
+    """It got the first three unit vectors of four dimensions, under the ids 1 to 3. Then 2 was removed."""
+    packed = (
+        "eNqbfJTFydPDr5iFgYGBmQEGBFBoRhDBxoAM3tsDiQYGhvkg+gEDgz+U/m8HohkZ1oPoA0wM8XbsSLocgDgBopFhAUgBRBPcYkYkzMKAChygdAO"
+        "UPoBGg/QwAfH/EQoYRrj/GaHpYKT7vwGabUF8z4rgQIIZGzmjwdgcaJlPAsawYcDKmsz4n3kyNw8vANPP/Jg="
+    )
+    old, new = (VectorIndex(keep._store.journal.cache, "test") for _ in range(2))
+    old.open()
+    old.put({1: 11}, np.ones((1, 4), np.float32))
+    with monkeypatch.context() as patch:
+        patch.setattr(index._Shard, "encoded", lambda shard: zlib.decompress(base64.b64decode(packed)))
+        old.save(b"released")
+    assert (new.open(), new.digest(3)) == (b"released", 13)
+    assert new.nearest(np.array([0.25, 1, 0.5, 0], np.float32), 5) == [(3, 0.5), (1, 0.25)]
 
 
 def test_of_two_writers_the_first_stands(keep):
