@@ -100,9 +100,13 @@ def _records(folder: Path) -> Case:
     return Case(folder.name, mentions, {number: clusters[r["id"]] for number, r in records.items()})
 
 
+def graph_files(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.iterdir()) if path.is_dir() or path.suffix == ".graphml"]
+
+
 def _graph(folder: Path) -> Case:
     """Its types are taken as a first run takes them: one that fewer than five nodes have is none yet."""
-    batch = read([path for path in sorted(folder.iterdir()) if path.is_dir() or path.suffix == ".graphml"])
+    batch = read(graph_files(folder))
     labels = json.loads((folder / "same.json").read_text(encoding="utf-8"))
     nodes = dict(enumerate(batch.nodes, 1))
     uses = Counter(name for node in batch.nodes for name in node.types if not is_placeholder(name))
