@@ -91,6 +91,8 @@ class Clustering:
             types = any(self._taxonomy.disjoint(a, b) for a in one.types for b in other.types)
         else:
             types = self._taxonomy.conflict(one.types, other.types)
+        # A retyped entity also shows the types that its records give, even disjoint ones.
+        types = types and not (set(one.types) <= set(other.types) or set(other.types) <= set(one.types))
         return types or self.kept_apart(one, other)
 
     def kept_apart(self, one: Group, other: Group) -> bool:
@@ -154,11 +156,12 @@ class Clustering:
         return self._between[pair]
 
     def _claims_of(self, link: Link) -> Iterator[tuple[tuple[int, str | None], int]]:
-        """A vague name is at most one of the things it fits, and a listed item at most one item of another list."""
+        """A vague or bare name is at most one of the things it fits, and a listed item at most one of another list."""
         ends = (link.left, link.right, LEFT), (link.right, link.left, RIGHT)
         for own, other, side in ends:
             source = self._units[other].first.source
-            if link.found.vague == side:
+            lacks_the_form = link.found.equal and self._units[other].name.form and not self._units[own].name.form
+            if link.found.vague == side or (lacks_the_form and not link.found.vague):
                 yield (own, None), other
             elif link.found.column is Column.LISTING and source != self._units[own].first.source:
                 yield (own, source), other

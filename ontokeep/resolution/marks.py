@@ -12,7 +12,9 @@ from ontokeep.resolution.words import Words
 
 # A hyphen is a minus at the end of a word, unless a second word completes it, as in `pre- and post-war`.
 _SIGN = re.compile(r"(?<=[\w(+])\+(?![a-z])|(?<=\d)\+|\+$|(?<=[\w(])-(?=$|[),/]| (?!(?:and|or|und|oder)\b))|[%$€£¥]")
-_PLAIN = re.compile(r"[A-Za-z .,'&]*")
+_PLAIN = re.compile(r"(?!\.)[A-Za-z .,'&]*")
+# As in `.NET`, `@Test`, `#tag`, `_id`, `A*` and `dose .5`. Markdown's `_stress_` and `*stress*` are none.
+_AFFIX = re.compile(r"^[.@](?=\w)|^#(?=[^\W\d])|^_(?=.*[^_]$)|^__(?=[a-z]+__$)|(?<=^\w)\*|(?<= )\.(?=\d)")
 _MINUS = str.maketrans("−–‐‑⁻⁺＋", "-----++")
 _NUMBER = re.compile(r"\b([0-9]+)(st|nd|rd|th)?\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -31,6 +33,8 @@ class Marks(NamedTuple):
     """Two short numbers with the sign between them: a fraction, a range or a version."""
     units: Words = ()
     """The units of measure whose case can change their meaning, as written."""
+    affixes: Words = ()
+    """The symbols that are part of a word."""
 
 
 NO_MARKS = Marks()
@@ -50,6 +54,7 @@ def marks_of(spelling: str, words: Words) -> Marks:
         () if text.isascii() else tuple(word for word in _LETTERS.findall(text) if folded(word) != word),
         tuple(_TWO_NUMBERS.findall(text)),
         tuple(_UNIT.findall(spelling)),
+        tuple(_AFFIX.findall(spelling.strip())),
     )
     return marks if any(marks) else NO_MARKS
 
@@ -61,7 +66,8 @@ def compare_marks(found: Findings, left: Marks, right: Marks) -> None:
         found.contradict(Sig.SIGNS_DIFFER)
     if any(n in b.cardinals and n not in b.ordinals for a, b in ((left, right), (right, left)) for n in a.ordinals):
         found.contradict(Sig.ORDINAL_AND_NUMBER)
-    if any(map(_ratios_clash, left.ratios, right.ratios)) or any(map(_units_clash, left.units, right.units)):
+    measures = any(map(_ratios_clash, left.ratios, right.ratios)) or any(map(_units_clash, left.units, right.units))
+    if measures or left.affixes != right.affixes:
         found.add(Sig.SYMBOLS_DIFFER)
     ones, others = set(left.accented) - set(right.accented), set(right.accented) - set(left.accented)
     if any(_accents_clash(one, other) for one in ones for other in others):

@@ -12,12 +12,13 @@ from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.affiliations import institution
 from ontokeep.resolution.marks import NO_MARKS, Marks, marks_of
-from ontokeep.resolution.words import Words, legal_form, significant, split, without_legal_form
+from ontokeep.resolution.words import Words, is_legal_form, legal_form, significant, split, without_legal_form
 
 _MOST_CHARACTERS = 400
 _BRACKETED = re.compile(r"(?<=\s)[(\[]([^()\[\]]*)[)\]]")
 _QUOTED = re.compile(r'(?<=\s)"[^"]*"(?=\s)')
 _CHINESE_TITLE = re.compile("^.{{0,6}}?(?:{0})(?=..)|(?<=..)(?:{0})$".format("|".join(sorted(known.CHINESE_TITLES))))
+_WRITTEN_FORM = re.compile(r" ((?:[A-Z][./]?[a-z]?[./]?){1,5})$")
 _CHUNK = re.compile(r"[a-z0-9]+(?:[-/.][a-z0-9]+)*")
 _SIGNED = re.compile(r"[-<>] ?[0-9]")
 _ROMAN = {"i": "1", "v": "5", "x": "10"} | {w: n for w, n in known.NUMBER_WORDS.items() if not w.strip("ivx")}
@@ -36,6 +37,17 @@ class Kind(IntEnum):
     PLACE = 2
     ARTEFACT = 3
     UNKNOWN = 4
+    PARTY = 5
+    """A person or an organisation, such as a customer. No `Name` has it: its legal form decides, or it is unknown."""
+
+
+_TYPE_WORDS = {
+    Kind.PERSON: known.PERSON_TYPES,
+    Kind.ORGANISATION: known.ORGANISATION_TYPES,
+    Kind.PLACE: known.PLACE_TYPES,
+    Kind.ARTEFACT: known.ARTEFACT_TYPES,
+    Kind.PARTY: known.PARTY_TYPES,
+}
 
 
 class Name(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
@@ -66,8 +78,7 @@ def kind_of(types: Types, taxonomy: Taxonomy) -> Kind:
     for ancestor in lineage:
         for spelling in taxonomy.types[ancestor].spellings() if ancestor in taxonomy.types else (ancestor,):
             head = folded("".join(type_words(spelling)[-1:]))
-            lists = known.PERSON_TYPES, known.ORGANISATION_TYPES, known.PLACE_TYPES, known.ARTEFACT_TYPES
-            for kind, heads in zip(Kind, lists, strict=False):
+            for kind, heads in _TYPE_WORDS.items():
                 if head in heads or head.removesuffix("s") in heads:
                     return kind
     return Kind.UNKNOWN
@@ -77,8 +88,18 @@ def parse(spelling: str, kind: Kind) -> Name:
     """Read a spelling as a name of the kind. An unknown kind is guessed from a title or a legal form."""
     text = folded(spelling)
     found = split(text)
+    if kind >= Kind.UNKNOWN:
+        kind = Kind.ORGANISATION if _shows_a_legal_form(spelling, found, kind) else Kind.UNKNOWN
     name, marks = _without_marks(spelling, text, found, kind), marks_of(spelling, found)
     return name if marks is NO_MARKS else msgspec.structs.replace(name, marks=marks)
+
+
+def _shows_a_legal_form(spelling: str, found: Words, kind: Kind) -> bool:
+    """`Zeta S.A.` is a company under any type. `Zeta SE` may be a model of car, unless its type is a party's."""
+    if len(found) < 2 or (len(found[-1]) > 1 and kind is not Kind.PARTY):
+        return False
+    form = _WRITTEN_FORM.search(spelling)
+    return bool(form and (kind is Kind.PARTY or not form[1].isalpha()) and is_legal_form(split(form[1].lower())))
 
 
 def _without_marks(spelling: str, text: str, found: Words, kind: Kind) -> Name:

@@ -10,6 +10,8 @@ from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.words import Words, split
 
 _PLURAL = "s", "men", "children"
+_CODES = frozenset(word.upper() for word in known.FUNCTION_WORDS if len(word) == 2)
+"""At the end of a name, `AS` and `IS` are a legal form or a model."""
 _POSSESSIVE = re.compile(r"'s\b|(?<=s)'(?= )")
 _ALTERNATIVES = re.compile(r"[()\[\]]|(?<=[^\W\d]) ?/ ?(?=[^\W\d])")
 
@@ -36,6 +38,8 @@ def read_phrase(text: str) -> Phrase:
     found = split(plain)
     end = next((at for at, word in enumerate(found) if at and word in known.PREPOSITIONS), len(found))
     words = stems(found)
+    if text.rpartition(" ")[2] in _CODES and words:
+        words += found[-1:]
     while len(words) > 1 and words[0] in known.SURE_TITLES:
         words = words[1:]
     head = "".join(stems(found[:end])[-1:])

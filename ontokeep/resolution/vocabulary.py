@@ -32,6 +32,10 @@ ARTEFACT_TYPES = _words("""
     product software tool technology work publication paper article book film movie song album event project concept
     method model document device application dataset drug disease
 """)
+PARTY_TYPES = _words("""
+    customer client buyer seller partner counterparty contractor account owner shareholder investor tenant
+    lender borrower competitor member sponsor distributor reseller
+""")
 
 ARTICLES = _words("the le la les l der die das el los las il het")
 JOINERS = ARTICLES | _words("of and for at de du des d del della di da do et und fur y e von van den zu")

@@ -253,3 +253,12 @@ def test_a_mention_that_a_closed_type_keeps_out_names_the_rows_that_it_may_be(ke
     keep.feed(node("Norvik", "Customer", "news"), node("Norvik", "Customer", "blog"), node("Vestbo", "Customer"))
     assert [row["why"].partition("; ")[2] for row in keep.rows("quarantined")] == [*["it may be e1 or e2"] * 2, ""]
     assert "Norvik Ltd (e2)" in str(keep.quarantine())
+
+
+def test_mentions_of_both_types_join_an_entity_that_was_given_a_disjoint_type(keep):
+    keep.feed(node("Ida Brandt", "Person", "memo"))
+    keep.retype("Ida Brandt", "Ship")
+    keep.feed(node("Ida Brandt", "Person", "news"), node("Brandt", "Person", "news"))
+    keep.feed(node("Ida Brandt", "Ship", "log"))
+    keep.feed(node("Ida Brandt", "Person", "blog"), node("Ida Brandt", "Ship", "register"))
+    assert [(one["types"], len(one["mentions"])) for one in keep.rows("entity")] == [(["Ship"], 6)]

@@ -128,3 +128,20 @@ def test_a_subtype_does_not_earn_a_removed_property(keep):
     keep.feed(*recurring("Company", properties={"founded": 1949}))
     keep.remove_element("Organization.founded")
     assert keep.waiting() == [("unknown-property", "property")] * 6
+
+
+@pytest.mark.parametrize("right", ["Actor", "Project"])
+@pytest.mark.parametrize("source", ["memo", "news"])
+def test_a_short_form_joins_a_retyped_entity_as_it_would_have_before(keep, right, source):
+    keep.feed(node("Baltic Timber Export Council", "Company", "memo"), node("Ida Brandt", "Company", "memo"))
+    keep.retype("Baltic Timber Export Council", right)
+    keep.feed(node("BTEC", "Company", source), node("Vestbo", "Company", source))
+    assert keep.groups() == [["BTEC", "Baltic Timber Export Council"], ["Ida Brandt"], ["Vestbo"]]
+    assert [keep.entity(name)["types"] for name in ("BTEC", "Vestbo")] == [[right], ["Company"]]
+
+
+def test_a_surname_joins_a_person_who_was_retyped(keep):
+    keep.feed(node("Ida Brandt", "Person", "memo"))
+    keep.retype("Ida Brandt", "Project")
+    keep.feed(node("Ida Brandt", "Person", "news"), node("Brandt", "Person", "news"))
+    assert [(one["types"], len(one["mentions"])) for one in keep.rows("entity")] == [(["Project"], 3)]

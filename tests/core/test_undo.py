@@ -147,3 +147,29 @@ def test_the_rest_keeps_the_id_when_the_oldest_mention_is_split_off(keep):
     whole = keep.entity("NORVIK")["id"]
     keep.split(whole, "NORVIK")
     assert keep.entity(whole)["spellings"] == ["Norvik Ltd", "Norvik Limited"]
+
+
+BRIDGES = {
+    "by its id and its name": [
+        ("Apollo", "Project", "a", "1"),
+        ("Dr. Brandt", "Gadget", "a", "1"),
+        ("Brandt", "Person", "b", "1"),
+        ("Dr. Brandt", "Person", "b", "2"),
+    ],
+    "by a name that stays": [
+        ("Ida Brandt", "Person", "a", "1"),
+        ("I. Brandt", "Gadget", "a", "2"),
+        ("I. Brandt", "Person", "b", "1"),
+    ],
+}
+
+
+@pytest.mark.parametrize("nodes", BRIDGES.values(), ids=BRIDGES)
+def test_undoing_an_alias_parts_the_entities_that_its_mentions_joined(tmp_path, nodes):
+    keep = Keep(tmp_path, governance={"waits": "records"})
+    keep.feed(*(node(name, type, source, id=id) for name, type, source, id in nodes))
+    before = state(keep)
+    run = keep.alias_element("Person", "Gadget")
+    assert len(keep.groups()) == 1
+    keep.undo(run.decisions[0].id)
+    assert state(keep) == before

@@ -13,6 +13,7 @@ TAXONOMY = Taxonomy(
     Ontology(
         types=[
             *({"name": name} for name in ("Place", "Product", "Publication", "Planet", "Element", "PER", "Gizmo")),
+            {"name": "Customer"},
             {"name": "Person", "disjoint_with": ["Place"]},
             {"name": "Actor", "parents": ["Person"]},
             {"name": "Director", "parents": ["Person"]},

@@ -89,6 +89,10 @@ TWO_THINGS = {
         ("Product", "Flux 4", "Flux 4 is a large language model released by Norvik."),
         ("Product", "Flux 4 Turbo", "Flux 4 Turbo is a faster large language model released by Norvik."),
     ),
+    "a model whose letters spell a word": (
+        ("Product", "Zeta", "Zeta is a range of cars that Norvik builds in Bergen."),
+        ("Product", "Zeta IS", "Zeta IS is a compact car that Norvik builds in Bergen."),
+    ),
     "a model and the next": (
         ("Product", "Flux", "Flux is a family of language models, of which Flux 4 is the latest."),
         ("Product", "Flux 4", "Flux 4 is the latest language model of the Flux family."),

@@ -32,6 +32,15 @@ MERGED = [
     ("Product", "Orbit II", "Orbit 2"),
     ("Product", "Norvik KX-4410 Cordless Steel Kettle", "Norvik Silver Electric Kettle - KX4410"),
     ("Gizmo", "Norvik Ltd", "Norvik"),
+    ("Gizmo", "Norvik S.A.", "Norvik"),
+    (None, "Norvik A/S", "Norvik"),
+    ("Customer", "Norvik AS", "Norvik"),
+    ("Customer", "Norvik SpA", "NORVIK"),
+    ("Customer", "Norvik Oy", "Norvik"),
+    ("Product", ".NET", ".Net"),
+    ("Product", "Norvik .NET", "Norvik.NET"),
+    ("Product", "_Norvik_", "**Norvik**"),
+    ("Product", "#8 screw", "8 screw"),
     (None, "Dr. Ida Brandt", "Ida Brandt"),
     (None, "東京 大学", "東京大学"),
     (None, "???", "???"),
@@ -63,6 +72,16 @@ IN_REVIEW = [
     ("Product", "Cell 40 mWh", "Cell 40 MWh"),
     ("Product", "Link 10 Gb", "Link 10 GB"),
     ("Product", "Pipe 3/4", "Pipe 3-4"),
+    ("Product", ".NET", "NET"),
+    (None, ".NET Core", "Net Core"),
+    ("Product", "@Test", "Test"),
+    ("Product", "_id", "ID"),
+    ("Product", "__init__", "init"),
+    ("Product", "A* search", "A search"),
+    ("Product", "Zolvex .5 mg", "Zolvex 5 mg"),
+    ("Gizmo", "Norvik", "Norvik SE"),
+    ("Product", "Norvik", "Norvik AS"),
+    ("Customer", "Norvik AB", "Norvik AS"),
     (None, "Mix 1:5", "Mix 1.5"),
     ("Organization", "Norvik", "Norvik Shipping"),
     ("Organization", "Green Party (Chile)", "Green Party"),
@@ -192,3 +211,12 @@ def test_a_bare_name_does_not_join_two_legal_forms(world, in_turn):
 def test_shared_neighbours_settle_a_legal_form_or_a_word_order(world, names):
     world.ingest(*(world.mention(name, neighbours=["Ida Brandt", "Bergen", "Fjordline"]) for name in names))
     assert world.verdict() == "merge"
+
+
+@pytest.mark.parametrize("in_turn", [False, True])
+@pytest.mark.parametrize(("second", "entities", "questions"), [("Norvik Inc.", 3, 2), ("Norvik A.G.", 1, 0)])
+def test_a_bare_name_beside_two_legal_forms_is_a_question(world, in_turn, second, entities, questions):
+    mentions = [world.mention(name) for name in ("Norvik AG", second, "Norvik")]
+    for batch in zip(mentions) if in_turn else [mentions]:
+        world.ingest(*batch)
+    assert (len(world.groups()), sum("Norvik" in pair for pair in world.doubts())) == (entities, questions)

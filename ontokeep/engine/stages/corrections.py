@@ -16,7 +16,6 @@ from ontokeep.model.stored import StoredDecision
 from ontokeep.model.taxonomy import Types
 from ontokeep.ontology_store import Writer
 from ontokeep.resolution.keys import COMMON, spelling_key
-from ontokeep.resolution.names import kind_of, parse
 
 
 class Corrections:
@@ -29,9 +28,8 @@ class Corrections:
         """The decisions about each entity."""
         self._right: dict[tuple[int, Types], Types] = {}
         """By entity and corrected types."""
-        self._by_name: dict[Types, dict[str, Types]] = defaultdict(dict)
         self._given: dict[int, Types] = {}
-        """The own types of the mentions that `suppose` changed."""
+        """The types that each retyped record gives."""
         anchored = Graph(store).anchored(self._decisions) if self._decisions else {}
         records = {record for own in anchored.values() for record in own}
         nodes, entity_of = (store.records.nodes(records), store.mentions.entity_of(records)) if records else ({}, {})
@@ -41,20 +39,18 @@ class Corrections:
                 self._about[entity_of[record]][number] = None
                 if right and (wrong := admission.node(nodes[record].types).types):
                     self._right[entity_of[record], wrong] = right
-                    self._by_name[wrong][self._core(nodes[record].name, wrong)] = right
+                    self._given[record] = wrong
 
-    def suppose(self, mentions: Mapping[int, Mention]) -> None:
-        """Let the resolver see the person's type on a new mention with the corrected name and type."""
-        for record, one in mentions.items() if self._by_name else ():
-            if record >= self._store.first_record and (names := self._by_name.get(one.types)):
-                right = names.get(self._core(one.name, one.types), one.types)
-                if right != one.types and not self._has_a_namesake(one):
-                    self._given[record], one.types = one.types, right
+    def with_given_types(self, mentions: list[Mention]) -> list[Mention]:
+        """Stored mentions, and again those that were retyped, under the types that their records give.
+
+        So whatever would have joined an entity before its retyping joins it afterwards, in any form of its name.
+        """
+        given = (msgspec.structs.replace(one, types=self._given[one.id]) for one in mentions if one.id in self._given)
+        return [*mentions, *(one for one in given if not self._has_a_namesake(one))] if self._given else mentions
 
     def settle(self, clusters: Sequence[Cluster], mentions: Mapping[int, Mention], pending: Pending) -> Pending:
         """A mention that joined a retyped entity comes under the person's decision. Any other keeps its own type."""
-        for record, types in self._given.items():
-            mentions[record].types = types
         joined: dict[int, list[int]] = defaultdict(list)
         for cluster in clusters if self._right else ():
             for entity in self._about.keys() & cluster.entities:
@@ -73,9 +69,6 @@ class Corrections:
         decision = self._decisions[number]
         anchors = tuple(dict.fromkeys((*decision.anchors, *Graph(self._store).anchors(records))))
         return StoredDecision(number, msgspec.structs.replace(decision, anchors=anchors))
-
-    def _core(self, name: str, types: Types) -> str:
-        return parse(name, kind_of(types, self._store.taxonomy)).core
 
     def _has_a_namesake(self, mention: Mention) -> bool:
         """Whether another entity has its name, and rightly has its type."""

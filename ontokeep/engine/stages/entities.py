@@ -46,7 +46,7 @@ def resolve_entities(
     pending: Pending,
     touched: Touched,
 ) -> tuple[Resolved, Pending, Touched]:
-    placed, inherited, mended = mend(store, admission, pending, withdrawn, set(touched.entities))
+    placed, inherited, mended = mend(store, settings, admission, pending, withdrawn, set(touched.entities))
     closed = closed_types(settings.governance.closed_types, admission) if pending.nodes or pending.repeated else None
     waiting = [] if closed is None else to_try_again(store, closed, pending)
     pending = pending.including(store, [*mended.records, *waiting])
@@ -63,10 +63,9 @@ def resolve_entities(
     resolved = Resolved({}, {}, [])
     if mentions:
         corrections = Corrections(store, admission)
-        corrections.suppose(mentions)
         bonds.tie(store, admission, pending, mentions, withdrawn.retyped)
         apart, rules = bonds.keep_apart(store, mentions, settings.resolution)
-        index = StoredEntities(store, pending, apart)
+        index = StoredEntities(store, pending, apart, corrections)
         embedder, weights = services.embedder, learnt_weights(store)
         found = resolve(list(mentions.values()), index, store.taxonomy, rules, embedder, services.workers, weights)
         for warning in found.warnings:

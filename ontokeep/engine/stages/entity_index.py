@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from ontokeep.engine.stages.corrections import Corrections
 from ontokeep.engine.values import Pending
 from ontokeep.model.matching import KnownEntity, Mention, as_mention
 from ontokeep.model.profiles import exemplars
@@ -13,8 +14,11 @@ from ontokeep.ontology_store import Writer
 class StoredEntities:
     """The `EntityIndex` of a run."""
 
-    def __init__(self, store: Writer, pending: Pending, apart: Mapping[int, tuple[int, ...]]) -> None:
+    def __init__(
+        self, store: Writer, pending: Pending, apart: Mapping[int, tuple[int, ...]], corrections: Corrections
+    ) -> None:
         self._store, self._pending, self._apart = store, pending, apart
+        self._with_given_types = corrections.with_given_types
 
     def size(self) -> int:
         return self._store.totals.entities
@@ -31,7 +35,7 @@ class StoredEntities:
                 row.id,
                 row.types,
                 sum(spelling.count for spelling in row.spellings),
-                [as_mention(record, nodes[record], types, row.id) for record, types in samples[row.id]],
+                self._with_given_types([as_mention(r, nodes[r], types, row.id) for r, types in samples[row.id]]),
                 self._apart.get(row.id, ()),
             )
             for row in rows.values()
@@ -42,7 +46,8 @@ class StoredEntities:
             return []
         rows = self._store.records.from_sources(sources, nodes_only=True, limit=limit, before=self._store.first_record)
         nodes = {row.id: row.body for row in rows if isinstance(row.body, Node)}
-        return [as_mention(m.record, nodes[m.record], m.types, m.entity) for m in self._store.mentions.by_record(nodes)]
+        placed = self._store.mentions.by_record(nodes)
+        return self._with_given_types([as_mention(m.record, nodes[m.record], m.types, m.entity) for m in placed])
 
     def neighbours(self, mentions: Collection[int]) -> Mapping[int, frozenset[str]]:
         stored = self._store.mentions.entity_of([record for record in mentions if record < self._store.first_record])

@@ -9,9 +9,11 @@ from ontokeep.engine import membership
 from ontokeep.engine.anchoring import carry_anchors
 from ontokeep.engine.values import Pending, Touched, Withdrawn
 from ontokeep.governance.admission import Admission
-from ontokeep.governance.identity import compatible_parts, components, reunited
+from ontokeep.governance.identity import Member, compatible_parts, components, reunited
+from ontokeep.model.decisions.entities import Merge
 from ontokeep.model.questions import Item, merges_among
 from ontokeep.model.records import slot_of
+from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Membership
 from ontokeep.ontology_store import Writer
 
@@ -24,7 +26,9 @@ class Mended(NamedTuple):
     touched: Touched
 
 
-def mend(store: Writer, admission: Admission, pending: Pending, withdrawn: Withdrawn, entities: set[int]) -> Mended:
+def mend(
+    store: Writer, settings: Settings, admission: Admission, pending: Pending, withdrawn: Withdrawn, entities: set[int]
+) -> Mended:
     """Take out the mentions that are no longer admitted, and loosen those that only they held in place."""
     nodes, judge = pending.nodes, admission.node
     old = {one.record: one for one in store.mentions.by_record({*pending.older, *withdrawn.records})}
@@ -44,6 +48,8 @@ def mend(store: Writer, admission: Admission, pending: Pending, withdrawn: Withd
 
     members = membership.members_of(store, {mention.entity for mention in changed} | entities)
     before = store.entities.get(members)
+    waiting = [one for one in changed if now[one.record] is None and one.record not in withdrawn.records]
+    parted = _part_what_they_joined(store, settings, waiting, members)
     lost_a_name = [
         e for e, own in members.items() if own and {s.name for s in before[e].spellings} - {m.node.name for m in own}
     ]
@@ -60,7 +66,7 @@ def mend(store: Writer, admission: Admission, pending: Pending, withdrawn: Withd
         record: number for number, record in membership.former_ids(store, lost_a_name).items() if record in loose
     }
     store.end(store.mentions.by_record, loose)
-    touched = membership.rebuild(store, members) | Touched(loose)
+    touched = membership.rebuild(store, members) | Touched(loose) | parted
 
     survivors = {one.record: members[one.entity] for one in changed if one.record in withdrawn.records}
     carry_anchors(store, withdrawn.records, {old: new for new, old in withdrawn.successors.items()}, survivors)
@@ -68,6 +74,30 @@ def mend(store: Writer, admission: Admission, pending: Pending, withdrawn: Withd
     _move_questions(store, stand_ins | {record: own[0].record for record, own in survivors.items() if own})
     placed = {record for record in old if now[record] is not None} | {mention.record for mention in kept}
     return Mended(placed - loose, inherited, touched)
+
+
+def _part_what_they_joined(
+    store: Writer, settings: Settings, waiting: list[Membership], members: dict[int, list[Member]]
+) -> Touched:
+    """Entities that a mention joined as it went in are apart again once it waits again. They leave `members`."""
+    grown = {one.entity for one in store.redirects.by_entity({one.entity for one in waiting})}
+    touched = Touched()
+    for entity in sorted(grown):
+        gone = {one.record for one in waiting if one.entity == entity}
+        versions = store.mentions.by_record.history(gone)
+        arrivals = {(v.value.record, v.added) for v in versions} - {(v.value.record, v.ended) for v in versions}
+        merged_in = {version.added for version in store.redirects.by_entity.history([entity])}
+        if not (run := max(merged_in.intersection(run for _, run in arrivals), default=0)):
+            continue
+        earlier = store.as_of(run - 1).mentions.entity_of([member.record for member in members[entity]])
+        personal, links = store.decisions.standing(Merge), membership.links_of(store, [entity])[entity]
+        holding = [ends for n, ends in links.items() if n in personal or gone.isdisjoint(end.record for end in ends)]
+        parts = [{member.record for member in part} for part in components(members[entity], holding, earlier)]
+        ids = {min(earlier[r] for r in part if r in earlier): part for part in parts if not part.isdisjoint(earlier)}
+        for _, leavers in sorted(ids.items())[1:]:
+            touched |= membership.separate(store, settings.resolution, entity, members[entity], leavers)
+            members[entity] = [member for member in members[entity] if member.record not in leavers]
+    return touched
 
 
 def reunite(store: Writer, pending: Pending) -> Touched:
