@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint
+.PHONY: demo test quick lint docs serve-docs
 
 demo: .venv/.installed  ## Run the main job on the bundled sample.
 	@$(BIN)/ontokeep demo
@@ -18,6 +18,12 @@ lint: .venv/.installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+docs: .venv/.installed-docs  ## The manual and its generated reference, in site/.
+	$(BIN)/mkdocs build --strict
+
+serve-docs: .venv/.installed-docs  ## The same, at http://127.0.0.1:8000/. Its search needs a server.
+	$(BIN)/mkdocs serve
+
 # uv installs the dependencies many times faster than pip.
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -27,6 +33,10 @@ $(BIN)/uv:
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable .
 	@touch $@
 
+.venv/.installed-docs: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[docs]"
+	@touch $@ .venv/.installed
+
 .venv/.installed-test: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[test]"
-	@touch $@ .venv/.installed
+	@touch $@ .venv/.installed .venv/.installed-docs

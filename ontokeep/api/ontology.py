@@ -19,6 +19,7 @@ from ontokeep.reports import overview
 
 class Ontologies(Base):
     def ontology(self, version: int | None = None) -> Ontology:
+        """The current ontology, or an earlier version."""
         with reading(self._store) as graph:
             return overview.ontology_at(graph, version)
 
@@ -51,11 +52,13 @@ class Ontologies(Base):
     def merge_element(
         self, name: str, into: str, *, inverse: bool = False, reason: str = "", dry_run: bool = False
     ) -> Run:
+        """Fold a type, relation or property into another, with its data."""
         return self._edit(lambda draft: edits.merge(draft, name, into, inverse=inverse), reason, dry_run)
 
     def alias_element(
         self, name: str, alias: str, *, inverse: bool = False, reason: str = "", dry_run: bool = False
     ) -> Run:
+        """Let an element answer to another name too, and replay what waited under that name."""
         return self._edit(lambda draft: edits.alias(draft, name, alias, inverse=inverse), reason, dry_run)
 
     def deprecate_element(self, name: str, *, use: str | None = None, reason: str = "", dry_run: bool = False) -> Run:
@@ -65,6 +68,7 @@ class Ontologies(Base):
         return self._edit(lambda draft: edits.deprecate(draft, name), reason, dry_run)
 
     def move_type(self, name: str, parent: str, *, reason: str = "", dry_run: bool = False) -> Run:
+        """Give a type another parent."""
         return self._edit(lambda draft: edits.move(draft, name, parent), reason, dry_run)
 
     def split_type(

@@ -12,6 +12,14 @@ class Pipelines(Base):
         """Ingest an extractor's objects, and return governed ones of the same kind, without what waits.
 
         One object gives one, and a collection gives a list. It raises RefusedError if the run fails its gate.
+
+        Each node gets its governed type, the property `ontokeep_id`, and a master's spelling or else the first that the
+        store saw. Each edge gets its governed relation and direction. Values that break the ontology, and whatever was
+        erased, are left out.
+
+        Dicts of the batch format keep their ids. The chunks of a `Neo4jGraph` pass through. LlamaIndex's `EntityNode`s
+        and `Relation`s may be loose, or in the text nodes that its extractors return. In a NetworkX graph a merged node
+        keeps the first key, and where two relations meet in a simple graph, the second is under `parallel`.
         """
         from ontokeep.engine.objects import govern
         from ontokeep.targets.objects import items_of

@@ -37,10 +37,12 @@ class Reading(Base):
             return quarantine_groups(graph, self.settings.governance, limit, offset)
 
     def status(self) -> Json:
+        """The store at a glance, as `ontokeep status --json` prints it."""
         with reading(self._store) as graph:
             return {"store": self._store.name, **overview.status(graph)}
 
     def type_counts(self) -> dict[str, int]:
+        """How many entities each type has."""
         with reading(self._store) as graph:
             return overview.type_counts(graph)
 

@@ -50,7 +50,8 @@ class Reviewing(Base):
     def decide(self, answers: Iterable[Mapping[str, Any]], *, dry_run: bool = False) -> Run:
         """Give several answers in one run. If anyone has settled one of the items, `RefusedError` says who and how.
 
-        An answer has `items` and a `verdict` (accept, reject or follow), and may have the options of `accept`.
+        An answer has `items` and a `verdict` (`accept`, `reject` or `follow`), and may have a `reason`. One that
+        accepts may have a `parent`, an `alias` and `inverse`.
         """
         given = [validated(Answer, dict(answer), "an answer") for answer in answers]
         if not given:

@@ -21,6 +21,20 @@ if TYPE_CHECKING:
 def align(keep: "Ontokeep", left: str, right: str, output: Path | None, validate: str | None, as_json: bool) -> None:
     """Propose mappings between two schemas, surest first. It needs no store.
 
+    A line has a confidence, ? if a person should look at it, the mapping and its evidence. The signs =, < and > are
+    skos:exactMatch, skos:broadMatch and skos:narrowMatch.
+
+    The evidence is what a schema states (owl:equivalentClass, owl:equivalentProperty, skos:exactMatch, LinkML's
+    exact_mappings, a COM's equivalent_to), English names and synonyms, embeddings, definitions, structure and, if there
+    is a store, shared instances. Names that differ in one word, such as min_price and max_price, are at most a
+    question, unless the types share instances or differ only in their last noun. An element has at most one sure
+    partner. Broader and narrower mappings are found only between types where one name ends in the other, and are never
+    sure.
+
+    In the file of -o, a doubtful row has a comment that begins with "To review: ". Delete the row to refuse it, or
+    those words to accept it. --validate judges the accepted rows of any tool's file in order. A conflict is a cycle or
+    a broken disjointness.
+
     \b
     ontokeep ontology align crm.ttl billing.sql -o mappings.sssom.tsv
     """

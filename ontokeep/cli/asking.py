@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ontokeep.cli import help_texts
 from ontokeep.cli.common import emit, fail_if, json_option, read_whole, with_store
 from ontokeep.cli.query import language_option, ontology_option, query, role_option
 from ontokeep.cli.query_text import cell
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ontokeep.query.intent import Reply
 
 
-@query.command("compile")
+@query.command("compile", epilog=help_texts.INTENT)
 @click.argument("intent")
 @language_option
 @ontology_option
@@ -56,6 +57,13 @@ def ask(keep: "Ontokeep", question: str, language: "Language | None", role: str 
     """Answer a question. A model fills in an Intent, and code writes and runs the query.
 
     It exits 1 if no attempt gives a valid Intent.
+
+    The model first sees only the part of the ontology that the question needs, and has one attempt. If it declines with
+    {"intent": null}, or its Intent is refused or finds nothing, it gets the whole ontology and up to five more
+    attempts, each with the reasons why the earlier ones failed. An empty answer stands when the model repeats its
+    Intent.
+
+    An Intent that gives rows ends the loop, even if it misreads the question, so read the Intent in the answer.
 
     \b
     ontokeep ask "Who worked at Acme in 2021?"

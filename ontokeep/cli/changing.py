@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ontokeep.cli import text
+from ontokeep.cli import help_texts, text
 from ontokeep.cli.common import emit, fail_if, json_option, pairs, reason_option, say, with_store
 
 if TYPE_CHECKING:
@@ -35,11 +35,18 @@ def report(run: "Run", as_json: bool) -> None:
 @json_option
 @with_store
 def init(keep: "Ontokeep", ontology: str | None, format: str | None, as_json: bool) -> None:
-    """Make a store. It never resets one."""
+    """Make a store. It never resets one.
+
+    Without --ontology, the store starts with no relations and ten types: Person, Organization, Place, Event, Product,
+    CreativeWork, Organism, Substance, Method and Concept. Each also answers to its usual word in other languages, and
+    to the aliases Human, PER, Organisation, ORG, Location, GEO, GPE, LOC, WORK_OF_ART or LivingThing.
+
+    `ingest` and `clean` make a store when there is none.
+    """
     report(keep.init(ontology, format=format), as_json)
 
 
-@click.command()
+@click.command(epilog=help_texts.INGEST)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @format_option
 @map_option
@@ -62,6 +69,12 @@ def ingest(
 ) -> None:
     """Govern an extractor's output, and publish it if it passes the gate.
 
+    A PATH is a file, a folder or the URI of a Neo4j. The formats are native, langchain, neo4j-graphrag, llama-index,
+    graphrag, graphml, apoc, neo4j-csv, table, rdf and text.
+
+    The KEY of --map is type, name or id for a node; relation, from or to for an edge; or source, context, valid_from or
+    valid_to for both. A record without that FIELD is read as usual. A FIELD that no record has is an error.
+
     \b
     ontokeep ingest graphrag/output
     ontokeep ingest triples.csv --map relation=predicate --dry-run
@@ -82,7 +95,10 @@ def ingest(
 @json_option
 @with_store
 def override(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
-    """Replay a blocked run on the current state."""
+    """Replay a blocked run on the current state.
+
+    It is a new run, and only the gate's invariants can block it.
+    """
     report(keep.override(run, reason=reason), as_json)
 
 
@@ -91,7 +107,16 @@ def override(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
 @json_option
 @with_store
 def skeptic(keep: "Ontokeep", dry_run: bool, as_json: bool) -> None:
-    """Have the configured model judge the open review items."""
+    """Have the configured model judge the open review items.
+
+    It judges the items that have no advice yet: candidates that were seen more than once, and doubtful merges. It sees
+    the evidence that a person sees, and answers accept, reject, alias or unsure, with a reason. Advice is shown beside
+    its item until the evidence changes. If the model fails or the budget ends, the items wait for the next run.
+
+    Where the settings let it act, its verdict is a decision by `model` that `undo` takes back. It still only advises on
+    an item that a person has decided meanwhile or reopened, on a merge across conflicting types or of things that
+    anyone kept apart, on widening a declared relation, and on all changes under `governance.require_approval`.
+    """
     report(keep.skeptic(dry_run=dry_run), as_json)
 
 
@@ -102,7 +127,10 @@ def skeptic(keep: "Ontokeep", dry_run: bool, as_json: bool) -> None:
 @json_option
 @with_store
 def retract(keep: "Ontokeep", source: str | None, records: tuple[str, ...], reason: str, as_json: bool) -> None:
-    """Withdraw what a source said. It stays in the history."""
+    """Withdraw what a source said. It stays in the history.
+
+    Facts that it had closed are open again. Promoted types stay, and the source may be ingested again.
+    """
     report(keep.retract(source=source, records=records, reason=reason), as_json)
 
 
@@ -112,7 +140,14 @@ def retract(keep: "Ontokeep", source: str | None, records: tuple[str, ...], reas
 @json_option
 @with_store
 def rollback(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
-    """Return, as a new run, to the state after RUN. People's decisions stay."""
+    """Return, as a new run, to the state after RUN. People's decisions stay.
+
+    Types that were promoted since then go too, and the same data may be ingested again.
+
+    A person's decisions pass to an entity's other mentions, and apply again when their records come back. Two names
+    that were split stay apart even if they return from other sources. Two that were merged must then be merged again.
+    The same holds after `retract`.
+    """
     report(keep.rollback(run, reason=reason), as_json)
 
 
@@ -124,7 +159,11 @@ def rollback(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
 def undo(keep: "Ontokeep", decision: str, reason: str, as_json: bool) -> None:
     """Take back a decision (d12), or the closing of a fact (f12).
 
-    `ontokeep explain NAME` lists the decisions about a thing. An undo is remembered, so later runs do not redo it.
+    `ontokeep explain NAME` lists the decisions about a thing. What followed from the decision is taken back too.
+    Entities come back with their ids, and facts that are derived again get new ids.
+
+    A rule never repeats a decision that was undone. When a person's decision is undone, its question is open again, and
+    only a person can answer it. No later fact closes a fact that was reopened.
     """
     report(keep.undo(decision, reason=reason), as_json)
 
@@ -150,6 +189,8 @@ def split(keep: "Ontokeep", entity: str, mentions: tuple[str, ...], reason: str,
 
     A MENTION is a spelling, a source, or a record's id.
 
+    The rest keeps the entity's id. When a new mention fits both sides, its exact spelling picks the side.
+
     \b
     ontokeep split e7 "Norvik Bank"
     """
@@ -164,5 +205,8 @@ def split(keep: "Ontokeep", entity: str, mentions: tuple[str, ...], reason: str,
 @json_option
 @with_store
 def choose(keep: "Ontokeep", entity: str, name: str, value: str, reason: str, as_json: bool) -> None:
-    """Pick which of a property's values is shown."""
+    """Pick which of a property's values is shown.
+
+    All values are kept. Without a choice, the master's is shown, else the latest, else the one with the most sources.
+    """
     report(keep.choose(entity, name, value, reason=reason), as_json)

@@ -36,6 +36,19 @@ def clean(keep: "Ontokeep", target: str, dry_run: bool, yes: bool, retype: bool,
     """Govern a GraphRAG or LightRAG folder or a live Neo4j, and write the result back in place.
 
     It shows a plan and asks at a terminal. Elsewhere, without --yes, it shows the plan and exits 1.
+
+    In Neo4j it needs no APOC. Relationships that have properties stay parallel, and nodes of different Graphiti groups
+    or LightRAG workspaces are never merged. Each transaction checks the rows that it replaces, and holds at most
+    `neo4j.batch_size` writes. Until a clean is finished, a few nodes labelled __Cleaning__ record its progress. Nodes
+    and relationships that --undo brings back get new element ids.
+
+    GraphRAG's rows that share a title and are different things stay apart.
+
+    When LightRAG deletes a document, it rebuilds each entity's description from what it extracted under that one name.
+    A merged entity then keeps its chunks and edges, but loses the descriptions of its other names until it is split.
+
+    `erase` drops the copies that --undo needs, and the saved rows that name what is erased. While the target still
+    names it, a clean keeps no copy, and its plan says that it cannot be undone.
     """
     shown: list[CleanReport] = []
 

@@ -54,7 +54,10 @@ def rename(keep: "Ontokeep", name: str, new_name: str, **options: Any) -> "Run":
 @_inverse_option
 @_edit
 def merge(keep: "Ontokeep", name: str, into: str, **options: Any) -> "Run":
-    """Fold a type, relation or property into another, with its data."""
+    """Fold a type, relation or property into another, with its data.
+
+    INTO takes over its names, properties, subtypes and endpoints. Equal names that only the two types kept apart merge.
+    """
     return keep.merge_element(name, into, **options)
 
 
@@ -63,7 +66,10 @@ def merge(keep: "Ontokeep", name: str, into: str, **options: Any) -> "Run":
 @click.argument("parent")
 @_edit
 def move(keep: "Ontokeep", name: str, parent: str, **options: Any) -> "Run":
-    """Give a type another parent."""
+    """Give a type another parent.
+
+    It is refused if it makes a cycle or breaks a disjointness. Edges and properties that no longer fit wait.
+    """
     return keep.move_type(name, parent, **options)
 
 
@@ -97,6 +103,9 @@ def alias(keep: "Ontokeep", name: str, other_name: str, **options: Any) -> "Run"
 def split(keep: "Ontokeep", name: str, subtype: str, entities: tuple[str, ...], **options: Any) -> "Run":
     """Make a subtype of TYPE, and move to it the entities that are listed or that meet the rules.
 
+    A rule is a property or `name`, one of = != < <= > >= or ~ (contains), and a value. It is applied once, and not to
+    later data.
+
     \b
     ontokeep ontology split Company Bank --where 'sector=finance'
     ontokeep ontology split Company Bank e12 'Norvik Ltd.'
@@ -109,7 +118,11 @@ def split(keep: "Ontokeep", name: str, subtype: str, entities: tuple[str, ...], 
 @click.argument("type")
 @_edit
 def retype(keep: "Ontokeep", entity: str, type: str, **options: Any) -> "Run":
-    """Give an entity another type, whatever its records say."""
+    """Give an entity another type, whatever its records say.
+
+    It also holds for later mentions that give the type which you corrected. Edges and values that no longer fit wait.
+    Every run reads these decisions, so keep them to thousands; `ontology merge` moves a whole type at no such cost.
+    """
     return keep.retype(entity, type, **options)
 
 
@@ -117,7 +130,10 @@ def retype(keep: "Ontokeep", entity: str, type: str, **options: Any) -> "Run":
 @click.argument("name")
 @_edit
 def remove(keep: "Ontokeep", name: str, **options: Any) -> "Run":
-    """Take a type, relation or property out. A type's entities go to its parent, and other data waits."""
+    """Take a type, relation or property out. A type's entities go to its parent, and other data waits.
+
+    A type's subtypes go to its parent too, and keep its properties. Later data of it waits, and is not promoted again.
+    """
     return keep.remove_element(name, **options)
 
 

@@ -27,9 +27,27 @@ def erase(
 ) -> None:
     """Remove an entity or a source for good, from the history too. It cannot be undone.
 
-    ENTITY is an id or a name, also of something that waits, was withdrawn or was blocked.
-    Without --yes it shows what would go, and asks at a terminal; elsewhere it exits 1.
-    Later batches are kept free of what was erased, until you lift that.
+    ENTITY is an id or a name, also of something that waits, was withdrawn or was blocked. Without --yes it shows what
+    would go, and asks at a terminal; elsewhere it exits 1. Later batches are kept free of what was erased, until you
+    lift that.
+
+    With an entity go its mentions, the waiting nodes of its names, every edge at them, and unreadable lines that name
+    it. An edge's end that has no node counts if it is the whole name. In the records that stay, its names and its
+    e-mail address become [erased]. Decisions and review items about it go, and its names go from the reasons of the
+    others and from run reports. An audited query loses its text and parameters if it has one of the entity's names,
+    keys or e-mail addresses, or a value that no other record has.
+
+    With a source goes all that it said, and the names that no other source has are removed in the same way.
+
+    Either way, every embedding and the vector index go, with the cached answers of a model that name what is erased.
+    For a source, so do the answers about it or about no single document.
+
+    A name of one word, such as May, can be an ordinary word too. It is blanked only in records that share a named
+    source or an edge with the entity, in the decisions and runs that rest on them, in searches, and in queries that
+    have it as a whole value. The plan lists the other places.
+
+    An erasure reads every record that the store has held, and then writes the store's files anew. On PostgreSQL,
+    readers wait meanwhile. If that step is cut off, `ontokeep store compact` finishes it.
     """
     if lift is not None:
         if entity or source:

@@ -39,7 +39,30 @@ def evaluate(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Score merges, placement, answers or retrieval on your own data. With no option, merges on your past reviews."""
+    """Score merges, placement, answers or retrieval on your own data. With no option, merges on your past reviews.
+
+    Merges. The CSV of --pairs has the columns left, right and same (yes or no), and may have type, left_type,
+    right_type, left_context and right_context. It shows what learning from answers gains, by judging each half of the
+    pairs with what the other half teaches. It suggests the merge threshold with the fewest mistakes, counting a wrong
+    merge as two, and the highest review threshold that keeps 95% of the misses that review can reach.
+
+    Placement. --parents gives the shares under the exact parent, under a true ancestor and under a wrong type. A public
+    ontology may be in a model's training data, which makes the model look better than it is.
+
+    Answers. The file of --questions is JSON Lines, a JSON array or CSV. Each `question` has one reference: `rows` (not
+    in CSV), a `query` that gives the right rows, or an `answer`, which is a short text or a list of equally right ones.
+    With `given`, that answer of another system is scored, and no model is called. Rows are scored by same_rows, which
+    ignores the order of rows, columns and lists and the names of columns; an entity counts as its name, floats agree to
+    nine digits, and text is never a number. An answer is scored by exact_match and token_f1, as in SQuAD. No answer, or
+    one that the limit on rows cut, is wrong.
+
+    With --against, `difference` is the paired mean gain on the questions that both hold. Intervals are 95% bootstraps
+    of 10,000 resamples. With few questions, or where all score alike, they are too narrow to trust.
+
+    Retrieval. Each line of --retrieval has a `question` and its `sources`, parted by ; in CSV. The raw graph has every
+    live record and joins only equal names. Both graphs are searched by personalised PageRank from the names in the
+    question, as in HippoRAG. Recall is the mean of the shares of the sources among the first 2 and the first 5.
+    """
     if sum(map(bool, (pairs, parents or ontology, questions, retrieval))) > 1:
         raise click.UsageError("Score one thing at a time.")
     if against and not questions:

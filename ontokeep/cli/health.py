@@ -44,6 +44,20 @@ def health(
 ) -> None:
     """Run the gate. It exits 1 on damage, and only warns of mess.
 
+    In a run, a check looks only at what the run changed. These checks need the whole store, so they run only here:
+    suspected-duplicates, orphans, endpoint-violations, old-quarantine, old-queue and neo4j-drift. With `neo4j.uri` set,
+    the command exits 3 if that Neo4j is down; switch neo4j-drift off to judge the store alone.
+
+    With --baseline, an offender that is new or has grown fails, and one that is as it was only warns. A check whose
+    severity is set to warn never fails, and a broken invariant always does. A report lists 100 offenders for each
+    check, and holds a fingerprint of every one. Fingerprints use names and not ids, so a baseline outlives a rebuilt
+    store. When an offender gains a namesake, both are marked.
+
+    A report is written whatever the verdict. HTML is one page with no script and no outside asset, with the taxonomy
+    and the trends of the last 60 runs. In JUnit each check is a test case, and one that warns passes with output.
+
+    With --ontology, the hierarchy is judged as the file has it, so a cycle fails in every format.
+
     \b
     ontokeep health --report health.html --report baseline.json
     ontokeep health --baseline baseline.json
@@ -79,6 +93,13 @@ def audit(
 ) -> None:
     """Show what is wrong with a graph. It needs no store, and changes nothing.
 
+    The graph goes through a temporary store. The checks are those of `health`, without those about time and Neo4j, and
+    seven that judge the input itself: duplicate-nodes, invented-types, invented-relations, twin-spellings,
+    reversed-edges, faulty-records and unlisted-ends. It also runs the SHACL shapes of its --ontology.
+
+    Nodes that would wait are not searched for duplicates. An edge of an undeclared relation is found to be reversed
+    only once that relation is promoted.
+
     \b
     ontokeep audit graphrag/output --report audit.html
     ontokeep audit neo4j://localhost:7687
@@ -102,7 +123,15 @@ def audit(
 @json_option
 @with_store
 def pin(keep: "Ontokeep", folder: str, as_json: bool) -> None:
-    """Write the ontology and people's decisions as files to commit, for `ontokeep audit` in a pull request."""
+    """Write the ontology and people's decisions as files to commit, for `ontokeep audit` in a pull request.
+
+    ontology.json is the ontology with every promotion and edit, in the order of names and without its version.
+    decisions.json has the merges, splits, rejections, promotions taken back, chosen values and reopened windows.
+
+    A decision names its records by source, id and name, so the file stays the same when the store is rebuilt. Where the
+    input names no sources, renaming its file loses those decisions. Retractions, and decisions whose records are all
+    gone, are not written: take those records out of the data.
+    """
     files = [str(file) for file in keep.pin(folder)]
     emit({"files": files}, as_json, lambda: [f"Wrote {' and '.join(files)}."])
 

@@ -30,9 +30,9 @@ _JOBS = {
     "Start": ("demo", "audit", "init"),
     "Govern a graph": ("clean", "ingest", "schedule", "override"),
     "Decide": ("serve", "review", "skeptic", "merge", "split", "choose", "ontology"),
-    "Look": ("status", "runs", "show", "explain", "quarantine", "health", "evaluate"),
+    "Inspect": ("status", "runs", "show", "explain", "quarantine", "health", "evaluate"),
     "Take back": ("undo", "rollback", "retract", "erase"),
-    "Hand on": ("export", "publish", "verify", "pin", "store"),
+    "Export and publish": ("export", "publish", "verify", "pin", "store"),
     "Query": ("search", "ask", "query", "mcp"),
 }
 
@@ -51,10 +51,11 @@ class _ByJob(click.Group):
 def ontokeep(store: str | None) -> None:
     """Keeps a knowledge graph built by language models from rotting.
 
-    Start with `ontokeep clean TARGET --dry-run`, or `ontokeep ingest PATH`.
+    Start with `ontokeep clean TARGET --dry-run`, or `ontokeep ingest PATH`. `ontokeep COMMAND --help` gives a command's
+    rules and limits.
 
-    Exit status: 0 done; 1 a gate or a check said no; 2 bad input or usage; 3 a
-    service could not be reached or the store is busy.
+    Exit status: 0 done; 1 a gate or a check said no; 2 bad input or usage; 3 a service could not be reached, the store
+    is busy, or the disk or the memory is full; 130 interrupted.
     """
 
 

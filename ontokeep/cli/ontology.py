@@ -84,6 +84,13 @@ def diff(keep: "Ontokeep", before: str, after: str, fail_on_breaking: bool, as_j
 
     Each is a schema file of any format, a stored version (v3), or `current`.
 
+    A change is breaking when data or queries that fit A may not fit B: something is removed and leaves no alias, a type
+    loses an ancestor, a datatype, value set, limit, count or endpoint narrows, a query would find less, or something
+    becomes required, a key, disjoint, acyclic or single-valued. Order is never a change. Dropping a key is compatible,
+    though its values then stop merging entities.
+
+    It then lists what it could not read of each file, and so did not compare; with --json, on standard error.
+
     \b
     ontokeep ontology diff old.ttl new.ttl --fail-on-breaking
     ontokeep ontology diff v1 current
@@ -135,7 +142,27 @@ def import_schemas(
     yes: bool,
     as_json: bool,
 ) -> None:
-    """Merge schemas into the ontology: show the plan, then apply it as a gated run."""
+    """Merge schemas into the ontology: show the plan, then apply it as a gated run.
+
+    It never drops what the store has promoted: a declared element adopts its promoted twin, with its data. One IRI is
+    one element under any name, and a name that another IRI holds gets a prefix, as in ledger_Account. Without IRIs, the
+    name decides. Where two schemas declare one element, their parents, properties, aliases, limits and endpoints are
+    joined. Where they disagree, the earlier one stands, and the plan names the conflict.
+
+    A stated equivalence is applied at once, as is an accepted row of --mappings; negated rows and other predicates,
+    such as skos:closeMatch, are passed over. Every other mapping with a confidence of 0.1 or more goes to review, where
+    only a person decides it. On a yes, the ontology's element keeps its name and IRI if it was declared, and the
+    other's name becomes an alias. Answers that would make a cycle or break a disjointness are refused together.
+
+    A schema only adds, unless it is a new version of an earlier import. It is one if it has the same IRI, has the same
+    path (absolute, or from the store's folder), or is given --replaces once. Where the store knows no path, as in a
+    store of format 1, the same file name counts if the schema omits nothing.
+
+    Of a new version only the difference is applied, so edits made here survive. What it omits is removed, unless
+    another schema declares it. If the store has data of an omitted type or relation, the import exits 1 until --map
+    says where the data goes. The values of an omitted property wait. A newly required value is asked of every stored
+    entity.
+    """
 
     def attempt(dry_run: bool) -> "Run":
         return keep.import_schemas(

@@ -31,6 +31,13 @@ def schedule(keep: "Ontokeep", folder: str, mapping: tuple[str, ...], **options:
 
     It needs PREFECT_API_URL, and runs until it is stopped.
 
+    Each tick ingests the new and changed files as one run. An output of several files is read whole if one has changed.
+    With --snapshot the whole folder is, and a tick on which nothing changed does not count as an absence.
+
+    A file that cannot be read fails the flow, holds up no other file, and is tried again. A file whose run was blocked
+    is not tried again until it changes: use `ontokeep override`. With `neo4j.uri` set, a tick with nothing new brings
+    Neo4j up to date.
+
     \b
     ontokeep schedule inbox --cron "0 2 * * *"
     ontokeep schedule rag_storage --clean --cron "0 4 * * *"
@@ -49,6 +56,9 @@ def store() -> None:
 @with_store
 def copy(keep: "Ontokeep", target: str, as_json: bool) -> None:
     """Copy the store, whole, to a new folder or an empty PostgreSQL database.
+
+    The copy has the whole history and the blocked runs. It is one snapshot, so runs may go on meanwhile. It never
+    overwrites a store.
 
     \b
     ontokeep store copy backups/monday

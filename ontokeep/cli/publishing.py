@@ -54,7 +54,30 @@ def export(
     known_at: str | None,
     as_json: bool,
 ) -> None:
-    """Write the graph and the quarantine as JSON Lines, or the graph in another format."""
+    """Write the graph and the quarantine as JSON Lines, or the graph in another format.
+
+    jsonl has the entities, then the facts, closed ones too, then the quarantine. The same state gives the same lines.
+    An entity has `values` only where a property has several. With --at, there are only the facts and values that held
+    then.
+
+    rdf is Turtle, unless the suffix is .nt, .nq, .trig, .rdf or .jsonld. An entity has its types and their ancestors,
+    rdfs:label, skos:altLabel, ok:source and its values. A fact that holds is a triple, both ways if it is symmetric.
+    Every fact is also an rdf:Statement with ok:validFrom, ok:validTo, ok:source, ok:confidence, ok:disputed and its
+    properties. What waits is an ok:Quarantined with ok:type and ok:reason. A date such as 1990 is its first day, and a
+    nested value an rdf:JSON literal. The prefix data: is urn:ontokeep:data#, ok: is urn:ontokeep:annotation#, and
+    elements with no IRI are in urn:ontokeep:ontology#. In RDF/XML, a predicate that does not end in an XML name gains
+    _xml, and is declared owl:equivalentProperty of its own IRI.
+
+    graphml has the properties that `publish` writes. A node's labels are in `labels`, as :Company:Organization:Thing,
+    and an edge's type is in `label`. Lists are JSON text. In all XML, a control character becomes its Unicode picture.
+
+    neo4j-csv has all that `publish` writes. A column has one type, so rows in which a property has another go to a
+    further file. A property whose name holds a brace or a parenthesis is refused.
+
+    --like writes id_map.csv too, with the kind, old_id, new_id and ontokeep_id of each old entity and relationship.
+
+    CSV values are written exactly, a leading = too, so open these files in a spreadsheet only as text.
+    """
     output = None if output == "-" else output
     if output and not (target or like):
         target = _BY_SUFFIX.get(Path(output).suffix.lower())
@@ -96,6 +119,23 @@ def publish(keep: "Ontokeep", uri: str | None, rebuild: bool, beside_foreign: bo
     """Send the last run to Neo4j, as a delta.
 
     URI defaults to the setting neo4j.uri. The login is read from NEO4J_USERNAME and NEO4J_PASSWORD.
+
+    Each transaction records how far the publish has come, and the next publish finishes one that was cut off. Of two at
+    once, one exits 3. A fact that starts or ends in the future changes its type at the first publish after that moment.
+
+    It exits 1 beside other writers' nodes that bear the ontology's labels, unless given --beside-foreign, and over
+    another store's graph, unless given --rebuild. A rebuild repairs only the differences, so the graph is never empty
+    meanwhile.
+
+    A map, a mixed or nested list, or an integer past 64 bits becomes JSON text. A date becomes a Neo4j date: 1990 is
+    its first day, and ok_stated keeps the text. A property with a name that Ontokeep uses gains an underscore, as in
+    sources_. Labels and types are sent as parameters, so any text is safe. A symmetric relation is one relationship:
+    match it without an arrow.
+
+    The ontology is published as __Type__, __Relation__ and __Property__ nodes, joined by __SUBTYPE_OF__,
+    __HAS_PROPERTY__, __STARTS_AT__ and __ENDS_AT__; the last two carry the number of their `pair` of endpoints. With
+    `neo4j.quarantined`, waiting nodes are __Quarantined__ and waiting edges __QUARANTINED__, with ok_reason. An edge
+    with a missing or ambiguous end is left out.
     """
     report = keep.publish(uri, rebuild=rebuild, beside_foreign=beside_foreign)
     emit(report.to_json(), as_json, lambda: [published_line(report)])

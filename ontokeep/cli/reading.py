@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ontokeep.cli import text
+from ontokeep.cli import help_texts, text
 from ontokeep.cli.common import emit, json_option, with_store
 from ontokeep.model.errors import InputError
 
@@ -92,7 +92,7 @@ def explain(keep: "Ontokeep", what: str, as_json: bool) -> None:
     )
 
 
-@click.command()
+@click.command(epilog=help_texts.QUARANTINE)
 @click.option(
     "--limit", default=30, show_default=True, type=click.IntRange(1), help="How many groups to print; JSON has all."
 )

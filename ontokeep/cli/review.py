@@ -19,7 +19,16 @@ _SHOWN, _NAMED = 30, 3
 @click.option("--settings", metavar="FILE", help="The settings.  [default: ontokeep.toml]")
 @click.pass_context
 def review(context: click.Context, store: str | None, settings: str | None) -> None:
-    """List and decide the borderline cases. With no command, go through them a key at a time."""
+    """List and decide the borderline cases. With no command, go through them a key at a time.
+
+    \b
+    a, r, s   accept, reject, skip; a capital letter answers all that are listed
+    f         follow the model's advice
+    p, l, i   name a parent, an alias or an inverse
+    w         give a reason for the next answer
+    e         show the effect of accepting
+    u, q      undo your last answer; quit
+    """
     if context.invoked_subcommand is None:
         from ontokeep.cli.review_loop import Loop
 
@@ -34,7 +43,12 @@ def review(context: click.Context, store: str | None, settings: str | None) -> N
 @json_option
 @with_store
 def list_items(keep: "Ontokeep", limit: int | None, groups: bool, as_json: bool) -> None:
-    """The open items, most useful first."""
+    """The open items, most useful first.
+
+    Types and properties are grouped by their head noun, relations by their main verb, and merges by their types and
+    their strongest evidence. Grouping goes by English words, so Ship and Vessel are two groups. The group g2 is the
+    open items of r2's group up to r2, so an answer to it never reaches an item that came after the listing.
+    """
     from ontokeep.review import wording
 
     most = limit or (None if as_json else _SHOWN)
@@ -78,6 +92,15 @@ def accept(
 ) -> None:
     """Promote or merge, in one run. An ID is an item's, or a group's.
 
+    Accepting a type, relation or property promotes it. An endpoints or datatype item widens the relation or the
+    property. A mapping joins two elements of schemas, or puts one under the other. A conflict shows the other source's
+    value in place of the master's. A merge makes two entities one. A type-pair lets two types go together, and merges
+    the names that only they kept apart.
+
+    With --alias MEMBER, a group of types promotes that member, and the rest become its names. An item that is settled
+    already is passed over with a warning. If a short name was accepted as one entity, accepting it as a second gives a
+    warning, and that item stays open.
+
     \b
     ontokeep review accept r1 r4
     ontokeep review accept g2 --alias Organization
@@ -109,7 +132,10 @@ def undo(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
 @click.argument("file")
 @with_store
 def export_sheet(keep: "Ontokeep", file: str) -> None:
-    """Write the queue to a new CSV file, for a spreadsheet."""
+    """Write the queue to a new CSV file, for a spreadsheet.
+
+    It never overwrites a file, and no cell can be read as a formula.
+    """
     written = text.plural(keep.export_review(file), "item")
     say([f"Wrote {written} to {file}. Fill in the column decision, then `ontokeep review import` it."])
 
@@ -122,7 +148,12 @@ def export_sheet(keep: "Ontokeep", file: str) -> None:
 def import_sheet(keep: "Ontokeep", file: str, dry_run: bool, as_json: bool) -> None:
     """Apply the decisions in an exported CSV file, in one run.
 
-    A decision is accept, reject, alias, inverse or follow; a row with none is skipped. The column target holds a new
-    type's parent, or the name that an alias stands for.
+    The column decision is accept or yes, reject or no, alias, inverse, follow (the advice), or skip or empty. The
+    column target holds a new type's parent, or the name that an alias stands for, and the column reason says why. Rows
+    may be sorted or removed, and only the columns id, question and decision must stay. Save it in UTF-8, with commas,
+    semicolons or tabs.
+
+    A wrong row stops the import with its line's number, as does a question that is not that of its id. A row that
+    someone has settled meanwhile is passed over with a warning.
     """
     report(keep.import_review(file, dry_run=dry_run), as_json)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from ontokeep.cli import help_texts
 from ontokeep.cli.errors import run
 from ontokeep.converters import READ_FORMATS, WRITE_FORMATS, Conversion, Loss, read_schema, write_schema
 from ontokeep.converters.conversion import by_reason, count_statements
@@ -30,7 +31,9 @@ Exit status: 0 converted, 1 a loss under --strict, 2 bad input or usage, 3 Neo4j
 """
 
 
-@click.command(epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(
+    epilog=f"{help_texts.SCHEMA_CONVERT}\n{_EXAMPLES}", context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.argument("file", required=False, type=click.Path(allow_dash=True))
 @click.option("--from", "source_format", metavar="FORMAT", help=f"Skip detection: {', '.join(READ_FORMATS)}.")
 @click.option(

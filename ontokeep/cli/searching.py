@@ -25,6 +25,17 @@ def search(
 ) -> None:
     """Find the entities that a question means, and the facts around them. It needs no language model.
 
+    It looks up the question's longest names among all spellings; a note says when a match is a guess. Where words are
+    left over, the vector index adds the nearest entities, but not for an unknown name. It then follows facts outward,
+    and ranks each chain by how many of the question's words it explains, or else as in personalised PageRank. The best
+    chains go in whole, until the budget ends. Words match the English stems of the ontology's names and aliases.
+
+    At an entity with many facts, it reads 200 of each relation that the question calls for, and 25 of the rest. --hops
+    is at most 6. A date in the question does not set --at. Without the embedding model, it goes by names alone.
+
+    With --json, `outcome` is found (one chain has all that the question says), partial (`notes` says what was guessed
+    or is missing) or none. It exits 0 in each case.
+
     \b
     ontokeep search "How old is Ada Lovelace's brother?"
     ontokeep search "Who led Skerry?" --at 2022 --budget 200
@@ -36,7 +47,12 @@ def search(
 @store.command()
 @with_store
 def index(keep: "Ontokeep") -> None:
-    """Embed every entity that `search` cannot yet find by meaning. It can be stopped, and goes on where it was."""
+    """Embed every entity that `search` cannot yet find by meaning. It can be stopped, and goes on where it was.
+
+    The index holds each entity's name, types, first contexts and text values, in the store's cache. It follows runs,
+    undos and rollbacks, and an erasure drops it. A process reads all of it on its first search by meaning, at about 1
+    KiB for each entity, so a large one suits `serve` and `mcp`.
+    """
     say([f"Entities in the index: {keep.index():,}."])
 
 

@@ -15,7 +15,8 @@ class ResolutionSettings(Strict):
     review_threshold: float = Field(default=0.2, gt=0, le=1)
     """Clusters that score at least this, and do not merge, go to review."""
     embedding_budget: int = Field(default=1500, ge=0)
-    """The most described things that resolution embeds in one run; at 0 it loads no model."""
+    """The most described things that resolution embeds in one run. The likeliest pairs go first, and the run warns when
+    the budget ends. At 0 it loads no model."""
     aliases: tuple[tuple[str, ...], ...] = ()
     """Groups of names known to be one thing, such as `[["Big Blue", "IBM"]]`. Conflicting types still block."""
     distinct: tuple[tuple[str, ...], ...] = ()
@@ -32,9 +33,13 @@ class EmbeddingSettings(Strict):
     """The model that turns text into vectors."""
 
     enabled: bool = True
-    """When false, no model is loaded and every decision is lexical."""
+    """When false, no model is loaded. Fewer described things then merge, and definitions part namesakes only where they
+    name common occupations."""
     model: str = DEFAULT_MODEL
-    """The default runs on ONNX Runtime. Any other name or folder needs the `sentence-transformers` extra."""
+    """The default runs on ONNX Runtime, and is downloaded on first use. Any other name or folder needs the
+    `sentence-transformers` extra. For mixed languages, use
+    `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`: a foreign type name then folds into the one English
+    type within a cosine of 0.9. The weights are fitted to the default."""
     device: str = "cpu"
     """Where the model runs. Anything but `cpu`, such as `cuda`, needs the `sentence-transformers` extra."""
     top_up: int = Field(default=500, ge=0)

@@ -61,9 +61,10 @@ class Neo4jSettings(Strict):
     connect_seconds: float = Field(default=15, gt=0)
     """How long to wait for a connection."""
     transaction_seconds: float = Field(default=600, gt=0)
-    """How long one transaction may take."""
+    """How long one transaction may take. Reading all nodes, or all relationships, is one."""
     batch_size: int = Field(default=5000, ge=1)
-    """About how many nodes and relationships one transaction writes."""
+    """About how many nodes and relationships one transaction writes. A publish halves it whenever Neo4j runs out of
+    memory."""
     beside_foreign: bool = False
     """Publish even where other writers' nodes bear the ontology's labels."""
     quarantined: bool = False

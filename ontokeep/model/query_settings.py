@@ -32,11 +32,13 @@ class QuerySettings(Strict):
     """What an agent's queries may do."""
 
     cypher_version: Literal[5, 25] | None = None
-    """The server's Cypher. Without it, what only Cypher 25 has passes with a warning."""
+    """The server's Cypher, 5 or 25. A query's own `CYPHER 5` or `CYPHER 25` outranks it. Without it, what only Cypher
+    25 has passes with a warning."""
     procedures: tuple[str, ...] = _READING_PROCEDURES
     """The procedures that a query may call. `*` stands for any text."""
     functions: tuple[str, ...] = _PURE_FUNCTIONS
-    """The functions that a query may call besides the language's own: names in Cypher, IRIs in SPARQL."""
+    """The functions that a query may call besides the language's own: names in Cypher, IRIs in SPARQL. The guard knows
+    neither their signatures nor whether the server has them."""
     most_characters: int = Field(default=20_000, ge=1, le=100_000)
     """A longer query is refused unread."""
     most_depth: int = Field(default=40, ge=1, le=64)
@@ -46,11 +48,11 @@ class QuerySettings(Strict):
     rows: int = Field(default=1000, ge=1)
     """An answer is cut short after this many rows."""
     answer_bytes: int = Field(default=1_000_000, ge=1)
-    """Or before the row with which its rows, as JSON, would be larger than this."""
+    """An answer is cut short before its rows, as JSON, grow larger than this."""
     tool_tokens: int = Field(default=4000, ge=200)
     """The most tokens of one answer over MCP. A longer one comes in pages."""
     roles: dict[str, Role] = Field(default_factory=dict)
-    """Other limits, by name."""
+    """Other limits, by name. A role may set `seconds`, `rows`, `answer_bytes`, `procedures` and `functions`."""
 
     def of_role(self, name: str | None) -> "QuerySettings":
         if name is None:

@@ -21,15 +21,15 @@ class InputSettings(Strict):
     date_order: Literal["dmy", "mdy"] | None = None
     """How to read a date such as 01/02/2024. Without it, such a record waits."""
     retire_after: int = Field(default=2, ge=1)
-    """How many snapshots running a record must be absent from before it retires."""
+    """A record retires when it is absent from this many snapshots in a row."""
 
 
 class GovernanceSettings(Strict):
     """When an unknown type, relation or property joins the ontology."""
 
     waits: Literal["auto", "records", "names"] = "auto"
-    """What waits when a type or relation is unknown. `auto` is `records` if an ontology was declared before the first
-    data came, and else `names`."""
+    """What waits when a type or relation is unknown: whole `records`, or only their `names`. `auto` is `records` if an
+    ontology was declared before the first data came, and else `names`. A change applies from the next ingestion on."""
     promote_things: int = Field(default=5, ge=1)
     """Distinct things needed for promotion."""
     promote_sources: int = Field(default=2, ge=1)
@@ -37,9 +37,9 @@ class GovernanceSettings(Strict):
     review_things: int = Field(default=2, ge=1)
     """Distinct things from which a candidate goes to review."""
     review_links: int = Field(default=4, ge=1)
-    """The same for a relation whose edges are in the graph already, as links."""
+    """Distinct things from which a relation goes to review when its edges are in the graph already, as links."""
     questions_per_100_edges: float = Field(default=5, gt=0)
-    """An ingestion opens only its most useful doubts about merges, until the queue is this long."""
+    """The length of the queue beyond which an ingestion opens only its 50 most useful questions about merges."""
     widen_things: int = Field(default=2, ge=1)
     """Distinct things needed to widen a promoted relation's endpoints or a promoted property's datatype."""
     require_approval: bool = False
@@ -56,16 +56,23 @@ class CleanSettings(Strict):
 
 
 class Settings(Strict):
-    """All settings."""
+    """All settings.
+
+    They come from `ontokeep.toml` in the working folder, which has one table for each section. The environment outranks
+    the file: `ONTOKEEP_STORE`, or `ONTOKEEP_GOVERNANCE__PROMOTE_THINGS` for a key in a table. Lists and tables are JSON
+    there, and a table's entries join those of the file. An unknown key is an error. In Python, `Settings(...)` reads
+    neither the file nor the environment.
+    """
 
     store: str = ".ontokeep"
-    """A folder, or a database URL."""
+    """A folder, or a `postgresql://` URL."""
     busy_seconds: float = Field(default=5, ge=0)
     """How long a run waits for another one to finish before it gives up."""
     retry_seconds: tuple[float, ...] = (30, 120, 600)
     """The pause before each retry of a deployed flow that found a service down or the store busy."""
     token: SecretStr | None = Field(default=None, exclude=True)
-    """What `ontokeep serve` asks of every request. It is never passed on with the other settings."""
+    """What `ontokeep serve` asks of every request. Give it as `ONTOKEEP_TOKEN`. It is never passed on with the other
+    settings."""
     input: InputSettings = Field(default_factory=InputSettings)
     governance: GovernanceSettings = Field(default_factory=GovernanceSettings)
     resolution: ResolutionSettings = Field(default_factory=ResolutionSettings)

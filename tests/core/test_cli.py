@@ -6,7 +6,6 @@ import shlex
 import subprocess
 import sys
 
-import click
 import pytest
 
 import ontokeep
@@ -183,36 +182,5 @@ def test_help_loads_no_library_and_a_plain_run_no_model(tmp_path):
     assert loaded(tmp_path, "ingest", "in.jsonl") & {"sqlalchemy", *heavy} == {"sqlalchemy"}
 
 
-def commands(group=main.ontokeep, path="ontokeep"):
-    for name, command in group.commands.items():
-        yield from (
-            commands(command, f"{path} {name}") if isinstance(command, click.Group) else [(f"{path} {name}", command)]
-        )
-
-
-def test_the_reference_names_every_command_flag_setting_and_public_name(pytestconfig):
-    page = (pytestconfig.rootpath / "docs/reference.md").read_text(encoding="utf-8")
-    rows = {
-        name: next((line for line in page.splitlines() if re.match(rf"\| `{name}[ `]", line)), None)
-        for name, _ in commands()
-    }
-    shared = {"--store", "--settings", "--json", "--reason"}
-    flags = [
-        (name, flag)
-        for name, command in commands()
-        for option in command.params
-        for flag in option.opts[:1]
-        if flag.startswith("--")
-    ]
-    assert [name for name, row in rows.items() if row is None] == []
-    assert [(name, flag) for name, flag in flags if flag not in shared and flag not in rows[name]] == []
-
-    defaults = ontokeep.Settings().model_dump()
-    settings = [
-        f"{key}.{own}" if own else key
-        for key, value in defaults.items()
-        for own in (value if isinstance(value, dict) else [""])
-    ]
-    methods = [name for name in dir(ontokeep.Ontokeep) if not name.startswith("_")]
-    assert [name for name in (*settings, *ontokeep.__all__, *methods) if not re.search(rf"`{name}[`(]", page)] == []
+def test_every_public_name_loads():
     assert all(getattr(ontokeep, name) for name in ontokeep.__all__)

@@ -7,7 +7,6 @@ import pytest
 from ontokeep import InputError, Ontology
 from ontokeep.engine.run import Request, execute
 from ontokeep.governance.draft import Draft
-from ontokeep.health import CHECKS
 from ontokeep.model.proposals import Proposal
 from tests.support import ONTOLOGY, Keep, edge, made_up, node, overwrite_ontology, recurring, things
 
@@ -187,8 +186,3 @@ def test_a_bad_proposal_goes_under_the_root_with_its_reason(tmp_path, answers, p
     keep.feed(*recurring("Gadget"), *recurring("Widget", 10))
     assert {name: keep.types()[name].parents[0] for name in answers} == parents
     assert "refused" in keep.explain("Widget")[0]["decisions"][0]["reason"]
-
-
-def test_every_check_is_in_the_docs(pytestconfig):
-    page = "".join((pytestconfig.rootpath / f"docs/{name}.md").read_text("utf-8") for name in ("health", "audit"))
-    assert [code for code in CHECKS if f"`{code}`" not in page] == []

@@ -70,6 +70,9 @@ class Reader:
         elif block.language in ("sh", "console"):
             for line, shown in commands(block):
                 self._type(f"{block.place}: `{line}`", line, shown)
+        elif block.language == "console recorded":  # a run on public data that is not in the repository
+            for line, _ in commands(block):
+                parse(*shlex.split(line))
         elif block.language == "python":
             with _captured() as printed:
                 exec(compile(self._served(block.text), block.place, "exec"), self.names)

@@ -57,6 +57,7 @@ WRONG = {
     "a failure": ("sh", "ontokeep ingest absent.jsonl", "exits 2"),
     "no failure": ("sh", "ontokeep --version  # exits 1", "exits 0"),
     "a flag of a command that is not run": ("sh", "ontokeep serve --prot 80", "No such option"),
+    "a flag of a recorded run": ("console recorded", "$ ontokeep clean x --yse\nApplied.\n", "No such option"),
     "a program under no rule": ("sh", "frobnicate", "neither run nor"),
     "a server that is not the tests'": ("sh", "echo neo4j://elsewhere.invalid", "no server of the tests"),
     "an unknown setting": ("toml", "stoer = 'x'", "stoer"),

@@ -38,7 +38,13 @@ def test_examples_import_only_public_names(page):
     assert set(re.findall(r"(?:from|import) (ontokeep\.[\w.]+)", code)) <= {"ontokeep.flows.deployable"}
 
 
-def test_the_readme_lists_the_floors_that_the_linter_holds():
+def test_the_manual_stays_short():
+    """Details belong in `--help` and the docstrings, from which the reference is generated."""
+    written = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in written) < 20_000
+
+
+def test_contributing_lists_the_layers_that_the_linter_holds():
     contract, *_ = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
-    rows = re.findall(r"(?m)^\| (`\w+/`.*?) \|", (ROOT / "README.md").read_text(encoding="utf-8"))
+    rows = re.findall(r"(?m)^\| (`\w+/`.*?) \|", (ROOT / "CONTRIBUTING.md").read_text(encoding="utf-8"))
     assert [re.findall(r"\w+", row) for row in rows] == [re.findall(r"\w+", layer) for layer in contract["layers"]]

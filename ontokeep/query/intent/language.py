@@ -1,4 +1,4 @@
-"""The Intent: what a question asks of a graph, as data. docs/questions.md defines its meaning."""
+"""The Intent: what a question asks of a graph, as data. `ontokeep query compile --help` defines its meaning."""
 
 import re
 from typing import Annotated, Any, Literal
