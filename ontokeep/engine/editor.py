@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
 
+from ontokeep.engine.membership import members_of
 from ontokeep.engine.pairs import Asked, Pairs, unlisted
 from ontokeep.engine.values import Services, Touched, fact_keys
 from ontokeep.governance.candidates import candidate_key
@@ -12,6 +13,7 @@ from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.decisions import Anchor, Decision, Maker, Stance
+from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.patches import Patch
@@ -96,6 +98,16 @@ class Editor:
     def judge_again(self, anchors: Sequence[Anchor]) -> None:
         (records,) = self.graph.anchored_records([anchors])
         self.touch(Touched(records=records.keys()))
+
+    def release(self, number: int, anchors: Sequence[Anchor]) -> None:
+        store, (records,) = self.store, self.graph.anchored_records([anchors])
+        entities = set(store.mentions.entity_of(records).values())
+        members = [member for own in members_of(store, entities).values() for member in own if not member.node.master]
+        names = {name_key(member.node.name) for member in members if member.record in records}
+        namesakes = {member.record for member in members if name_key(member.node.name) in names}
+        made_in = store.decisions.by_id.history([number])[0].added
+        released = namesakes - store.as_of(made_in - 1).mentions.entity_of(namesakes).keys()
+        self.touch(Touched(records=released, released=released))
 
     def cut(self, number: int, records: Sequence[int], stance: Stance) -> Decision:
         split, touched = self.pairs.cut(number, records, stance)

@@ -7,7 +7,7 @@ from ontokeep.engine.values import Touched
 from ontokeep.governance.identity import End, Member, stand_in, thing_of
 from ontokeep.graph.decisions import records_ever
 from ontokeep.graph.opening import keys_of
-from ontokeep.model.decisions.entities import Merge
+from ontokeep.model.decisions.entities import Listing, Merge
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.profiles import Spelling, combined, spelling_of
 from ontokeep.model.records import Node, mark
@@ -110,7 +110,7 @@ def separate(
     marks = [{mark(member.node) for member in side} for side in (going, staying)]
     crossing += [
         number
-        for number, merge in store.decisions.standing(Merge).items()
+        for number, merge in store.decisions.standing(Merge, Listing).items()
         if all(any(anchor.mark in side for anchor in merge.anchors) for side in marks)
     ]
     store.end(store.decisions.by_id, crossing)

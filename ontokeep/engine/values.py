@@ -41,6 +41,8 @@ class Touched:
     topics: Set[int] = frozenset()
     """The keys of the topics whose question may have changed."""
     facts: Set[FactKey] = frozenset()
+    released: Set[int] = frozenset()
+    """Those of the records that leave their entities, to be resolved anew."""
 
     def __or__(self, other: "Touched") -> "Touched":
         return Touched.union([self, other])

@@ -13,7 +13,7 @@ from ontokeep.erasure.plan import Plan
 from ontokeep.model import ids
 from ontokeep.model.decisions import Anchor, Decision
 from ontokeep.model.prose import ERASED
-from ontokeep.model.questions import CandidateQuestion, ConflictQuestion, Item, MergeQuestion
+from ontokeep.model.questions import CandidateQuestion, ConflictQuestion, Item, LinkQuestion, MergeQuestion
 from ontokeep.model.records import Node, mark, slot_of
 from ontokeep.model.runs import Run
 from ontokeep.model.stored import StoredDecision
@@ -57,7 +57,7 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
         records = tuple(erased.get(record, record) for record in question.records)
         if isinstance(question, MergeQuestion) and not (all(records) and erased.keys().isdisjoint(question.mentions)):
             return None
-        if isinstance(question, ConflictQuestion) and not erased.keys().isdisjoint(question.records):
+        if isinstance(question, ConflictQuestion | LinkQuestion) and not erased.keys().isdisjoint(question.records):
             return None
         if isinstance(question, CandidateQuestion):
             names = plan.names(ties.hold(question.records, question.topic))

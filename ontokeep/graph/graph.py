@@ -13,7 +13,7 @@ from ontokeep.model.decisions import Anchor, Decision
 from ontokeep.model.decisions.entities import Different
 from ontokeep.model.decisions.facts import Choice
 from ontokeep.model.json import Json
-from ontokeep.model.records import Node, mark, slot_of
+from ontokeep.model.records import Node, mark, row_mark, slot_of
 from ontokeep.model.stored import Entity
 from ontokeep.ontology_store import View
 from ontokeep.timeline import holds_at, shown_value, supporting_claims
@@ -102,14 +102,15 @@ class Graph(View):
 
     def anchors(self, records: Collection[int], side: int = 1) -> tuple[Anchor, ...]:
         bodies = (record.body for record in self.records.by_id(records))
-        return tuple(dict.fromkeys(Anchor(slot_of(body), mark(body), side) for body in bodies))
+        return tuple(dict.fromkeys(Anchor(slot_of(body), mark(body), side, row_mark(body)) for body in bodies))
 
     def anchored_records(self, groups: Sequence[Sequence[Anchor]]) -> list[dict[int, int]]:
         """For each group of anchors, the side of each live record that they point at."""
-        live: dict[int, list[int]] = defaultdict(list)
+        live: dict[tuple[int, int], list[int]] = defaultdict(list)
         for record in self.records.by_slot({anchor.slot for anchors in groups for anchor in anchors}):
-            live[mark(record.body)].append(record.id)
-        return [{record: anchor.side for anchor in anchors for record in live[anchor.mark]} for anchors in groups]
+            for row in {0, row_mark(record.body)}:
+                live[mark(record.body), row].append(record.id)
+        return [{record: one.side for one in anchors for record in live[one.mark, one.row]} for anchors in groups]
 
     def anchored_entities(self, groups: Sequence[Sequence[Anchor]]) -> list[Sides]:
         """For each group of anchors, the entities on each of its two sides."""

@@ -55,7 +55,7 @@ _REMEDIES: dict[Reason, str] = {
     "unknown-type": "Add the type, or say which known type it means.",
     "ambiguous-type": "Say which type it means, or merge those types.",
     "disjoint-types": "Correct one of its types in the input, and ingest that again.",
-    "closed-type": "Add it to the master source, or give it the key or the exact name of its row. Then ingest again.",
+    "closed-type": "Link it in review, if it may be a known entity. Or add it to the master source, and ingest that.",
     "debris": "Say which known name it means, or correct the extractor.",
     "unknown-relation": "Add the relation, or say which known relation it means.",
     "wrong-endpoints": "Let the relation join these types too, or correct the type of an end.",

@@ -136,7 +136,26 @@ class ConflictQuestion(_Question, tag="conflict", frozen=True, kw_only=True):
 _CONFLICTS = "values that contradict a master"
 CONFLICTS = topic("group", _CONFLICTS)
 
-Question = CandidateQuestion | TypePairQuestion | MergeQuestion | MappingQuestion | ConflictQuestion
+
+class LinkQuestion(_Question, tag="link", frozen=True, kw_only=True):
+    """Is a mention that a closed type keeps out this entity? `records` are that mention, and one of the entity."""
+
+    kind: ClassVar[str] = "link"
+    why: ClassVar[str] = "its type is closed, and it may be this entity"
+
+    @staticmethod
+    def about(waiting: int, known: int) -> "LinkQuestion":
+        return LinkQuestion(group=_LINKS, records=(waiting, known))
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(topic("link", *self.records), "link", "")
+
+
+_LINKS = "mentions that may be a row of a master"
+LINKS = topic("group", _LINKS)
+
+Question = CandidateQuestion | TypePairQuestion | MergeQuestion | MappingQuestion | ConflictQuestion | LinkQuestion
 
 
 class Item(msgspec.Struct, frozen=True, gc=False):

@@ -133,6 +133,14 @@ def mark(record: Record) -> int:
     return key_of("\x1f".join((record.source, record.id, record.name, *(record.types if record.anonymous else ()))))
 
 
+def row_mark(record: Record) -> int:
+    """Rows without ids that share a name share a `mark` too, and their values tell them apart. 0 for other records."""
+    if not (isinstance(record, Node) and record.properties and record.id == record.name):
+        return 0
+    is_a_row = record.master or record.anonymous
+    return key_of(msgspec.json.encode(record.properties, order="sorted").decode()) if is_a_row else 0
+
+
 SLOT_SPAN = 1 << 31
 """A source's nodes have the slots from its first up to this many, and its other records as many again after them."""
 

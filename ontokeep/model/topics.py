@@ -19,7 +19,7 @@ class Topic(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A candidate for the ontology, a pair of types that may go together, or a way to read descriptions."""
 
     key: int
-    kind: CandidateKind | Literal["type-pair", "mapping", "reading", "conflict"] = "type"
+    kind: CandidateKind | Literal["type-pair", "mapping", "reading", "conflict", "link"] = "type"
     title: str = ""
     about: tuple[str, ...] = ()
     """The candidate in words, so that a decision on it outlives a rename, or a change in how names are folded."""

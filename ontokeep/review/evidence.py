@@ -10,7 +10,7 @@ from ontokeep.model import ids
 from ontokeep.model.errors import RefusedError
 from ontokeep.model.json import Json
 from ontokeep.model.profiles import exemplars
-from ontokeep.model.questions import MergeQuestion
+from ontokeep.model.questions import LinkQuestion, MergeQuestion
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.stored import Entity
 from ontokeep.review import items
@@ -36,6 +36,10 @@ def explain_item(graph: Graph, number: int) -> Json | None:
         entity_of = graph.mentions.entity_of(item.question.mentions)
         entities = graph.entities.get(set(entity_of.values()))
         return shown | {"sides": [_side(graph, entities[entity_of[record]]) for record in item.question.mentions]}
+    if isinstance(item.question, LinkQuestion):
+        held, known = item.question.records
+        (entity,) = graph.entities.get(set(graph.mentions.entity_of([known]).values())).values()
+        return shown | {"quotes": _quotes(graph.records.nodes([held]).values()), "known": _side(graph, entity)}
     waiting = graph.quarantine.by_candidate([item.question.topic.key])[:_RECORDS_READ]
     seen = [one.body for candidate in grouped(sightings(graph, waiting)) for one in candidate.distinct]
     return shown | {"quotes": _quotes(seen[: 2 * _QUOTES])}

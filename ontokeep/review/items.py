@@ -17,6 +17,7 @@ from ontokeep.model.questions import (
     CandidateQuestion,
     ConflictQuestion,
     Item,
+    LinkQuestion,
     MappingQuestion,
     MergeQuestion,
     TypePairQuestion,
@@ -72,6 +73,7 @@ def shown(graph: Graph, items: Sequence[Item]) -> list[Json]:
     records = records_ever(graph, {record for item in items for record in item.question.records})
     entity_of = graph.mentions.entity_of(
         {record for _, question in merges_among(items) for record in question.mentions}
+        | {item.question.records[1] for item in items if isinstance(item.question, LinkQuestion)}
     )
     entities = graph.entities.get(set(entity_of.values()))
 
@@ -96,6 +98,10 @@ def shown(graph: Graph, items: Sequence[Item]) -> list[Json]:
             said = zip(values, (records[record].source for record in question.records), strict=True)
             master, other = ({"value": msgspec.json.decode(value), "source": source} for value, source in said)
             return {"entity": f"{ids.ENTITY}{question.entity}", "master": master, "other": other}
+        if isinstance(question, LinkQuestion):
+            given = _nodes(question, records)[1].properties or {}
+            row = ", ".join(f"{name}: {value}" for name, value in islice(given.items(), _EXAMPLES))
+            return {"entity": f"{ids.ENTITY}{entity_of[question.records[1]]}", "row": row}
         merges = _merges_behind(graph, item)
         return {"types": list(question.types), "things": len(merges), "examples": item_names(graph, merges[:_EXAMPLES])}
 
@@ -118,12 +124,12 @@ def _merges_behind(graph: Graph, pair: Item) -> list[Item]:
     return sorted(graph.items.merges_by_group([pair.question.group_key]), key=_rank)
 
 
-def _nodes(question: MergeQuestion, records: Mapping[int, Record]) -> list[Node]:
+def _nodes(question: MergeQuestion | LinkQuestion, records: Mapping[int, Record]) -> list[Node]:
     return [node for record in question.records if isinstance(node := records[record], Node)]
 
 
 def _name(item: Item, records: Mapping[int, Record]) -> str:
-    if isinstance(item.question, MergeQuestion):
+    if isinstance(item.question, MergeQuestion | LinkQuestion):
         return " = ".join(node.name for node in _nodes(item.question, records))
     if isinstance(item.question, ConflictQuestion):
         return f"{item.question.name} of {getattr(records[item.question.records[0]], 'name', '')}"

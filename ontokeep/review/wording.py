@@ -10,6 +10,8 @@ def grounds(item: Json, examples: int = 1) -> str:
         return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
     if item["kind"] == "mapping":
         return str(item["why"])
+    if item["kind"] == "link":
+        return f"{item['entity']}: {item['why']}" + (f" ({item['row']})" if item["row"] else "")
     if item["kind"] == "conflict":
         master, other = (f"{item[side]['value']} ({item[side]['source']})" for side in ("master", "other"))
         return f"accepting shows {other} in place of the master's {master}"

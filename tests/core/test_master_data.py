@@ -262,3 +262,16 @@ def test_mentions_of_both_types_join_an_entity_that_was_given_a_disjoint_type(ke
     keep.feed(node("Ida Brandt", "Ship", "log"))
     keep.feed(node("Ida Brandt", "Person", "blog"), node("Ida Brandt", "Ship", "register"))
     assert [(one["types"], len(one["mentions"])) for one in keep.rows("entity")] == [(["Ship"], 6)]
+
+
+@pytest.mark.parametrize("master", [False, True])
+def test_a_merge_with_one_of_two_rows_of_one_name_leaves_the_other_alone(keep, table, master):
+    table("Norvik Ltd,C1,open", "Norvik Ltd,C2,open", master=master)
+    keep.feed(node("Big Fjord", "Customer", "news"))
+    keep.merge("e2", "Big Fjord")
+    for status in ("open", "closed"):
+        table("Norvik Ltd,C1,open", f"Norvik Ltd,C2,{status}", master=master)
+        assert [(one["properties"]["number"], len(one["mentions"])) for one in keep.rows("entity")] == [
+            ("C1", 1),
+            ("C2", 2),
+        ]

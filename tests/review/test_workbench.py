@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.core.test_master_data import close
 from tests.support import edge, made_up, node, recurring
 from tests.targets import extractors
 from tests.targets.test_cleaning import FIRST, SECOND
@@ -143,6 +144,17 @@ def test_a_conflict_is_settled_and_runs_are_read_and_undone(store, served, page,
         press("Undo", within=page.locator("tr", has_text="Kiln"))
         confirmed(page, press, "Undo", "Kiln")
     assert "Kiln" not in store.types()
+
+
+def test_a_mention_that_a_closed_type_keeps_out_is_linked(store, served, page, press):
+    close(store, "Company")
+    store.feed(node("Norvik Shipping", "Company", "news"))
+    with served() as url:
+        page.goto(f"{url}#queue/{store.item('link')}")
+        expect(page.locator(".sides .card")).to_contain_text(["Norvik Shipping in news", "founded: 1950"])
+        press("Accept this one")
+        expect(page.locator("#notice")).to_contain_text("link Norvik Shipping = Norvik")
+    assert store.entity("Norvik Shipping")["name"] == "Norvik"
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])

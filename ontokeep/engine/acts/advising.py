@@ -25,7 +25,7 @@ class Judged(NamedTuple):
 def mode_of(item: Item, settings: Settings) -> str:
     """A candidate seen once is left alone until it recurs."""
     if not isinstance(item.question, CandidateQuestion):
-        return "off" if item.question.kind in ("mapping", "conflict") else settings.llm.merges
+        return "off" if item.question.kind in ("mapping", "conflict", "link") else settings.llm.merges
     return settings.llm.skeptic if item.question.tally.things >= max(2, settings.governance.review_things) else "off"
 
 

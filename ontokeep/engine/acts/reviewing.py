@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ontokeep.engine.acts import aligning
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.growth import Growth
+from ontokeep.engine.linking import accept_links, rejected_links
 from ontokeep.engine.pairs import Asked
 from ontokeep.engine.values import Pending, Touched
 from ontokeep.governance import edits, overlaps, promotion
@@ -24,6 +25,7 @@ from ontokeep.model.questions import (
     CandidateQuestion,
     ConflictQuestion,
     Item,
+    LinkQuestion,
     MergeQuestion,
     TypePairQuestion,
     merges_among,
@@ -52,6 +54,7 @@ def accept(
             editor.merge(merges, because=number)
     editor.merge(asked(items, reason or ACCEPTED))
     editor.decide(_choices(editor, items, of_master=False), reason or ACCEPTED)
+    accept_links(editor, items, reason or ACCEPTED)
     for number in aligning.accept(editor, items, reason or ACCEPTED):
         merge_across_types(editor, number)
 
@@ -69,7 +72,7 @@ def admit(editor: Editor, candidate: int, reason: str, parent: str | None) -> No
 def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
     items, rejections = _open_items(editor, item_ids), list[Decision]()
     for item in items:
-        if not isinstance(question := item.question, MergeQuestion | ConflictQuestion):
+        if not isinstance(question := item.question, MergeQuestion | ConflictQuestion | LinkQuestion):
             answered = (item.id, *(merge.id for merge in editor.store.items.merges_by_group([question.topic.key])))
             rejection = Rejection(topic=question.topic, stance="rejected", items=answered, group=question.group)
             if isinstance(question, CandidateQuestion):
@@ -77,7 +80,7 @@ def reject(editor: Editor, item_ids: Sequence[str], reason: str) -> None:
             rejections.append(rejection)
             if question.kind == "type" and editor.store.links:  # its nodes are in the graph, as Things
                 editor.reconsider(question.topic)
-    rejections += _choices(editor, items, of_master=True)
+    rejections += [*_choices(editor, items, of_master=True), *rejected_links(editor, items)]
     editor.decide([*rejections, *editor.pairs.rejections(asked(items, ""))], reason or REJECTED)
 
 

@@ -9,7 +9,7 @@ from ontokeep.governance.admission import Admission
 from ontokeep.governance.identity import Groups, compatible_parts, shared_ids, thing_of
 from ontokeep.graph import Graph
 from ontokeep.graph.decisions import records_ever
-from ontokeep.model.decisions.entities import Different, Merge
+from ontokeep.model.decisions.entities import Different, Listing, Merge
 from ontokeep.model.matching import Mention
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.records import Node, slot_of
@@ -52,7 +52,7 @@ def tie(
         if not store.taxonomy.disjoint_pair({*mentions[record].types, *types_of[before[old].entity]}):
             groups.join(old, record)
             outside.add(old)
-    for sides in Graph(store).anchored(store.decisions.standing(Merge)).values():
+    for sides in Graph(store).anchored(store.decisions.standing(Merge, Listing)).values():
         outside.update(sides)
         for record in sides:
             groups.join(min(sides), record)

@@ -1,17 +1,26 @@
-"""Asks a person where another source contradicts a master."""
+"""Asks a person where another source contradicts a master, or may mean one of its rows."""
 
+from ontokeep.engine.linking import open_links
 from ontokeep.engine.stages.asking import ask_only
 from ontokeep.engine.values import Touched
 from ontokeep.graph import Graph
 from ontokeep.graph.masters import contradictions
-from ontokeep.model.questions import CONFLICTS, ConflictQuestion
+from ontokeep.model.questions import CONFLICTS, LINKS, ConflictQuestion
+from ontokeep.model.settings import Settings
 from ontokeep.ontology_store import Writer
 
 _GAIN = 0.9
 """Less than one edge's."""
+_GAIN_OF_A_LINK = 1.0
 
 
-def ask_about_conflicts(store: Writer, touched: Touched) -> None:
+def ask_about_conflicts(store: Writer, settings: Settings, touched: Touched) -> None:
+    _ask_about_values(store, touched)
+    links = open_links(store) if settings.governance.closed_types else {}
+    ask_only(store, dict.fromkeys(links, _GAIN_OF_A_LINK), [item.id for item in store.items.by_group([LINKS])])
+
+
+def _ask_about_values(store: Writer, touched: Touched) -> None:
     """A property is in question while its values differ, and nobody has chosen one."""
     graph, before = Graph(store), store.run - 1
     were_open = {

@@ -46,7 +46,7 @@ def resolve_entities(
     pending: Pending,
     touched: Touched,
 ) -> tuple[Resolved, Pending, Touched]:
-    placed, inherited, mended = mend(store, settings, admission, pending, withdrawn, set(touched.entities))
+    placed, inherited, mended = mend(store, settings, admission, pending, withdrawn, touched)
     closed = closed_types(settings.governance.closed_types, admission) if pending.nodes or pending.repeated else None
     waiting = [] if closed is None else to_try_again(store, closed, pending)
     pending = pending.including(store, [*mended.records, *waiting])

@@ -27,12 +27,13 @@ class Mended(NamedTuple):
 
 
 def mend(
-    store: Writer, settings: Settings, admission: Admission, pending: Pending, withdrawn: Withdrawn, entities: set[int]
+    store: Writer, settings: Settings, admission: Admission, pending: Pending, withdrawn: Withdrawn, told: Touched
 ) -> Mended:
     """Take out the mentions that are no longer admitted, and loosen those that only they held in place."""
     nodes, judge = pending.nodes, admission.node
     old = {one.record: one for one in store.mentions.by_record({*pending.older, *withdrawn.records})}
     now = {record: judge(nodes[record].types).types if record in nodes else None for record in old}
+    now |= dict.fromkeys(told.released & old.keys())
     changed = [one for one in old.values() if now[one.record] != one.types]
     store.end(store.mentions.by_record, [one.record for one in changed])
     kept = [Membership(one.record, one.entity, types) for one in changed if (types := now[one.record]) is not None]
@@ -46,7 +47,7 @@ def mend(
                 renamed[record] = mention.entity
     store.add(store.mentions, kept)
 
-    members = membership.members_of(store, {mention.entity for mention in changed} | entities)
+    members = membership.members_of(store, {mention.entity for mention in changed} | set(told.entities))
     before = store.entities.get(members)
     waiting = [one for one in changed if now[one.record] is None and one.record not in withdrawn.records]
     parted = _part_what_they_joined(store, settings, waiting, members)

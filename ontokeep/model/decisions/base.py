@@ -19,13 +19,15 @@ Stance = Literal["", "rejected", "held"]
 """What later runs must remember: `rejected` is never done again, and `held` is done again only by a person."""
 
 
-class Anchor(msgspec.Struct, frozen=True, array_like=True):
+class Anchor(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     """Points at a record in a way that still holds if the record is withdrawn and comes again."""
 
     slot: int
     mark: int
     side: int = 1
     """1 or -1: the side of a merge or split that the record is on."""
+    row: int = 0
+    """Where it is not 0, only a record with this `row_mark` is meant."""
 
 
 class Texts(Protocol):
@@ -68,6 +70,9 @@ class Editor(Protocol):
 
     def judge_again(self, anchors: Sequence[Anchor]) -> None:
         """Admit the anchors' records anew."""
+
+    def release(self, number: int, anchors: Sequence[Anchor]) -> None:
+        """Resolve anew the mentions that a decision put in their entity, and their namesakes that followed them."""
 
     def cut(self, number: int, records: Sequence[int], stance: Stance) -> "Decision":
         """Part the two mentions that a merge linked. Returns the split."""

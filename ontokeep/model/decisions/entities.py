@@ -66,6 +66,22 @@ class Merge(Same, tag="merge", frozen=True, kw_only=True):
         return split
 
 
+class Listing(Decision, tag="listing", frozen=True, kw_only=True):
+    """Mentions that a closed type kept out are a known entity. They are side 1, and the entity is side -1."""
+
+    kind = "link"
+
+    def subject(self, texts: Texts) -> str:
+        return " = ".join(node.name for record in self.records if isinstance(node := texts.records.get(record), Node))
+
+    def replay(self, editor: Editor) -> None:
+        editor.judge_again([anchor for anchor in self.anchors if anchor.side == 1])
+
+    def undo(self, number: int, editor: Editor) -> Decision | None:
+        editor.release(number, [anchor for anchor in self.anchors if anchor.side == 1])
+        return super().undo(number, editor)
+
+
 class Different(AboutPair, frozen=True, kw_only=True):
     """The two sides never share an entity."""
 

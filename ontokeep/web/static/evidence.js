@@ -44,6 +44,8 @@ function conflict(item) {
     h("p.wide", link("entity", item.entity, "See the entity"))];
 }
 
+const linking = (item) => [h("section.card", part("This mention waits; accepting links it to the entity", item.quotes.map(quote))), side(item.known)];
+
 function candidate(item) {
   const counts = [["things", "thing"], ["sources", "source"], ["edges", "edge"]].filter(([key]) => key in item);
   return [
@@ -62,5 +64,5 @@ export function advice({ verdict, target, reason, model }) {
 
 export function evidence(item) {
   if (item.settled) return h("p.card", item.settled);
-  return h("div.sides", item.sides ? [item.sides.map(side), balance(item.signals)] : ({ mapping, conflict }[item.kind] ?? candidate)(item));
+  return h("div.sides", item.sides ? [item.sides.map(side), balance(item.signals)] : ({ mapping, conflict, link: linking }[item.kind] ?? candidate)(item));
 }
