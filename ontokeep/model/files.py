@@ -1,5 +1,6 @@
 """Writes files whole or not at all, so that a full disk or Ctrl-C leaves what was there before."""
 
+import glob
 import os
 import shutil
 import tempfile
@@ -18,15 +19,24 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 yield stream
             return
         target = path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        draft = target.with_name(f".{target.name}.{os.getpid()}.ontokeep-draft")
         try:
             with draft.open("wb") as stream:
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield stream
+                stream.flush()
+                os.fsync(stream.fileno())  # or a power cut could leave an empty file under the old name
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that a killed writer of the file has left. No other writer may be at work."""
+    target = path.resolve()
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.*.ontokeep-draft"):
+        draft.unlink(missing_ok=True)
 
 
 def write_whole(path: Path, content: bytes) -> None:

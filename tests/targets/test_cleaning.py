@@ -1,6 +1,10 @@
 """The rules that every target of `clean` keeps."""
 
 import json
+import shutil
+import signal
+import subprocess
+import sys
 import zlib
 
 import pyarrow.parquet
@@ -191,6 +195,44 @@ def test_the_same_command_finishes_what_was_cut_off(tool, keep, step):
         keep.undo_clean(tool.place, progress=killed_after(step))
     assert keep.undo_clean(tool.place).status == "undone"
     assert tool.exact() == before
+
+
+KILLED_BEFORE_A_RENAME = """
+import os, signal, sys
+from ontokeep.cli.main import main
+
+def kill(event, arguments, left=[int(sys.argv.pop())]):
+    if event == "os.rename" and os.path.basename(os.path.dirname(arguments[1])) == "graph":
+        left[0] -= 1
+        if not left[0]:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+sys.addaudithook(kill)
+main()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tool", ["LightRag", "GraphRag"], indirect=True)
+def test_a_real_kill_between_two_files_is_finished_and_leaves_no_draft(tool, keep, tmp_path, monkeypatch):
+    def files(folder=tool.folder):
+        return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+
+    def killed_at(rename, *options):
+        line = [sys.executable, "-c", KILLED_BEFORE_A_RENAME, "clean", "graph", "--store", "store", "--yes", *options]
+        assert subprocess.run([*line, str(rename)], cwd=tmp_path, capture_output=True).returncode == -signal.SIGKILL
+
+    monkeypatch.setenv("ONTOKEEP_EMBEDDINGS__ENABLED", "false")
+    before, vectors, twin = files(), tool.vectors(), shutil.copytree(tool.folder, tmp_path / "twin")
+    Keep(tmp_path, tmp_path / "other").clean(twin)
+    killed_at(2)
+    assert sum(files()[name] != before[name] for name in before) == 1
+    killed_at(1)
+    assert "cut off" in keep.clean(tool.place).notes[0]
+    assert (files(), VARIANT in tool.vectors(), tool.dangling()) == (files(twin), False, [])
+    killed_at(2, "--undo")
+    assert keep.undo_clean(tool.place).status == "undone"
+    assert (files(), tool.vectors()) == (before, vectors)
 
 
 def test_an_undo_is_kept_for_a_stated_time_and_a_split_needs_none(tool, tmp_path):

@@ -12,7 +12,7 @@ from xxhash import xxh3_128_hexdigest
 from ontokeep import readers
 from ontokeep.model.cleaning import Change, Ledger, State
 from ontokeep.model.errors import InputError
-from ontokeep.model.files import write_whole
+from ontokeep.model.files import remove_drafts, write_whole
 from ontokeep.model.records import Batch
 from ontokeep.targets.cleaning.target import ChangedError, Progress, Target, differing
 
@@ -92,10 +92,12 @@ class Folder(Target):
         there = self.require_unchanged(change)
         for done, (name, (_, new)) in enumerate(change.files.items(), 1):
             if there[name] != new:
-                mode = (self.folder / name).stat().st_mode
                 write_whole(self.folder / name, new)
-                (self.folder / name).chmod(mode)
             progress(done, len(change.files))
+
+    def tidy(self) -> None:
+        for name in self._files:
+            remove_drafts(self.folder / name)
 
     def _contents(self) -> dict[str, bytes]:
         return {name: (self.folder / name).read_bytes() for name in self._files if (self.folder / name).is_file()}
