@@ -1,5 +1,6 @@
 import itertools
 import os
+import signal
 
 import pytest
 
@@ -10,6 +11,12 @@ from tests.support import Keep
 pytest_plugins = ["tests.neo4j_server", "tests.llm_servers"]
 
 _databases = itertools.count()
+
+
+def pytest_configure():
+    """A background job ignores Ctrl-C, and so would the commands and servers that the tests start."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

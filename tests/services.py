@@ -50,6 +50,13 @@ def running(command, ready, log, seconds=180, **options):
 @contextlib.contextmanager
 def postgres():
     """Yields the URL of a new server's `postgres` database."""
+    with stopped_postgres() as (url, start), start():
+        yield url
+
+
+@contextlib.contextmanager
+def stopped_postgres():
+    """Yields that URL, and what runs the server for the length of a block."""
     folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), *os.environ["PATH"].split(os.pathsep)]
     initdb = shutil.which("initdb", path=os.pathsep.join(map(str, folders)))
     if initdb is None:
@@ -68,8 +75,10 @@ def postgres():
         )
         command = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"]
         ask = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
-        with running(command, lambda: subprocess.run(ask).returncode == 0, Path(folder, "log"), **options):
-            yield f"postgresql://ontokeep@127.0.0.1:{port}/postgres"
+        yield (
+            f"postgresql://ontokeep@127.0.0.1:{port}/postgres",
+            lambda: running(command, lambda: subprocess.run(ask).returncode == 0, Path(folder, "log"), **options),
+        )
 
 
 @contextlib.contextmanager

@@ -1,13 +1,16 @@
-"""The package runs the demo when it is installed outside the checkout."""
+"""The package runs the demo and cleans a graph when it is installed outside the checkout."""
 
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from tests.services import BIN
+from tests.targets.extractors import GraphRag, LightRag
+from tests.targets.test_cleaning import FIRST, SECOND, VARIANT
 
 
 def call(*command, **options):
@@ -18,11 +21,14 @@ def call(*command, **options):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_install_runs_the_demo(tmp_path, pytestconfig, source):
+def test_an_install_runs_the_demo_and_cleans_a_graph(tmp_path, pytestconfig, source):
     root, uv = pytestconfig.rootpath, BIN / "uv"
     if source == "wheel":
         call(uv, "build", "--quiet", "--wheel", "--out-dir", tmp_path, root)
         (requirement,) = tmp_path.glob("*.whl")
+        files = [path for path in (root / "ontokeep").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
+        packed = {name for name in zipfile.ZipFile(requirement).namelist() if ".dist-info/" not in name}
+        assert packed == {path.relative_to(root).as_posix() for path in files}
     elif shutil.which("git") and (root / ".git").exists():
         requirement = f"git+{root.as_uri()}"
     else:
@@ -37,3 +43,19 @@ def test_an_install_runs_the_demo(tmp_path, pytestconfig, source):
     for command in (["health", "--report", "health.html"], ["audit", "extraction.jsonl"], ["export", "--to", "rdf"]):
         assert call(tmp_path / "venv/bin/ontokeep", *command, cwd=tmp_path / "ontokeep-demo", env=env)
     assert list((tmp_path / "venv").glob("lib/*/site-packages/ontokeep/py.typed"))
+    for tool in (LightRag(tmp_path / "lightrag"), GraphRag(tmp_path / "graphrag")):
+        tool.add(FIRST)
+        tool.add(SECOND)
+        if isinstance(tool, GraphRag):
+            call(uv, "pip", "install", "--quiet", "--python", tmp_path / "venv/bin/python", "lancedb")
+        call(
+            tmp_path / "venv/bin/ontokeep",
+            "clean",
+            ".",
+            "--yes",
+            "--store",
+            f"{tool.folder}.store",
+            cwd=tool.folder,
+            env=env,
+        )
+        assert (VARIANT in tool.graph()[0], tool.dangling()) == (False, [])

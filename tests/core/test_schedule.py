@@ -11,10 +11,13 @@ import pytest
 from tests.core.test_prefect import command, recorded
 from tests.services import BIN, free_port, running
 from tests.support import Keep, edge, made_up, node
+from tests.targets.extractors import LightRag
+from tests.targets.test_cleaning import FIRST, NORVIK, SECOND, VARIANT
 
 pytestmark = pytest.mark.slow
 
 PEOPLE = [made_up(f"person{number}") for number in range(120)]
+ENDED = ["COMPLETED", "FAILED", "CRASHED"]
 NOW = "MATCH (:Person {name: $name})-[:ASSIGNED_TO]->(p) RETURN p.name AS project"
 THEN = """
 MATCH (:Person {name: $name})-[f:ASSIGNED_TO|__HISTORY__ {ok_type: 'ASSIGNED_TO'}]->(p)
@@ -68,6 +71,21 @@ def test_three_nights_of_which_the_second_is_blocked(tmp_path, prefect_env, neo4
     assert projects(THEN, at="2021-06-01", run=4) == ["Apollo"]
     assert projects(THEN, at="2023-01-01", run=4) == ["Kestrel"]
     assert projects(THEN, at="2023-01-01", run=2) == ["Apollo"]
+
+
+def test_a_schedule_cleans_a_folder_and_the_change_can_be_undone(tmp_path, prefect_env):
+    keep, tool, log = Keep(tmp_path), LightRag(tmp_path / "graph"), tmp_path / "schedule.log"
+    tool.add(FIRST)
+    tool.add(SECOND)
+    before, env = tool.exact(), {**prefect_env, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", "ONTOKEEP_STORE": "store"}
+    ended = {"deployments": {"name": {"any_": ["tidy"]}}, "flow_runs": {"state": {"type": {"any_": ENDED}}}}
+    serve = [BIN / "ontokeep", "schedule", "graph", "--clean", "--name", "tidy", "--cron", "* * * * * */10"]
+    with running(serve, lambda: recorded(env, "flow_runs", **ended), log, 300, cwd=tmp_path, env=env):
+        first = recorded(env, "flow_runs", sort="END_TIME_DESC", **ended)[-1]
+    assert (first["state_type"], first["state"]["message"]) == ("COMPLETED", "Clean: applied; 5 nodes, then 4.")
+    assert (NORVIK in tool.graph()[0], VARIANT in tool.graph()[0], tool.dangling()) == (True, False, [])
+    assert "Norvik" not in str([recorded(env, kind) for kind in ("flow_runs", "task_runs", "logs", "artifacts")])
+    assert (keep.undo_clean(tool.place).status, tool.exact()) == ("undone", before)
 
 
 def test_only_a_passing_fault_is_retried(tmp_path, prefect_env):

@@ -1,7 +1,6 @@
 import contextlib
 import os
 import resource
-import signal
 import socket
 import subprocess
 import threading
@@ -17,7 +16,6 @@ def start(tmp_path):
 
     def start(*arguments, program="ontokeep", env=None, stdout=subprocess.PIPE, **limits):
         def limit():
-            signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job ignores it, and so would its children
             for name, most in limits.items():
                 resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
 
