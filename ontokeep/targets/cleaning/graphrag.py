@@ -1,23 +1,21 @@
-"""Microsoft GraphRAG's index: its parquet tables and its LanceDB vectors.
+"""What a merge or a new type changes in each table of Microsoft GraphRAG's index.
 
 A row's key is its id. Relationships name their ends by title, and an end that no entity has is keyed by its title.
 """
 
-import io
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 
-from ontokeep.model.cleaning import Change, Ledger, Row, State
+from ontokeep.model.cleaning import Row, State
 from ontokeep.model.records import Node
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.graphrag import table_of
 from ontokeep.readers.values import as_name
-from ontokeep.targets.cleaning.folder import Folder
-from ontokeep.targets.cleaning.lance import Vectors
+from ontokeep.targets.cleaning.graphrag_files import GraphRagFiles, level_key
 from ontokeep.targets.cleaning.rewriting import Rewriter
 from ontokeep.targets.cleaning.rows import Fields, distinct
-from ontokeep.targets.cleaning.target import Progress, Verdicts, differing
+from ontokeep.targets.cleaning.target import Verdicts
 
 _CHUNKS, _OWN = "text_unit_ids", ("id", "human_readable_id", "short_id")
 _FREQUENCIES = dict.fromkeys(("frequency", "node_frequency"), _CHUNKS)
@@ -31,8 +29,6 @@ _FIELDS = {
     "levels": Fields(own=_OWN),
     "vectors": Fields(),
 }
-_FILES = {"communities": "communities", "text_units": "text_units", "covariates": "covariates", "levels": "nodes"}
-"""Before 2.0 the table `nodes` has each entity once for each level of communities."""
 
 
 def find(files: Sequence[InputFile]) -> "GraphRag | None":
@@ -46,21 +42,8 @@ def find(files: Sequence[InputFile]) -> "GraphRag | None":
     return GraphRag(found[0][0], found[1][0], tuple(beside))
 
 
-class GraphRag(Folder):
+class GraphRag(GraphRagFiles):
     tool, fields = "GraphRAG", _FIELDS
-
-    def __init__(self, entities: InputFile, relationships: InputFile, inputs: tuple[str, ...]) -> None:
-        prefix = entities.path.name.removesuffix("entities.parquet")
-        files = {f"{prefix}{name}.parquet": (table,) for table, name in _FILES.items()}
-        files |= {relationships.path.name: ("edges",), entities.path.name: ("nodes",)}
-        super().__init__(entities.path.parent, files, inputs)
-        self._vectors = Vectors(self.folder)
-
-    def read(self, ledger: Ledger) -> State:
-        return super().read(ledger) | {"vectors": self._vectors.read()}
-
-    def fingerprint(self, state: State | None = None) -> dict[str, str]:
-        return super().fingerprint(state) | self._vectors.fingerprint(state and state["vectors"])
 
     def entities(self, state: State, nodes: Sequence[Node], entities: Sequence[int | None]) -> dict[str, int]:
         """Relationships cannot tell rows of one title apart, so those are left alone unless they are one entity."""
@@ -131,7 +114,7 @@ class GraphRag(Folder):
         def level(key: str, row: Row) -> tuple[str, Row]:
             kept = verdicts.end(row["id"])
             moved = row if kept == row["id"] else row | _existing(row, {"id": kept, "title": _title(nodes[kept])})
-            return _key(moved), moved
+            return level_key(moved), moved
 
         for table in ("communities", "text_units"):
             rewriter.rewrite(table, partial(listing, _FIELDS[table]))
@@ -165,37 +148,6 @@ class GraphRag(Folder):
             ends = frozenset(titles.get(end, end) for end in _titles(edge))
             yield "relationship", key, key if key in after["edges"] else by_ends.get(ends, ""), ""
 
-    def change(self, before: State, after: State) -> Change:
-        change = super().change(before, after)
-        change.rows = {"vectors": differing(before["vectors"], after["vectors"])}
-        return change
-
-    def apply(self, change: Change, progress: Progress) -> None:
-        """Vectors that go do so first, and those that come back last, so that no search finds a missing entity."""
-        rows = change.rows.get("vectors", {})
-        self.require_unchanged(change)
-        self._vectors.delete([key for key, (old, _) in rows.items() if old])
-        super().apply(change, progress)
-        self._vectors.put([new for _, new in rows.values() if new])
-
-    def _decoded(self, name: str, content: bytes) -> State:
-        import pyarrow.parquet
-
-        rows = pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
-        (table,) = self._files[name]
-        keyed = {_key(row) if table == "levels" else str(row["id"]): row for row in rows}
-        if len(keyed) < len(rows):
-            raise ValueError("two rows have one id")
-        return {table: keyed}
-
-    def _encoded(self, name: str, content: bytes, state: State) -> bytes:
-        import pyarrow.parquet
-
-        schema, (table,) = pyarrow.parquet.read_schema(pyarrow.BufferReader(content)), self._files[name]
-        rows = pyarrow.Table.from_pylist(list(state[table].values()), schema)
-        pyarrow.parquet.write_table(rows, stream := io.BytesIO())
-        return stream.getvalue()
-
 
 def _kept_edges(edges: Mapping[str, Row], ends: Mapping[str, list[str]], there: Container[str]) -> dict[str, str]:
     """For each edge, the one that it joins. Only one that moves or comes back joins another. A new loop is left out."""
@@ -217,10 +169,6 @@ def _title(node: Row) -> str:
 
 def _titles(edge: Row) -> tuple[str, str]:
     return edge["source"], edge["target"]
-
-
-def _key(level: Row) -> str:
-    return f"{level['id']} {level.get('level')}"
 
 
 def _keys_by_title(state: State) -> dict[str, str]:

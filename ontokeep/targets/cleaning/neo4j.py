@@ -18,7 +18,7 @@ from ontokeep.readers.drafts import Place, Reading
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.neo4j_live import FORMAT, PROPERTIES
 from ontokeep.readers.property_graph import GraphNode, GraphRelationship, add_graph
-from ontokeep.targets.cleaning import lightrag, neo4j_writing
+from ontokeep.targets.cleaning import lightrag_files, neo4j_writing
 from ontokeep.targets.cleaning import neo4j_rows as rows
 from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS, START, TYPE
 from ontokeep.targets.cleaning.rewriting import Rewriter
@@ -65,7 +65,7 @@ class Neo4j(Target):
         of_lightrag = [node for node in nodes if "entity_id" in node]
         types = {node.get("entity_type") for node in of_lightrag} | {old for _, old, _ in ledger.retypings}
         self._workspaces = {label for node in of_lightrag for label in node[LABELS]} - types - {"UNKNOWN"}
-        texts = lightrag.TEXTS if any("entity_id" in node for node in nodes) else _TEXTS
+        texts = lightrag_files.TEXTS if any("entity_id" in node for node in nodes) else _TEXTS
         lists = {
             name
             for node in nodes
@@ -74,7 +74,7 @@ class Neo4j(Target):
         }
         own = Fields(texts, sorted(lists - texts.keys()), own=rows.IDENTITY, origin="source_id")
         adding = any(map(rows.is_lightrag, state["edges"].values()))
-        self.fields = {"nodes": own, "edges": replace(lightrag.EDGE if adding else Fields(), own=rows.IDENTITY)}
+        self.fields = {"nodes": own, "edges": replace(lightrag_files.EDGE if adding else Fields(), own=rows.IDENTITY)}
         return state
 
     def load(self, state: State, nodes: Collection[str]) -> None:
