@@ -8,7 +8,7 @@ from ontokeep.graph.decisions import with_subjects
 from ontokeep.model import ids
 from ontokeep.model.json import Json
 from ontokeep.model.runs import Run
-from ontokeep.reports import explain, export, overview, show
+from ontokeep.reports import activity, explain, export, overview, show
 from ontokeep.review.evidence import explain_item
 from ontokeep.review.quarantine import quarantine_groups
 
@@ -50,4 +50,4 @@ class Reading(Base):
         """Published and blocked runs, oldest first."""
         with reading(self._store) as graph:
             published = with_subjects(graph, graph.runs.every())
-            return sorted((*published, *self._store.journal.blocked_runs()), key=lambda run: run.run)
+            return activity.in_order(published, self._store.journal.blocked_runs())

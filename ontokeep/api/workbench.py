@@ -25,7 +25,8 @@ class Workbench:
 
     def overview(self) -> Json:
         with reading(self._store) as graph:
-            runs, links = self._runs(graph), self._for_this_run(graph, "links", graph.facts.count_by_relation)
+            runs = activity.in_order(self._for_this_run(graph, "runs", graph.runs.every), self._blocked())
+            links = self._for_this_run(graph, "links", graph.facts.count_by_relation)
             ingestions = [run for run in runs if run.files][-_TREND:]
             return overview.status(graph, facts=links.total()) | {
                 "typed": links.total() - links[RELATED_TO],
@@ -85,12 +86,11 @@ class Workbench:
 
     def runs(self, offset: int, limit: int) -> Json:
         with reading(self._store) as graph:
-            found, end = self._runs(graph)[::-1], offset + limit
-            return {"runs": activity.reports(graph, found[offset:end]), "next": end if found[end:] else None}
+            return activity.page(graph, self._blocked(), offset, limit)
 
     def run(self, number: int) -> Json:
         with reading(self._store) as graph:
-            found = [graph.runs.get(number), *(run for run in self._store.journal.blocked_runs() if run.run == number)]
+            found = [graph.runs.get(number), *(run for run in self._blocked() if run.run == number)]
             if not any(found):
                 raise InputError(f"there is no run {number}")
             return activity.reports(graph, [run for run in found if run])[0]
@@ -111,8 +111,8 @@ class Workbench:
         other._only_previews = dry_run
         return other
 
-    def _runs(self, graph: Graph) -> list[Run]:
-        return sorted((*graph.runs.every(), *self._store.journal.blocked_runs()), key=lambda run: run.run)
+    def _blocked(self) -> list[Run]:
+        return self._store.journal.blocked_runs()
 
     def _for_this_run(self, graph: Graph, name: str, count: Callable[[], Found]) -> Found:
         """What takes a pass over the whole store is kept until the next run."""

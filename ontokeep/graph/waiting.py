@@ -66,7 +66,6 @@ class Waiting:
     """Those with both ends. An edge whose end is missing or ambiguous cannot be drawn."""
     ends: dict[str, tuple[str, str]] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
-    undrawn: int = 0
 
 
 def waiting_in(view: View) -> Waiting:
@@ -87,8 +86,6 @@ def waiting_in(view: View) -> Waiting:
             tail, head = ends.find(edge, 0), ends.find(edge, 1)
         if tail and head and holds[record].reason not in ("missing-end", "ambiguous-end"):
             found.edges[f"{ids.RECORD}{record}"], found.ends[f"{ids.RECORD}{record}"] = edge, (tail, head)
-        else:
-            found.undrawn += 1
     return found
 
 

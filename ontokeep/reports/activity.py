@@ -14,6 +14,18 @@ from ontokeep.model.runs import Run
 _LISTED = 100
 
 
+def in_order(published: Sequence[Run], blocked: Sequence[Run]) -> list[Run]:
+    return sorted((*published, *blocked), key=lambda run: run.run)
+
+
+def page(graph: Graph, blocked: Sequence[Run], offset: int, limit: int) -> Json:
+    """The newest first. Published and blocked runs share one series of numbers, so only the page's are read."""
+    last, end = max([graph.runs.last(), *(run.run for run in blocked)]), offset + limit
+    numbers = range(last, 0, -1)[offset:end]
+    runs = in_order([*filter(None, map(graph.runs.get, numbers))], [run for run in blocked if run.run in numbers])
+    return {"runs": reports(graph, runs[::-1]), "next": end if end < last else None}
+
+
 def reports(graph: Graph, runs: Sequence[Run]) -> list[Json]:
     """Each with its first decisions, and `undone_in`: the run after which none of a person's decisions stands."""
 
