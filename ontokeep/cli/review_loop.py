@@ -155,6 +155,7 @@ def _effect(lead: str, run: Run) -> Iterator[str]:
         (changes.records_replayed, "record", "records", "admitted"),
         (changes.facts_added, "fact", "facts", "added"),
         (changes.facts_lost, "fact", "facts", "closed or removed"),
+        (changes.facts_untyped, "fact", "facts", "left without a relation"),
         (changes.entities_merged, "entity", "entities", "merged away"),
     )
     parts = [f"{text.plural(count, one, many)} {what}" for count, one, many, what in counts if count]

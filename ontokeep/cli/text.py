@@ -74,6 +74,7 @@ def _summary_rows(run: "Run") -> Iterator[tuple[str, str]]:
         added=changes.facts_added,
         merged_away=changes.facts_merged,
         closed_or_removed=changes.facts_lost,
+        left_as_plain_links=changes.facts_untyped,
         turned_round=changes.edges_turned,
     ):
         yield "facts", facts

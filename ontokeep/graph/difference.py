@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 from ontokeep.graph.graph import Graph
 from ontokeep.model.claims import Fact
+from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.runs import Changes
 from ontokeep.model.stored import Pair
 from ontokeep.timeline import supporting_claims
@@ -60,6 +61,10 @@ class Difference:
         changes.facts_added = self.after.facts.count_links(since=self.since) - len(revised) - moved - min(folded, 0)
         successors |= {number: [fact] for number, fact in revised.items()}
         changes.facts_lost = sum(not f.valid_to and all(one.valid_to for one in successors[f.id]) for f in ended)
+        changes.facts_untyped = sum(
+            fact.predicate != RELATED_TO and {one.predicate for one in successors[fact.id]} == {RELATED_TO}
+            for fact in ended
+        )
 
     def _successors(self, gone: Collection[Fact], merged: Mapping[int, int]) -> dict[int, list[Fact]]:
         """For each fact that is gone, those that its records stand behind now, or that say the same of merged ends."""

@@ -70,6 +70,8 @@ class Changes(msgspec.Struct):
     facts_removed: int = 0
     facts_lost: int = 0
     """Facts that were current before the run, and that it closed or removed."""
+    facts_untyped: int = 0
+    """Facts whose relation no longer fits, so that they are now plain links."""
     values_lost: int = 0
     """Property values that were removed, with none in their place."""
     edges_turned: int = 0

@@ -4,7 +4,7 @@ import pytest
 
 from ontokeep import InputError
 from tests.core.test_undo import state
-from tests.support import decision, edge, node, recurring
+from tests.support import ONTOLOGY, Keep, decision, edge, node, recurring
 
 RECORDS = [
     *(node(name, "Company", properties={"founded": year}) for name, year in (("Norvik", 1949), ("Kestrel", 2015))),
@@ -104,6 +104,18 @@ def test_later_mentions_of_the_corrected_type_join_and_the_persons_type_stands(k
     assert entities(keep) == [([right], 4)]
     keep.undo(decision(run, "retype"))
     assert entities(keep) == [(["Company"], 4)]
+
+
+@pytest.mark.parametrize(("kind", "untyped"), [("Product", 1), ("Charity", 0)])
+def test_a_preview_counts_the_facts_that_a_retype_leaves_as_plain_links(tmp_path, kind, untyped):
+    keep = Keep(tmp_path, ontology=None)
+    keep.feed(*recurring("Product"))
+    keep.import_schemas(keep.file(ONTOLOGY))
+    keep.feed(node("Ida", "Person"), node("Norvik", "Company"), edge("Ida", "WORKS_AT", "Norvik"))
+    changes = keep.retype("Norvik", kind, dry_run=True).changes
+    assert (changes.facts_untyped, changes.facts_lost, changes.facts_added) == (untyped, 0, 0)
+    keep.retype("Norvik", kind)
+    assert ("RELATED_TO" in str(keep.facts())) == bool(untyped)
 
 
 def test_a_namesake_of_a_retyped_entity_keeps_its_type(keep):

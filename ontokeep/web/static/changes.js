@@ -16,6 +16,7 @@ export function effects({ changes }) {
     [changes.entities_lost, "entity removed", "entities removed"],
     [changes.facts_added, "fact added", "facts added"],
     [changes.facts_lost, "fact closed or removed", "facts closed or removed"],
+    [changes.facts_untyped, "fact becomes a plain link", "facts become plain links"],
   ].filter(([count]) => count).map((words) => plural(...words));
 }
 
