@@ -1,12 +1,12 @@
 """Runs a job inside a Prefect flow, one task a step, and tells Prefect how it ended."""
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
-import httpx
 import prefect
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
@@ -93,6 +93,6 @@ def require_the_server() -> None:
     with prefect.get_client(sync_client=True) as client:
         fault = client.api_healthcheck()
     if fault:
-        place = httpx.URL(os.environ.get("PREFECT_API_URL", "")).copy_with(userinfo=b"")
+        place = re.sub(r"(?<=//)[^/]*@", "", os.environ.get("PREFECT_API_URL", ""))
         remedy = "Start it with `prefect server start`, or unset PREFECT_API_URL to run without it."
         raise UnavailableError(f"the Prefect server at {place} cannot be reached ({fault})", remedy=remedy)
