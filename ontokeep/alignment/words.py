@@ -12,11 +12,12 @@ import simplemma
 from rapidfuzz.distance import Levenshtein
 
 from ontokeep.model import names
+from ontokeep.model.function_words import ARTICLES
 
 Words = tuple[str, ...]
 """A name's lemmas, with the head noun last."""
 
-_FILLERS = frozenset({"a", "an", "the", "of", "for", "s"})
+_FILLERS = ARTICLES | {"of", "for", "s"}
 _AUXILIARIES = frozenset({"is", "are", "has", "have", "been", "be"})
 _NEGATIONS = frozenset({"no", "non", "not", "without"})
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"

@@ -8,6 +8,7 @@ from itertools import zip_longest
 import msgspec
 
 from ontokeep.model.entity_names import folded
+from ontokeep.model.function_words import ARTICLES, TITLES
 from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
 
@@ -16,7 +17,7 @@ _FAIR_SHARE = 0.2
 _WIDELY_USED = 0.2
 """Of the uses of the commonest name."""
 _WORD = re.compile(r"\w+")
-_DRESS = frozenset({"the", "a", "an", "mr", "mrs", "ms", "dr", "prof"})
+_DRESS = ARTICLES | TITLES
 _ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
 """A remark in brackets, an alternative, an owner or an address."""
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ontokeep.model.function_words import FORMS_OF_BE
 from ontokeep.model.names import letters, words
 
 _NEGATING_SIGN = re.compile(r"""^[\s"'`<(\[]*[!¬~！]\s*""")
 _CONTRACTION = re.compile(r"n['’]t(?![a-z])", re.IGNORECASE)
 _NEGATIONS = frozenset({"not", "neg"})
-_BE = frozenset({"is", "are", "was", "were", "be", "been"})
 _PAST = frozenset({"was", "were", "had", "did"})
 STATES = frozenset({
     "advise", "affiliate", "base", "be", "belong", "chair", "coach", "command", "consist", "contain", "control",
@@ -89,7 +89,7 @@ def grammar(name: str) -> Grammar:
 def _opens_with_an_auxiliary(parts: list[str], denied: bool) -> bool:
     if len(parts) > 1 and denied and parts[0] in ("do", "does", "did"):
         return True
-    return len(parts) > 2 and (parts[0] in _BE or (parts[0] in ("has", "have", "had") and parts[1] == "been"))
+    return len(parts) > 2 and (parts[0] in FORMS_OF_BE or (parts[0] in ("has", "have", "had") and parts[1] == "been"))
 
 
 @lru_cache(maxsize=65536)

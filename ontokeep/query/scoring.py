@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontokeep.model.function_words import ARTICLES
+
 Rows = Sequence[Sequence[object]]
 
 _TOKEN = re.compile(r"(?<!\w)-?\d+(?:\.\d+)?(?!\w)|\w+")
-_ARTICLES = frozenset(("a", "an", "the"))
 _DIGITS, _RESAMPLES = 9, 10_000
 
 
@@ -68,7 +69,7 @@ def interval(values: Sequence[float], seed: int = 0) -> Interval:
 
 def _tokens(text: str) -> list[str]:
     words = _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
-    return [word for word in words if word not in _ARTICLES] or words
+    return [word for word in words if word not in ARTICLES] or words
 
 
 def _plain(cell: object) -> object:

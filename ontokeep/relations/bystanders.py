@@ -1,8 +1,9 @@
 """Whether a verb is said of something that only belongs to one of the ends, such as a relative or a rival."""
 
+from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.verbs import base_forms
 from ontokeep.relations.sentences import Sentence
-from ontokeep.relations.wording import ARTICLES, PREPOSITIONS, is_a
+from ontokeep.relations.wording import is_a
 
 _NAMING = frozenset({
     "area", "borough", "capital", "city", "company", "country", "county", "district", "firm", "island", "kingdom",
@@ -30,7 +31,7 @@ def is_about_another(sentence: Sentence, first: int, last: int) -> bool:
     if not after:
         return False
     start, end = after  # `works for Norvik's rival`, `works for a rival of Norvik`
-    between = [token for token in sentence.tokens[last + 1 : start] if token not in ARTICLES]
+    between = [token for token in sentence.tokens[last + 1 : start] if token not in DETERMINERS]
     if not between:
         return words[end : end + 1] == ["'s"] and _is_another_thing(words[end + 1 : end + 2])
     *noun, preposition = between

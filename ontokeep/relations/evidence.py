@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ontokeep.model import names
+from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.verbs import is_past_form, lemma
 from ontokeep.relations.bystanders import is_about_another
 from ontokeep.relations.endings import is_over
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import Sense, sense
 from ontokeep.relations.sentences import DOUBTS, Sentence
-from ontokeep.relations.wording import ARTICLES, PREPOSITIONS, is_a, verb_of
+from ontokeep.relations.wording import is_a, verb_of
 
-_LIGHT = PREPOSITIONS | ARTICLES | {
+_LIGHT = PREPOSITIONS | DETERMINERS | {
     "is", "are", "was", "were", "be", "been", "has", "have", "had", "and", "or", "which", "who", "whose", "where",
     "that", "it", "he", "she", "they", "this", "also", "'s",
 }  # fmt: skip
@@ -73,7 +74,7 @@ class Clauses:
         for start in range(len(self._words)):
             for end in range(min(len(self._words), start + _LONGEST_PHRASE), start, -1):
                 said = self._words[start:end]
-                if (found and end - 1 <= found[-1][1]) or said[-1] in ARTICLES or self._is_doubted(start):
+                if (found and end - 1 <= found[-1][1]) or said[-1] in DETERMINERS or self._is_doubted(start):
                     continue
                 is_plain = all(map(str.isalpha, said)) and self._sentence.named.isdisjoint(range(start, end))
                 if is_plain and (own := sense(" ".join(said))).listed and own.key not in ("is", "was is"):
@@ -139,7 +140,7 @@ class Clauses:
         return nearness
 
     def _side_after(self, place: int) -> int | None:
-        at = next((at for at in range(place + 1, len(self._words)) if self._words[at] not in ARTICLES), 0)
+        at = next((at for at in range(place + 1, len(self._words)) if self._words[at] not in DETERMINERS), 0)
         return next((side for side in (0, 1) if any(start == at for start, _ in self._sentence.spans[side])), None)
 
     def _first_side(self) -> int | None:

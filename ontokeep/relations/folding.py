@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontokeep.model import names
+from ontokeep.model.function_words import PREPOSITIONS
 from ontokeep.model.ontology import RELATED_TO, Relation
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.verbs import lemma
@@ -16,7 +17,7 @@ from ontokeep.relations.agreement import Pair, Phrase, ends_agree, fits, shares_
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.opposites import are_opposites
 from ontokeep.relations.senses import is_ambiguous, sense
-from ontokeep.relations.wording import PREPOSITIONS, wording
+from ontokeep.relations.wording import wording
 
 _CLOSE = 0.65
 _FEWEST_SHARED, _SHARED = 3, 0.5

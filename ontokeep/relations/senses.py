@@ -5,8 +5,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from ontokeep.model.function_words import PREPOSITIONS
 from ontokeep.model.verbs import STATES, lemma
-from ontokeep.relations.wording import PREPOSITIONS, is_a, wording
+from ontokeep.relations.wording import is_a, wording
 
 _BEING_SOMEWHERE = frozenset({"be", "lie", "located", "situated", "sit", "stand"})
 _PLACES = frozenset({"above", "along", "behind", "below", "beneath", "beside", "between", "opposite", "outside"})

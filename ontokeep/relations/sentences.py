@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.verbs import base_forms, is_past_form, lemma
 from ontokeep.relations.senses import sense
-from ontokeep.relations.wording import ARTICLES, PREPOSITIONS, is_a, says_nothing
+from ontokeep.relations.wording import is_a, says_nothing
 
 _TOKEN = re.compile(r"['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|\w+|[,;:.!?()]")
 _LONGEST_TEXT, _LONGEST_PHRASE, _LONGEST_KEYWORD = 600, 7, 3
@@ -63,7 +64,7 @@ class Sentence:
         return None
 
     def _is_a_subject(self, span: Span) -> bool:
-        before = [word for word in self.words[max(0, span[0] - 2) : span[0]] if word not in ARTICLES]
+        before = [word for word in self.words[max(0, span[0] - 2) : span[0]] if word not in DETERMINERS]
         return not before or before[-1] in (".", ";")
 
     def _phrases(self, first: Span, second: Span) -> Iterator[str]:
@@ -72,10 +73,12 @@ class Sentence:
             return
         if any(token[0].isupper() for token in self.tokens[first[1] : second[0]]):
             return
-        article = max((at for at, word in enumerate(between) if word in ARTICLES), default=len(between))
+        article = max((at for at, word in enumerate(between) if word in DETERMINERS), default=len(between))
         if all(is_a("ADJ", word) and word not in PREPOSITIONS for word in between[article + 1 :]):
             between = between[:article]
-        said = [{"are": "is", "were": "was"}.get(w, w) for w in between if w not in ARTICLES and not _is_an_adverb(w)]
+        said = [
+            {"are": "is", "were": "was"}.get(w, w) for w in between if w not in DETERMINERS and not _is_an_adverb(w)
+        ]
         if said[1:2] == ["and"] and len(said) == 3 and is_a("VERB", said[2]):
             said = said[:1]
         if after[:1] == [_OWNS]:
@@ -110,7 +113,7 @@ def _parts_of(name: str) -> list[tuple[str, ...]]:
     runs = (
         core[start:end] for start in range(len(core)) for end in (len(core), start + 1) if not start or end == len(core)
     )
-    return [whole, core, *(run for run in runs if len("".join(run)) > 2 and run[0] not in PREPOSITIONS | ARTICLES)]
+    return [whole, core, *(run for run in runs if len("".join(run)) > 2 and run[0] not in PREPOSITIONS | DETERMINERS)]
 
 
 def _is_an_adverb(word: str) -> bool:

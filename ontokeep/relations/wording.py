@@ -5,17 +5,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.names import words
 from ontokeep.model.verbs import STATES, base_forms, grammar, is_past_form, lemma, spelled_out
 
-PREPOSITIONS = frozenset({
-    "about", "above", "across", "after", "against", "along", "alongside", "among", "around", "as", "at", "before",
-    "behind", "below", "beneath", "beside", "between", "by", "during", "for", "from", "in", "inside", "into", "like",
-    "near", "of", "off", "on", "onto", "out", "outside", "over", "since", "through", "throughout", "to", "toward",
-    "towards", "under", "until", "up", "upon", "via", "with", "within",
-})  # fmt: skip
-ARTICLES = frozenset({"a", "an", "the", "its", "his", "her", "their"})
-_FILLERS = ARTICLES | {"also", "currently", "now", "presently", "still"}
+_FILLERS = DETERMINERS | {"also", "currently", "now", "presently", "still"}
 _NO_LONGER = frozenset({"ex", "former", "formerly", "once", "previously"})
 _SAID_OF_THE_SUBJECT = frozenset({"born", "called", "dubbed", "located", "married", "named", "nicknamed", "titled"})
 _WHERE_OR_WHEN = frozenset({"at", "in", "into", "on"})

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from ontokeep.governance.placement.glossary import glossary
 from ontokeep.governance.placement.literals import VALUE_NOUNS
 from ontokeep.model import names
+from ontokeep.model.function_words import COMMON_PREPOSITIONS
 
-_PREPOSITIONS = frozenset({"of", "in", "for", "with", "by", "from", "at", "on", "per", "without"})
+_PREPOSITIONS = COMMON_PREPOSITIONS | {"per", "without"}
 _NEGATIONS = frozenset({"non", "not", "no", "anti", "pseudo", "fake"})
 _PREFIXES = frozenset({
     "anti", "auto", "bio", "counter", "hyper", "inter", "macro", "mega", "meta", "micro", "mini", "multi", "non",

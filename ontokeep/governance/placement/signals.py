@@ -12,13 +12,14 @@ from ontokeep.governance.placement.glossary import glossary, key
 from ontokeep.governance.placement.tree import Scores, Tree, WordIndex
 from ontokeep.model import names
 from ontokeep.model.embedding import Embedder
+from ontokeep.model.function_words import ARTICLES
 from ontokeep.model.ontology import ROOT, EntityType
 from ontokeep.model.proposals import NewType
 
 _MOST_NAMES_EMBEDDED, _INSTANCES_EMBEDDED = 4000, 5
 _DESCRIPTIONS_EMBEDDED, _DESCRIPTION_WORDS = 12, 24
 _SHARPNESS, _RIDGE = 2.0, 0.3
-_FILLERS = frozenset({"a", "an", "and", "or", "of", "the", "in", "for", "to"})
+_FILLERS = ARTICLES | {"and", "or", "of", "in", "for", "to"}
 
 
 class Subject(NamedTuple):

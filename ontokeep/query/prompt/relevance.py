@@ -8,13 +8,14 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ontokeep.model import names
+from ontokeep.model.function_words import ARTICLES, COMMON_PREPOSITIONS, FORMS_OF_BE
 from ontokeep.model.ontology import Element, Property
 
-_FUNCTION_WORDS = frozenset({
-    "a", "an", "the", "of", "in", "on", "at", "to", "for", "from", "by", "with", "as", "is", "are", "was", "were", "be",
-    "been", "has", "have", "had", "do", "does", "did", "and", "or", "not", "that", "which", "who", "whom", "whose",
-    "what", "where", "when", "how", "it", "its", "their", "there", "this", "these", "those", "than", "all", "any", "s",
-})  # fmt: skip
+_FUNCTION_WORDS = ARTICLES | COMMON_PREPOSITIONS | FORMS_OF_BE | {
+    "to", "as", "has", "have", "had", "do", "does", "did", "and", "or", "not", "that", "which", "who", "whom",
+    "whose", "what", "where", "when", "how", "it", "its", "their", "there", "this", "these", "those", "than",
+    "all", "any", "s",
+}  # fmt: skip
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ation|ition|ion|ment|ing|er|or|ed|ee|e)$")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _LONGEST_QUESTION = 4000
