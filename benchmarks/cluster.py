@@ -25,7 +25,7 @@ from scale import ONTOLOGY, coined, written
 from ontokeep import Ontokeep, Settings
 from ontokeep.engine import jobs
 from ontokeep.engine.run import Result, Runner
-from ontokeep.flows.cluster import on_cluster
+from ontokeep.flows.cluster import with_workers
 from ontokeep.ontology_store import Store
 
 
@@ -67,7 +67,7 @@ def ingest(folder: Path, address: str | None) -> dict[str, Any]:
         return result
 
     wall, cpu = time.perf_counter(), time.process_time()
-    with on_cluster(Runner(Store(str(place)), settings, step=step, workers=timed)) as runner:
+    with with_workers(Runner(Store(str(place)), settings, step=step, workers=timed)) as runner:
         run = jobs.ingest(runner, [folder / "batch.jsonl"])
     found = {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu, "steps": steps}
     found |= {"spread": timed.seconds, "peak": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}

@@ -49,7 +49,7 @@ class Example(NamedTuple):
 def examples_of(case: Case, embedder: Embedder) -> list[Example]:
     """The pairs that the resolver finds under the priors: of a graph the described ones, of records the others."""
     settings = ResolutionSettings()
-    evidence = Evidence(case.mentions, case.index(), case.taxonomy(), settings, embedder, weights=weights_from({}))
+    evidence = Evidence.of(case.mentions, case.index(), case.taxonomy(), settings, embedder, weights=weights_from({}))
     clustering, examples = evidence.clustering(), []
     for link in evidence.links:
         same = case.label(*([m.id for m in evidence.units.all[at].mentions] for at in (link.left, link.right)))

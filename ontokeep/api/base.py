@@ -12,7 +12,7 @@ from ontokeep.engine.models import required_model
 from ontokeep.engine.previewing import PREVIEW
 from ontokeep.engine.publishing import send_on
 from ontokeep.engine.run import Act, Request, Result, Runner, execute
-from ontokeep.flows.cluster import on_cluster
+from ontokeep.flows.cluster import with_workers
 from ontokeep.model.errors import InputError
 from ontokeep.model.language import LanguageModel
 from ontokeep.model.runs import Run
@@ -71,7 +71,7 @@ class Base:
             return send_on(runner, job(runner))
 
         if not os.environ.get("PREFECT_API_URL"):
-            with on_cluster(self._runner) as runner:
+            with with_workers(self._runner) as runner:
                 return whole(runner)
         from ontokeep.flows.orchestration import run_as_flow
 

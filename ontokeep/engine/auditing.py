@@ -56,7 +56,7 @@ def audit(
 
         with reading(runner.store) as graph:
             subject = health.Subject(graph.taxonomy, gate, graph, seed=graph.as_of(runs[0].run).taxonomy)
-            subject = replace(subject, unlisted_ends=given.batch.unlisted_ends if given.batch else ())
+            subject = replace(subject, unlisted_ends=given.batch.rest.unlisted_ends if given.batch else ())
             subject = replace(subject, shapes=shape_results(shapes, graph))
             findings = of_store(graph, health.judge(subject, baseline=baseline), title=_TITLE, about=about)
             changes = [number for number, one in graph.decisions.standing(Decision).items() if one.patch]

@@ -16,6 +16,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.batches import PackedBatch
 from ontokeep.targets.cleaning import Target, open_target, plan
 from ontokeep.targets.cleaning.target import ChangedError, Progress
 
@@ -40,14 +41,14 @@ def clean(
         notes = _finish_the_last_change(runner, target, dry_run, progress)
         ledger = runner.store.journal.targets.ledger(target.name)
     reading = runner.step("read", lambda: plan.read(target, ledger))
-    batch, plans = target.batch(reading.raw.state, jobs.read_options(runner, None, None)), []
+    batch, plans = PackedBatch.of(target.batch(reading.raw.state, jobs.read_options(runner, None, None))), []
 
     def make_plan(store: Writer, report: Run) -> None:
         report.target = place if is_neo4j_uri(place) else target.name
         erased = None
         if store.totals.bans:
             erased = erased_names(store.bans.every(), store.secret(), single_words=bool(report.records.erased))
-        plans.append((plan.plan(reading, batch, Graph(store), retype=retype), store.totals.erasures, erased))
+        plans.append((plan.plan(reading, batch.unpacked(), Graph(store), retype=retype), store.totals.erasures, erased))
 
     given = jobs.Input(batch, snapshot=f"clean {target.name}")
     run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("plan", make_plan))

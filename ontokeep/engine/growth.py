@@ -1,9 +1,10 @@
 """Grows the ontology from what waits, and follows each change to the records that it affects."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from ontokeep.engine import folding
 from ontokeep.engine.values import Pending, Services, Touched
@@ -12,7 +13,7 @@ from ontokeep.governance.admission import RULES_VERSION, Admission, Policy
 from ontokeep.governance.candidates import KINDS, Candidate, Sighting, grouped
 from ontokeep.governance.draft import Draft
 from ontokeep.governance.impact import impact
-from ontokeep.governance.portraits import portraits
+from ontokeep.governance.portraits import portraits, sample_of
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import waiting
 from ontokeep.model.claims import Claim
@@ -23,10 +24,14 @@ from ontokeep.model.holds import Hold
 from ontokeep.model.ontology import RELATED_TO, ROOT
 from ontokeep.model.patches import Patch
 from ontokeep.model.proposals import Proposal
+from ontokeep.model.records import Edge, Node
 from ontokeep.model.settings import GovernanceSettings, Settings
 from ontokeep.model.stored import Pair
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.arrays import are_among
+from ontokeep.partitions.columns import keys_of
+from ontokeep.partitions.records import things
 from ontokeep.relations.likeness import Likeness
 
 Holds = Mapping[int, tuple[Hold, ...]]
@@ -70,12 +75,10 @@ class Growth:
             for held in self.store.quarantine.by_candidate(wanted)
             if held.record < self.store.first_record and held.record not in pending.older
         ]
-        held_now = [
-            Sighting(record, pending.nodes.get(record) or pending.edges[record], hold, ends.get(record))
-            for record, own in holds.items()
-            for hold in own
-            if hold.candidate in wanted
-        ]
+        held = [(record, hold) for record, own in holds.items() for hold in own if hold.candidate in wanted]
+        records = [record for record, _ in held]
+        bodies: dict[int, Node | Edge] = {**pending.nodes.among(records), **pending.edges.among(records)}
+        held_now = [Sighting(record, bodies[record], hold, ends.get(record)) for record, hold in held]
         return grouped([*waiting.sightings(self.store, stored), *held_now])
 
     def promote(
@@ -85,11 +88,11 @@ class Growth:
         pending: Pending,
         holds: Holds,
         ends: Mapping[int, Pair],
-        claims: Iterable[Sequence[Claim]] = (),
+        claims: Callable[[], Iterable[Claim]] = tuple,
     ) -> bool:
         """Promote the candidates of these kinds that have earned it. Returns whether there were any.
 
-        `claims` are those of the pending records.
+        `claims` gives those of the pending records.
         """
         keys = {
             hold.candidate for own in holds.values() for hold in own if hold.candidate and KINDS[hold.reason] in kinds
@@ -107,12 +110,11 @@ class Growth:
         phrases = [one for one in candidates if one.kind == "relation"]
         others = [one for one in candidates if one.kind != "relation"]
         is_needed = phrases or any(one.kind == "endpoints" for one in others)
-        new = (
-            [own[0] for own in claims if own and own[0].object and own[0].record >= store.first_record]
-            if is_needed
-            else []
-        )
-        others = waiting.with_floors(store, others, Counter(claim.predicate for claim in new))
+
+        def new() -> Iterable[Claim]:
+            return (claim for claim in claims() if claim.object and claim.record >= store.first_record)
+
+        others = waiting.with_floors(store, others, Counter(claim.predicate for claim in (new() if is_needed else ())))
         outcomes = ((one, promotion.outcome(one, stances[one.key], draft, settings)) for one in others)
         earned = [(candidate, outcome.why) for candidate, outcome in outcomes if outcome.fate == "promote"]
         decisions = list(promotion.promote(earned, draft, lambda new: self.propose(new, admission, pending), settings))
@@ -121,7 +123,7 @@ class Growth:
             pairs = {
                 pair for one in phrases for s in one.distinct if s.entities for pair in (s.entities, s.entities[::-1])
             }
-            between = [claim for claim in new if (claim.subject, claim.object) in pairs]
+            between = [claim for claim in new() if (claim.subject, claim.object) in pairs]
             between = [c for c in (*between, *store.claims.between(pairs)) if c.predicate in draft.relations]
             refused = waiting.refused_relations(store, stances)
             decisions += folding.fold_and_promote(
@@ -133,7 +135,13 @@ class Growth:
         return bool(decisions)
 
     def propose(self, candidates: list[Candidate], admission: Admission, pending: Pending) -> list[Proposal]:
-        new_types = portraits(candidates, pending.nodes.values(), pending.edges.values(), admission)
+        sample = [node for candidate in candidates for node in sample_of(candidate)]
+        shown = things(*(keys_of(map(attrgetter(name), sample)) for name in ("source", "id")))
+        nodes = pending.nodes.where(are_among(pending.nodes.ints("name_key"), keys_of(node.name for node in sample)))
+        edges = pending.edges.where(
+            are_among(pending.edges.ints("tail"), shown) | are_among(pending.edges.ints("head"), shown)
+        )
+        new_types = portraits(candidates, nodes.values(), edges.values(), admission)
         return self.services.proposer.propose(new_types, admission.taxonomy)
 
     def follow(self, admission: Admission) -> tuple[Admission, Touched]:

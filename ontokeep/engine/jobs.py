@@ -29,6 +29,7 @@ from ontokeep.model.runs import Run
 from ontokeep.model.stored import Pickup
 from ontokeep.model.workers import HERE
 from ontokeep.ontology_store import Store
+from ontokeep.partitions.batches import PackedBatch
 
 if TYPE_CHECKING:
     from ontokeep.readers import ReadOptions
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 class Input(msgspec.Struct, omit_defaults=True):
     """What a run is given: a batch, or schemas. The store keeps its JSON if the run is blocked."""
 
-    batch: Batch | None = None
+    batch: PackedBatch | None = None
     snapshot: str | None = None
     pickups: list[Pickup] = []
     schemas: list[tuple[str, dict[str, Any]]] = []
@@ -84,10 +85,9 @@ def ingest(
     given = read_batch(runner, paths, format, mapping)
     given.snapshot = snapshot
     if master and given.batch:
-        if given.batch.documents:
+        if given.batch.rest.documents:
             raise InputError("prose cannot be a master source", remedy="Give --master only tables or records.")
-        for node in given.batch.nodes:
-            node.master = True
+        given.batch.nodes = given.batch.nodes.changed(lambda node: msgspec.structs.replace(node, master=True))
     return run_input(runner, "ingest", given, dry_run=dry_run)
 
 
@@ -103,7 +103,7 @@ def read_batch(
             return names_by_iri(view.taxonomy.ontology)
 
     options, neo4j = read_options(runner, format, mapping), runner.settings.neo4j
-    return Input(runner.step("read", lambda: readers.read(paths, options, neo4j, runner.workers, names)))
+    return Input(runner.step("read", lambda: readers.read_packed(paths, options, neo4j, runner.workers, names)))
 
 
 def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":
@@ -149,7 +149,9 @@ def override(runner: Runner, run: int, reason: str) -> Run:
     kept = runner.store.journal.blocked_request(run) if runner.store.exists() else None
     if kept is None:
         raise InputError(f"run {run} is not a blocked ingestion or import", remedy="See `ontokeep runs`.")
-    given = msgspec.json.decode(kept, type=Input)
+    given = msgspec.json.decode(
+        kept, type=Input, dec_hook=lambda _, batch: PackedBatch.of(msgspec.convert(batch, Batch))
+    )
 
     def act(editor: Editor) -> Outputs:
         if earlier := next((report for report in editor.store.runs.every() if report.overrides == run), None):
@@ -175,15 +177,17 @@ def run_input(
 
 def _govern(runner: Runner, given: Input, request: Request) -> Run:
     """With a model: it extracts what is prose, places the new types, and then judges the queue in a run of its own."""
-    request, batch = replace(request, replay=lambda: msgspec.json.encode(given)), given.batch
-    if batch is None or not (runner.settings.llm.model or batch.documents):
+    request = replace(request, replay=lambda: msgspec.json.encode(given, enc_hook=PackedBatch.unpacked))
+    batch = given.batch
+    if batch is None or not (runner.settings.llm.model or batch.rest.documents):
         return execute(runner, request)
     from ontokeep.engine.extracting import extract_documents
     from ontokeep.engine.skeptic import follow_up
 
     model = required_model(runner.settings.llm, runner.store)
-    if batch.documents:
-        runner.step("extract", lambda: extract_documents(runner, model.on(runner.workers), batch))
+    if batch.rest.documents:
+        runner.step("extract", lambda: extract_documents(runner, model.on(runner.workers), batch.rest))
+        batch.pack()
     run = execute(replace(runner, model=model), request)
     if run.status == "published" and run.open_items:
         follow_up(replace(runner, workers=HERE), run)  # the run is published, so a cluster may no longer fail it

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ontokeep.engine import jobs
+from ontokeep.engine.acts.end_names import with_end_names
 from ontokeep.engine.run import Runner
 from ontokeep.erasure import erased_names
 from ontokeep.graph import Graph
@@ -45,7 +46,8 @@ def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[An
         given = jobs.read_batch(runner, files, None, None)
 
     assert given.batch
-    read = Batch(nodes=list(given.batch.nodes), edges=list(given.batch.edges))
+    nodes = given.batch.nodes
+    read = Batch(list(nodes), list(with_end_names(given.batch.edges, nodes, runner.workers)))
 
     def rebuild(store: Writer, _: Run) -> None:
         blanked = erased_names(store.bans.every(), store.secret()).blanked if store.totals.bans else lambda one: one

@@ -39,7 +39,8 @@ def counted(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> N
         report.records = receipt.counts
         report.records.quarantined = len(waiting)
         report.records.admitted = store.mentions.count(new) + store.claims.count_admitted_edges(new)
-        causes = Counter((held.hold.reason, held.hold.cause) for held in waiting if held.record in pending.edges)
+        edges = pending.edges.has(held.record for held in waiting)
+        causes = Counter((held.hold.reason, held.hold.cause) for held in waiting if held.record in edges)
         if receipt.new_edges:
             links = store.claims.count_by_relation([RELATED_TO], store.first_record).total()
             report.edges_in = 1 - causes.total() / receipt.new_edges

@@ -110,8 +110,9 @@ def execute(runner: Runner, request: Request) -> Run:
 
 
 def embedder_of(runner: Runner, warn: Callable[[str], None]) -> Embedder | None:
-    settings = runner.settings.embeddings
-    return load_embedder(settings, runner.store.journal.cache, warn, runner.workers) if settings.enabled else None
+    # On one machine the model uses every core by itself.
+    settings, workers = runner.settings.embeddings, runner.workers if runner.settings.dask.address else HERE
+    return load_embedder(settings, runner.store.journal.cache, warn, workers) if settings.enabled else None
 
 
 def _logged(run_step: StepRunner) -> StepRunner:

@@ -13,6 +13,7 @@ from ontokeep.model.stored import StoredRecord
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.workers import Workers
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.records import Packed
 
 FactKey = tuple[int, int, str]
 """Subject, object and predicate."""
@@ -60,8 +61,8 @@ def fact_keys(statements: Iterable[Claim | Fact]) -> set[FactKey]:
 class Pending:
     """The records that a run judges: its new ones, and the older ones that something has touched."""
 
-    nodes: Mapping[int, Node] = field(default_factory=dict)
-    edges: Mapping[int, Edge] = field(default_factory=dict)
+    nodes: Packed[Node] = field(default_factory=lambda: Packed(Node))
+    edges: Packed[Edge] = field(default_factory=lambda: Packed(Edge))
     older: Mapping[int, int] = field(default_factory=dict)
     """For each older one among them, the run that brought it."""
     repeated: Mapping[int, StoredRecord] = field(default_factory=dict)
@@ -71,13 +72,15 @@ class Pending:
         """With these older records too, as far as they are live nodes or edges."""
         found = store.records.by_id({r for r in records if r < store.first_record and r not in self.older})
         nodes = {record.id: record.body for record in found if isinstance(record.body, Node)}
-        nodes = dict(as_retyped(store, nodes))
         edges = {record.id: record.body for record in found if isinstance(record.body, Edge)}
         if not (nodes or edges):
             return self
         older = {record.id: record.batch for record in found if record.id in nodes or record.id in edges}
         return replace(
-            self, nodes={**self.nodes, **nodes}, edges={**self.edges, **edges}, older={**self.older, **older}
+            self,
+            nodes=self.nodes + as_retyped(store, Packed.with_ids(Node, nodes)),
+            edges=self.edges + Packed.with_ids(Edge, edges),
+            older={**self.older, **older},
         )
 
     def batch_of(self, record: int, this_run: int) -> int:

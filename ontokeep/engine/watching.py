@@ -48,7 +48,7 @@ def pick_up(
         "read", lambda: read_changed(folder, now if snapshot else changed, options, runner.workers)
     )
     errors = list(dict.fromkeys(faults.values()))
-    if not (batch and batch.files) or (snapshot and faults):
+    if not (batch.rest.files) or (snapshot and faults):
         return PickedUp(None, errors)
     taken = [path for path in changed if path not in faults]
     run = jobs.run_input(runner, "ingest", jobs.Input(batch, snapshot, [now[path] for path in taken]))

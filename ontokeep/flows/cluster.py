@@ -18,6 +18,7 @@ from ontokeep.flows import parcels
 from ontokeep.flows.parcels import Parcel
 from ontokeep.model.errors import InputError, UnavailableError
 from ontokeep.model.workers import DaskSettings, Piece, Result, Shared
+from ontokeep.partitions.cores import Cores
 
 _AHEAD = 3
 """How many pieces are sent out for each of the cluster's threads. It bounds the memory that waiting results take."""
@@ -46,10 +47,11 @@ class _Unrecorded:
 
 
 @contextlib.contextmanager
-def on_cluster(runner: Runner, tasks: Callable[[], Tasks] = _Unrecorded) -> Iterator[Runner]:
-    """The runner with the cluster of its settings, if they name one. It connects when there is work to hand out."""
+def with_workers(runner: Runner, tasks: Callable[[], Tasks] = _Unrecorded) -> Iterator[Runner]:
+    """The runner with the cluster of its settings, or else with this machine's cores. Neither starts until needed."""
     if not runner.settings.dask.address:
-        yield runner
+        with contextlib.closing(Cores(runner.settings.cores)) as cores:
+            yield replace(runner, workers=cores)
         return
     if not (find_spec("distributed") and find_spec("prefect_dask")):
         raise InputError("the setting dask.address needs an extra: pip install 'ontokeep[dask]'")

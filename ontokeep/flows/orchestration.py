@@ -14,7 +14,7 @@ from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
 from ontokeep.engine.run import Result, Runner
-from ontokeep.flows.cluster import Tasks, on_cluster
+from ontokeep.flows.cluster import Tasks, with_workers
 from ontokeep.model.errors import OntokeepError, UnavailableError
 from ontokeep.model.runs import Run
 from ontokeep.reports.markdown import run_markdown
@@ -77,7 +77,7 @@ def with_cluster(runner: Runner) -> AbstractContextManager[Runner]:
 
         return RecordedTasks()
 
-    return on_cluster(runner, tasks)
+    return with_workers(runner, tasks)
 
 
 def state_of(run: Run) -> State[Any]:

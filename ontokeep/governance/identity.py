@@ -1,10 +1,7 @@
 """What holds an entity's mentions together, and what falls apart when one link is cut."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
@@ -35,13 +32,6 @@ def thing_of(node: Node, batch: int) -> Hashable:
     if not node.anonymous:
         return node.source, node.id
     return node.source, node.id, batch, node.types if node.bare else ()
-
-
-def shared_ids(nodes: Collection[Node]) -> list[bool]:
-    """For each node, whether another may have its source and id. It spares a batch a `thing_of` for every node."""
-    hashes = np.fromiter(map(hash, map(attrgetter("source", "id"), nodes)), np.int64, len(nodes))
-    ordered = np.sort(hashes)
-    return list(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]).tolist())
 
 
 def compatible_parts(types: Mapping[int, Types], taxonomy: Taxonomy) -> list[list[int]]:

@@ -43,7 +43,7 @@ _ABOUT_THE_SCORE = (
 )
 
 
-class Mention(msgspec.Struct, gc=False):
+class Mention(msgspec.Struct, gc=False, array_like=True, omit_defaults=True):
     """An admitted node record, as the resolver sees it."""
 
     id: int
@@ -90,7 +90,12 @@ class KnownEntity(msgspec.Struct, gc=False):
     apart: tuple[int, ...] = ()
 
 
-class EntityIndex(Protocol):
+class Neighbours(Protocol):
+    def neighbours(self, mentions: Collection[int]) -> Mapping[int, frozenset[str]]:
+        """For mentions of the batch or of the store, the names at the other ends of their edges."""
+
+
+class EntityIndex(Neighbours, Protocol):
     """Bulk look-ups among the entities that the store held before this resolution. Each call is one query."""
 
     def size(self) -> int:
@@ -103,9 +108,6 @@ class EntityIndex(Protocol):
 
     def in_sources(self, sources: Collection[str], limit: int) -> list[Mention]:
         """At most `limit` stored mentions from each source, with `entity` set."""
-
-    def neighbours(self, mentions: Collection[int]) -> Mapping[int, frozenset[str]]:
-        """For mentions of the batch or of the store, the names at the other ends of their edges."""
 
 
 class Signal(msgspec.Struct, frozen=True, array_like=True, gc=False):

@@ -68,6 +68,8 @@ class Settings(Strict):
     """A folder, or a `postgresql://` URL."""
     busy_seconds: float = Field(default=5, ge=0)
     """How long a run waits for another one to finish before it gives up."""
+    cores: int | None = Field(default=None, ge=1)
+    """The most processes that a large run spreads over on this machine. By default, one for each core."""
     retry_seconds: tuple[float, ...] = (30, 120, 600)
     """The pause before each retry of a deployed flow that found a service down or the store busy."""
     token: SecretStr | None = Field(default=None, exclude=True)

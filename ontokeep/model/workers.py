@@ -14,10 +14,10 @@ Result = TypeVar("Result")
 
 
 class DaskSettings(Strict):
-    """The cluster that reading, embedding, pair scoring and extraction spread over."""
+    """The cluster that a run's stages, its embedding and its extraction spread over."""
 
     address: str | None = Field(default=None, pattern=r"^((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}$")
-    """The scheduler's, as `tcp://HOST:8786`. Without it, everything runs in one process."""
+    """The scheduler's, as `tcp://HOST:8786`. Without it, a run uses this machine's cores."""
     wait_seconds: float = Field(default=30, gt=0)
     """How long a run waits for a scheduler that does not answer, or that has no workers."""
 

@@ -3,7 +3,7 @@
 import json
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ import pydantic
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
+from ontokeep.partitions import columns as arrow
 
 Part = Literal["graph", "journal"]
 Columns = Mapping[str, Sequence[Any]]
@@ -53,6 +54,12 @@ class Backend(ABC):
     @abstractmethod
     def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
         """Insert many rows through the driver."""
+
+    @abstractmethod
+    def load_parts(
+        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
+    ) -> None:
+        """Insert `count` rows that come as Arrow columns. The parts may be read later, on another thread."""
 
     @abstractmethod
     def insert_new(self, table: sa.Table) -> sa.Insert:

@@ -1,7 +1,10 @@
 """Inserts many rows into SQLite on a second thread, while the run goes on. SQLite needs no GIL for that."""
 
+import re
 import sqlite3
+import threading
 from collections import deque
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -12,47 +15,90 @@ from ontokeep.ontology_store.backends import Columns
 _FEW_PARAMETERS, _MANY_PARAMETERS = 999, 16_000
 """Of one statement. The thread waits for the GIL after each, so its statements are long."""
 _LEAST_ROWS = 10_000
-"""Fewer are inserted at once, unless others are queued."""
+"""Fewer are inserted at once, unless others are queued for their table."""
 _MOST_QUEUED = 12
+_GUARD = "WHERE NOT EXISTS (SELECT * FROM temp.this_transaction)"
+"""An error such as a full disk rolls the transaction back. Its table goes too, so no later insert gets through."""
+
+
+class SharedConnection(sqlite3.Connection):
+    """Its threads take turns. SQLite keeps one error for a connection, so one thread's success would hide another's."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.turn = threading.Lock()
+
+    def cursor(self) -> sqlite3.Cursor:  # type: ignore[override]
+        return super().cursor(_Cursor)
+
+
+def _in_turn(method: Callable[..., Any]) -> Callable[..., Any]:
+    def call(cursor: Any, *arguments: Any) -> Any:
+        with cursor.connection.turn:
+            return method(cursor, *arguments)
+
+    return call
+
+
+class _Cursor(sqlite3.Cursor):
+    execute, close = _in_turn(sqlite3.Cursor.execute), _in_turn(sqlite3.Cursor.close)
+    fetchone, fetchall = _in_turn(sqlite3.Cursor.fetchone), _in_turn(sqlite3.Cursor.fetchall)
+    fetchmany = _in_turn(sqlite3.Cursor.fetchmany)
 
 
 class Loader:
-    """The inserts of one transaction. Every other statement waits for them, and raises their error."""
+    """The inserts of one transaction. A query waits for those of its tables, and any other statement for all."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
         self._driver: sqlite3.Connection = connection.connection.driver_connection  # type: ignore[assignment]
         self._thread: ThreadPoolExecutor | None = None
-        self._queued = deque[Future[None]]()
+        self._queued = deque[tuple[str, Future[None]]]()
+        self._is_stopped = False
 
-    def load(self, table: str, columns: Columns) -> None:
-        large = len(next(iter(columns.values()))) >= _LEAST_ROWS
-        if not (self._queued or (large and sqlite3.threadsafety == 3)):
-            self._insert(table, columns, _FEW_PARAMETERS, "")
+    def load(self, table: sa.Table, count: int, chunks: Iterable[Columns]) -> None:
+        """The chunks, which have `count` rows in all, may be read later, on the other thread."""
+        self._wait(len(self._queued) - _MOST_QUEUED)
+        is_behind = any(name == table.name for name, _ in self._queued)
+        if not (is_behind or (count >= _LEAST_ROWS and sqlite3.threadsafety == 3)):
+            self._insert_all(table.name, chunks, _FEW_PARAMETERS)
             return
         if self._thread is None:
-            self._thread = ThreadPoolExecutor(1)
             self._driver.execute("CREATE TEMP TABLE this_transaction (unused)")
-            for event in ("before_cursor_execute", "commit"):
-                sa.event.listen(self._connection, event, lambda *_: self._wait())
-        self._wait(_MOST_QUEUED)
+            self._thread = ThreadPoolExecutor(1)
+            sa.event.listen(self._connection, "before_cursor_execute", lambda *given: self._wait_for(given[2]))
+            sa.event.listen(self._connection, "commit", lambda _: self._wait(len(self._queued)))
         most = min(self._driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), _MANY_PARAMETERS)
-        # An error such as a full disk rolls the transaction back. Its table goes too, so no later insert gets through.
-        guard = "WHERE NOT EXISTS (SELECT * FROM temp.this_transaction)"
-        job = self._thread.submit(self._insert, table, columns, most if large else _FEW_PARAMETERS, guard)
-        self._queued.append(job)
+        job = self._thread.submit(
+            self._insert_all, table.name, chunks, most if count >= _LEAST_ROWS else _FEW_PARAMETERS
+        )
+        self._queued.append((table.name, job))
 
     def stop(self) -> None:
         """Drops what is still queued. Call it before the transaction rolls back."""
+        self._is_stopped = True
         if self._thread:
             self._thread.shutdown(cancel_futures=True)
 
-    def _wait(self, most_left: int = 0) -> None:
-        while len(self._queued) > most_left:
-            self._queued[0].result()  # one that failed stays, and fails every later wait
-            self._queued.popleft()
+    def _wait_for(self, statement: str) -> None:
+        read = set(re.findall(r"(?<![.\w])\w+", statement)) if statement.startswith("SELECT") else None
+        wanted = (at for at, (table, _) in enumerate(self._queued, 1) if read is None or table in read)
+        self._wait(max(wanted, default=0))
 
-    def _insert(self, table: str, columns: Columns, most_parameters: int, guard: str) -> None:
+    def _wait(self, count: int) -> None:
+        """For the first so many. One that failed stays, and its error is raised by every later wait."""
+        while self._queued and (count > 0 or self._queued[0][1].done()):
+            self._queued[0][1].result()
+            self._queued.popleft()
+            count -= 1
+
+    def _insert_all(self, table: str, chunks: Iterable[Columns], most_parameters: int) -> None:
+        for columns in chunks:
+            if self._is_stopped:
+                return
+            self._insert(table, columns, most_parameters)
+
+    def _insert(self, table: str, columns: Columns, most_parameters: int) -> None:
         # Most of the cost is in passing values, so one that all rows share is passed once for each statement.
         first, *others = columns
         count = len(columns[first])
@@ -67,4 +113,5 @@ class Loader:
         for at in range(0, len(values), step):
             part = values[at : at + step]
             rows = ",".join([row] * (len(part) // len(names)))
-            self._driver.execute(f"{start} (VALUES {rows}) {guard}", [*same.values(), *part])
+            guard = _GUARD if self._thread else ""
+            self._driver.cursor().execute(f"{start} (VALUES {rows}) {guard}", [*same.values(), *part])

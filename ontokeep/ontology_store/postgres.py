@@ -1,12 +1,13 @@
 """A store in a PostgreSQL database."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.ontology_store.backends import Backend, Columns, Part
+from ontokeep.partitions import columns as arrow
 
 _PATIENCE = {"connect_timeout": "15", "keepalives_idle": "30", "keepalives_interval": "10", "tcp_user_timeout": "60000"}
 """libpq's own defaults would wait for hours on a server that has gone without a word."""
@@ -96,6 +97,18 @@ class Postgres(Backend):
         with connection.connection.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in zip(*columns.values(), strict=True):
                 copy.write_row(row)
+
+    def load_parts(
+        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
+    ) -> None:
+        from pyarrow import BufferOutputStream, Table, csv
+
+        for part in parts:
+            # Arrow quotes every text and leaves a null bare, which is how COPY tells a null from an empty text.
+            rows, names = BufferOutputStream(), ",".join(f'"{name}"' for name in part)
+            csv.write_csv(Table.from_arrays([*part.values()], [*part]), rows, csv.WriteOptions(include_header=False))
+            with connection.connection.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN (FORMAT csv)") as copy:
+                copy.write(memoryview(rows.getvalue()).cast("B"))
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         from sqlalchemy.dialects.postgresql import insert

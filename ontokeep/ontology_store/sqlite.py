@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,7 +10,8 @@ import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.ontology_store.backends import Backend, Columns, Part
-from ontokeep.ontology_store.loading import Loader
+from ontokeep.ontology_store.loading import Loader, SharedConnection
+from ontokeep.partitions import columns as arrow
 
 
 class Sqlite(Backend):
@@ -51,7 +52,11 @@ class Sqlite(Backend):
                 self._connect("graph").close()
         wait = self._busy_seconds if part == "graph" else 60
         connection = sqlite3.connect(
-            self._folder / f"{part}.db", timeout=wait, isolation_level=None, check_same_thread=False
+            self._folder / f"{part}.db",
+            timeout=wait,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=SharedConnection,
         )
         connection.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536; PRAGMA journal_size_limit=67108864"
@@ -96,7 +101,13 @@ class Sqlite(Backend):
         return sa.func.json_group_array(column)
 
     def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
-        connection.info["loader"].load(table.name, columns)
+        connection.info["loader"].load(table, len(next(iter(columns.values()))), [columns])
+
+    def load_parts(
+        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
+    ) -> None:
+        chunks = ({name: arrow.as_values(column) for name, column in part.items()} for part in parts)
+        connection.info["loader"].load(table, count, chunks)
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return table.insert().prefix_with("OR IGNORE")

@@ -10,6 +10,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from ontokeep.model.decisions import Decision
+from ontokeep.model.records import Node
 from ontokeep.model.runs import Run
 from ontokeep.model.stored import Ban, StoredDecision, Value, Version
 from ontokeep.model.taxonomy import Taxonomy
@@ -17,6 +18,8 @@ from ontokeep.ontology_store import schema
 from ontokeep.ontology_store.table import CHUNK, Condition, Lookup, Snapshot, Table
 from ontokeep.ontology_store.tables.runs import OntologyVersion
 from ontokeep.ontology_store.view import View
+from ontokeep.partitions.columns import Columns, Ints, length, numbers, without_newlines
+from ontokeep.partitions.records import Packed, Statement
 
 
 class Writer(View):
@@ -55,6 +58,26 @@ class Writer(View):
             self._load(table, chunk, added=[self.run] * len(chunk))
             self._counts[table.sql.name] += len(chunk)
 
+    def add_rows(self, table: Table[Any], count: int, parts: Iterable[Columns]) -> None:
+        """`add` for values that come as `as_rows` makes them. The parts may be read later, on another thread."""
+        encoded = {column.name for column in table.fields() if column.info.get("json")}
+        ready = (
+            {name: without_newlines(column) if name in encoded else column for name, column in part.items()}
+            | {"added": numbers(np.full(length(part), self.run))}
+            for part in parts
+            if length(part)
+        )
+        self._backend.load_parts(self._connection, table.sql, count, ready)
+        self._counts[table.sql.name] += count
+
+    def add_records(self, records: Packed[Statement]) -> Packed[Statement]:
+        """Returns them with their ids."""
+        ids = self.new_ids(self.records, len(records))
+        numbered = records.numbered(np.arange(ids.start, ids.stop))
+        parts = (self.records.rows(part, self.run, records.kind is Node) for part in numbered.parts)
+        self.add_rows(self.records, len(records), parts)
+        return numbered
+
     def end(self, lookup: Lookup[Any], keys: Collection[int]) -> None:
         """End the live values that the look-up finds."""
         if keys:
@@ -81,15 +104,20 @@ class Writer(View):
 
     def file_under(self, keys_and_entities: Iterable[tuple[int, int]], *, all_new: bool) -> None:
         """File entities under blocking keys. Pairs that cannot be there yet take the quicker way."""
-        pairs = np.fromiter(chain.from_iterable(keys_and_entities), np.int64).reshape(-1, 2)
-        pairs = pairs[pairs[:, 0].argsort()]
-        for start in range(0, len(pairs), CHUNK):
-            keys, entities = pairs[start : start + CHUNK].T.tolist()
-            if all_new:
-                self._backend.load(self._connection, schema.block, {"key": keys, "entity": entities})
-            else:
-                values = [{"key": key, "entity": entity} for key, entity in zip(keys, entities, strict=True)]
-                self._connection.execute(self._backend.insert_new(schema.block), values)
+        keys, entities = np.fromiter(chain.from_iterable(keys_and_entities), np.int64).reshape(-1, 2).T
+        self.file_columns(keys, entities, all_new=all_new)
+
+    def file_columns(self, keys: Ints, entities: Ints, *, all_new: bool) -> None:
+        order = np.argsort(keys)
+        keys, entities = keys[order], entities[order]
+        chunks = ((keys[at : at + CHUNK], entities[at : at + CHUNK]) for at in range(0, len(keys), CHUNK))
+        if all_new:
+            parts = ({"key": numbers(own), "entity": numbers(owners)} for own, owners in chunks)
+            self._backend.load_parts(self._connection, schema.block, len(keys), parts)
+            return
+        for own, owners in chunks:
+            values = [{"key": key, "entity": entity} for key, entity in zip(own.tolist(), owners.tolist(), strict=True)]
+            self._connection.execute(self._backend.insert_new(schema.block), values)
 
     def file_anew(self, keys_and_entities: Iterable[tuple[int, int]], version: int) -> None:
         """Replace all blocking keys with those of another version."""

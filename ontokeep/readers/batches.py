@@ -9,13 +9,14 @@ from ontokeep.model.errors import InputError, did_you_mean
 from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
 from ontokeep.model.records import Batch
 from ontokeep.model.workers import HERE, Workers
+from ontokeep.partitions.batches import PackedBatch
 from ontokeep.readers import neo4j_live, tables, text
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import ForeignFileError, InputFile, gather
 from ontokeep.readers.formats import FORMATS, REGISTRY, Format
 from ontokeep.readers.hints import map_hints
 from ontokeep.readers.options import ReadOptions
-from ontokeep.readers.pieces import FOR_SCHEMAS, read_outputs
+from ontokeep.readers.pieces import FOR_SCHEMAS, read_outputs, together
 
 _DEFAULTS = ReadOptions()
 _DATA_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".graphml", ".ttl", ".nt", ".nq", ".trig"})
@@ -27,30 +28,34 @@ Names = Callable[[], Mapping[str, str]]
 """Gives `ReadOptions.names`. It is called only for RDF, since it reads the ontology."""
 
 
-def read(
+def read(sources: Sequence[str | Path], options: ReadOptions = _DEFAULTS) -> Batch:
+    """`read_packed`, with all the records in memory."""
+    return read_packed(sources, options).unpacked()
+
+
+def read_packed(
     sources: Sequence[str | Path],
     options: ReadOptions = _DEFAULTS,
     neo4j: Neo4jSettings | None = None,
     workers: Workers = HERE,
     iri_names: Names = dict,
-) -> Batch:
+) -> PackedBatch:
     """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing."""
     if options.format not in (None, *FORMATS):
         remedy = f"{did_you_mean(options.format or '', FORMATS)} The formats are {', '.join(FORMATS)}."
         raise InputError(f"there is no format '{options.format}'", remedy=remedy)
     reading = Reading(options)
-    _read_files([as_path(source) for source in sources if not is_neo4j_uri(source)], reading, workers, iri_names)
+    paths = [as_path(source) for source in sources if not is_neo4j_uri(source)]
+    batch = _read_files(paths, reading, workers, iri_names)
     for uri in dict.fromkeys(filter(is_neo4j_uri, sources)):
-        nodes, edges = len(reading.batch.nodes), len(reading.batch.edges)
         name = neo4j_live.read(uri, reading, neo4j)
-        reading.batch.files.append((name, neo4j_live.FORMAT))
-        hints = map_hints(reading.batch.nodes[nodes:], reading.batch.edges[edges:])
-        reading.batch.warnings += (f"{name}: {hint}" for hint in hints)
+        batch.rest.files.append((name, neo4j_live.FORMAT))
+        batch.rest.warnings += (f"{name}: {hint}" for hint in map_hints(*batch.pack()))
     reading.check_mapping()
-    return reading.batch
+    return batch
 
 
-def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_names: Names) -> None:
+def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_names: Names) -> PackedBatch:
     options, files = reading.options, gather(paths)
     formats = detect_formats(files, reading)
     for file in files:
@@ -60,17 +65,20 @@ def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_n
     outputs = list(outputs_of(files, formats, reading))
     if any(form.name == "rdf" for form, _ in outputs):
         options = replace(options, names=iri_names())
-    for group, own, error in read_outputs(outputs, options, workers):
-        reading.take(own)
-        if error is None:
-            done.update(group)
-        elif not isinstance(error, ForeignFileError) or any(file.named for file in group):
-            raise error
+    found = []
+    for output in read_outputs(outputs, options, workers):
+        found.append(output)
+        if output.error is None:
+            done.update(output.files)
+        elif not isinstance(output.error, ForeignFileError) or any(file.named for file in output.files):
+            raise output.error
+    batch = together(reading, found)
     _check_folders(paths, files, done, options)
     if passed := [file.name for file in files if file not in done]:
         names = ", ".join(passed[:_FILES_NAMED]) + (", ..." if len(passed) > _FILES_NAMED else "")
         count = "1 file" if len(passed) == 1 else f"{len(passed)} files"
         reading.batch.warnings.append(f"passed over {count} with no graph data that could be recognised: {names}")
+    return batch
 
 
 def detect_formats(files: Sequence[InputFile], reading: Reading) -> dict[InputFile, Format]:

@@ -1,10 +1,12 @@
 """Suggests a `--map` where an output's labels are one constant placeholder and a field says more."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 
 from ontokeep.model.names import is_placeholder, is_placeholder_relation
 from ontokeep.model.records import Edge, Node
+from ontokeep.partitions.records import Packed, Statement
 from ontokeep.readers.values import fold
 
 _TELLING = {
@@ -14,15 +16,15 @@ _TELLING = {
 _SAMPLED, _LONGEST_TYPE = 5000, 60
 
 
-def map_hints(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[str]:
+def map_hints(nodes: Packed[Node], edges: Packed[Edge]) -> Iterator[str]:
     if all(is_placeholder(name) for node in nodes for name in node.types):
-        yield from _hint("node", "type", {name for node in nodes for name in node.types}, nodes)
+        yield from _hint("node", "type", {name for own in nodes.labels[1] for name in own}, nodes)
     if all(is_placeholder_relation(edge.phrase) for edge in edges):
         yield from _hint("edge", "relation", {edge.type for edge in edges if edge.type}, edges)
 
 
-def _hint(noun: str, key: str, labels: set[str], records: Sequence[Node | Edge]) -> Iterator[str]:
-    sample = records[:: max(1, len(records) // _SAMPLED)]
+def _hint(noun: str, key: str, labels: set[str], records: Packed[Statement]) -> Iterator[str]:
+    sample = list(islice(records, 0, None, max(1, len(records) // _SAMPLED)))
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for record in sample:
         for name, value in (record.properties or {}).items():

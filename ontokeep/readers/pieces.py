@@ -7,7 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ontokeep.model.errors import InputError
+from ontokeep.model.records import Edge, Node
 from ontokeep.model.workers import Workers
+from ontokeep.partitions.batches import PackedBatch
+from ontokeep.partitions.columns import Columns
+from ontokeep.partitions.parts import Part, Spill, in_full_parts
+from ontokeep.partitions.records import Packed, packs
 from ontokeep.readers.drafts import Reading
 from ontokeep.readers.files import ForeignFileError, InputFile, Span
 from ontokeep.readers.formats import REGISTRY, Format
@@ -15,7 +20,7 @@ from ontokeep.readers.hints import map_hints
 from ontokeep.readers.options import ReadOptions
 
 FOR_SCHEMAS = "If it is a schema, give it to `ontokeep init --ontology`."
-_PIECE_BYTES = 8 << 20
+_PIECE_BYTES = 6 << 20
 _BY_NAME = {form.name: form for form in REGISTRY}
 
 
@@ -24,10 +29,30 @@ class Output(NamedTuple):
 
     files: list[InputFile]
     reading: Reading
+    nodes: Packed[Node]
+    edges: Packed[Edge]
     error: InputError | None
 
 
-class _Part(NamedTuple):
+def together(reading: Reading, outputs: Sequence[Output]) -> PackedBatch:
+    """One batch of all the outputs, after what the reading holds."""
+    for output in outputs:
+        reading.take(output.reading)
+    nodes, edges = [p for one in outputs for p in one.nodes.parts], [p for one in outputs for p in one.edges.parts]
+    return PackedBatch(Packed(Node, in_full_parts(nodes)), Packed(Edge, in_full_parts(edges)), reading.batch)
+
+
+class _Read(NamedTuple):
+    """What a part gave. Its nodes and edges are packed, and no longer in the reading."""
+
+    output: int
+    reading: Reading
+    nodes: list[Columns]
+    edges: list[Columns]
+    error: InputError | None
+
+
+class _Portion(NamedTuple):
     """An output, or some of the lines of one."""
 
     output: int
@@ -42,23 +67,33 @@ def read_outputs(
 ) -> Iterator[Output]:
     parts = (part for number, (form, files) in enumerate(outputs) for part in _parts(number, form, files))
     results = chain.from_iterable(workers.map(read_files, options, _pieces(parts)))
-    for number, own in groupby(results, key=lambda result: result[0]):
+    spill = Spill()
+    for number, own in groupby(results, key=lambda result: result.output):
         (form, files), whole, error = outputs[number], Reading(options), None
-        for _, reading, fault in own:
-            whole.take(reading)
-            error = fault or error
-            if fault and not isinstance(fault, ForeignFileError):
+        nodes, edges = list[Part](), list[Part]()
+        for read in own:
+            whole.take(read.reading)
+            nodes += map(spill.keep, read.nodes)
+            edges += map(spill.keep, read.edges)
+            error = read.error or error
+            if read.error and not isinstance(read.error, ForeignFileError):
                 break
         if error:
             error.file = next((str(f.path) for f in files if str(f.path.absolute()) == error.file), error.file)
-        yield Output(files, whole, _conclude(form, files, whole, error))
+        output = Output(files, whole, Packed(Node, nodes), Packed(Edge, edges), error)
+        yield output._replace(error=_conclude(form, output))
 
 
-def read_files(options: ReadOptions, piece: list[_Part]) -> list[tuple[int, Reading, InputError | None]]:
-    return [(part.output, reading := Reading(options), _read(part, reading)) for part in piece]
+def read_files(options: ReadOptions, piece: list[_Portion]) -> list[_Read]:
+    found = []
+    for part in piece:
+        error, batch = _read(part, reading := Reading(options)), reading.batch
+        found.append(_Read(part.output, reading, list(packs(batch.nodes)), list(packs(batch.edges)), error))
+        batch.nodes, batch.edges = [], []
+    return found
 
 
-def _read(part: _Part, reading: Reading) -> InputError | None:
+def _read(part: _Portion, reading: Reading) -> InputError | None:
     try:
         for file, size in zip(part.files, part.sizes, strict=True):
             if _size(file.path) != size:
@@ -71,11 +106,12 @@ def _read(part: _Part, reading: Reading) -> InputError | None:
     return None
 
 
-def _conclude(form: Format, files: list[InputFile], reading: Reading, error: InputError | None) -> InputError | None:
+def _conclude(form: Format, output: Output) -> InputError | None:
     """What can be said only of an output as a whole."""
+    files, reading, nodes, edges, error = output
     batch, first = reading.batch, files[0]
     batch.warnings = list(dict.fromkeys(batch.warnings))
-    gave = batch.nodes or batch.edges or batch.skipped_nodes or batch.skipped_edges or batch.documents
+    gave = nodes or edges or batch.skipped_nodes or batch.skipped_edges or batch.documents
     # Some lines of a file may hold nothing for us while others do.
     if error and not (isinstance(error, ForeignFileError) and form.by_lines and (gave or batch.malformed)):
         return error
@@ -85,11 +121,11 @@ def _conclude(form: Format, files: list[InputFile], reading: Reading, error: Inp
         return ForeignFileError(f"holds no record in the format {form.name}", file=first.path, remedy=FOR_SCHEMAS)
     batch.files += ((file.name, form.name) for file in files)
     where = first.name + (" and the files with it" if len(files) > 1 else "")
-    batch.warnings += (f"{where}: {hint}" for hint in map_hints(batch.nodes, batch.edges))
+    batch.warnings += (f"{where}: {hint}" for hint in map_hints(nodes, edges))
     return None
 
 
-def _parts(number: int, form: Format, files: list[InputFile]) -> Iterator[_Part]:
+def _parts(number: int, form: Format, files: list[InputFile]) -> Iterator[_Portion]:
     """The paths are made absolute, since a worker has a working folder of its own."""
     sizes = [_size(file.path) for file in files]
     weight, spans = sum(filter(None, sizes)), [Span()]
@@ -98,10 +134,10 @@ def _parts(number: int, form: Format, files: list[InputFile]) -> Iterator[_Part]
             spans = list(files[0].spans(_PIECE_BYTES)) if form.by_lines(files[0]) else spans
     for span in spans:
         own = [replace(file, path=file.path.absolute(), span=span, found=dict(file.found)) for file in files]
-        yield _Part(number, form.name, own, sizes, weight)
+        yield _Portion(number, form.name, own, sizes, weight)
 
 
-def _pieces(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
+def _pieces(parts: Iterable[_Portion]) -> Iterator[list[_Portion]]:
     """Small files travel together, since a task costs more than reading one."""
     piece, weight = [], 0
     for part in parts:

@@ -1,21 +1,29 @@
 """Decides which mentions name one thing."""
 
-from ontokeep.resolution.batch import blocking_keys
+from ontokeep.resolution.dividing import divide
 from ontokeep.resolution.evaluation import Evaluation, evaluate_pairs
 from ontokeep.resolution.keys import KEYS_VERSION, lookup_keys
 from ontokeep.resolution.learning import learn, rescored
-from ontokeep.resolution.resolver import are_different_people, resolve
+from ontokeep.resolution.outcome import ranked
+from ontokeep.resolution.resolver import Evidence, are_different_people, blocking_keys, resolve
+from ontokeep.resolution.survey import Common, Partition, Survey
 from ontokeep.resolution.weights import Weights
 
 __all__ = [
     "KEYS_VERSION",
+    "Common",
     "Evaluation",
+    "Evidence",
+    "Partition",
+    "Survey",
     "Weights",
     "are_different_people",
     "blocking_keys",
+    "divide",
     "evaluate_pairs",
     "learn",
     "lookup_keys",
+    "ranked",
     "rescored",
     "resolve",
 ]

@@ -73,7 +73,7 @@ def evaluate_pairs(
     given = {mention.id: mention for mention in (*others, *(end for pair in pairs for end in pair[:2]))}
     # What a person decided is the label, and must not be evidence too.
     mentions = [msgspec.structs.replace(given[number], entity=0, apart=()) for number in sorted(given)]
-    evidence = Evidence(mentions, MemoryIndex(taxonomy), taxonomy, settings, embedder)
+    evidence = Evidence.of(mentions, MemoryIndex(taxonomy), taxonomy, settings, embedder)
     now = settings.merge_threshold
     scores = {threshold: _scores(pairs, evidence, threshold) for threshold in sorted({*_MERGE_THRESHOLDS, now})}
     curve = {threshold: _outcome(threshold, pairs, found) for threshold, found in scores.items()}

@@ -1,9 +1,9 @@
 """The signals found on a pair, before they are weighed."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from math import log
+from typing import Protocol
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
@@ -13,7 +13,12 @@ COMMON = 40
 LEFT, RIGHT = 1, 2
 _RARITIES = [log(1 + COMMON / max(count, 1)) for count in range(COMMON + 1)]
 
-Counts = Mapping[str, int]
+
+class Counts(Protocol):
+    def get(self, word: str, default: int, /) -> int:
+        """How many things bear the word."""
+
+
 """How many names hold each word."""
 
 

@@ -50,7 +50,7 @@ _TYPE_WORDS = {
 }
 
 
-class Name(msgspec.Struct, frozen=True, gc=False, cache_hash=True):
+class Name(msgspec.Struct, frozen=True, gc=False, cache_hash=True, array_like=True, omit_defaults=True):
     """What is left of a spelling once its dress is removed. Spellings with equal `Name`s name one thing."""
 
     kind: Kind

@@ -1,8 +1,7 @@
 """Turns groups of units into the clusters and doubts that the store keeps."""
 
-from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from ontokeep.model.matching import Cluster, Doubt, Match, Mention, Signal
 from ontokeep.model.signal_kinds import SignalKind as Sig
@@ -21,31 +20,27 @@ _SAME_NAME_SCORE = round(probability(_SAME_NAME), 4)
 _SAME_NAME_SIGNALS = (Signal(Sig.SAME_NAME, _SAME_NAME),)
 
 
-def clusters(units: Units, clustering: Clustering, last_use: bool) -> list[Cluster]:
-    """One cluster for each group that holds mentions of the batch, in the order of their first mentions.
-
-    On their last use the units are taken apart, so that the clusters can have their memory.
-    """
+def clusters(units: Units, clustering: Clustering) -> list[Cluster]:
+    """One cluster for each group that holds mentions of the batch, in the order of their first mentions."""
     groups = {
         min(group.units): group for group in set(clustering.groups.values()) if len(group.units) > 1 or group.entities
     }
     joined = {at: _joined(group, units) for at, group in groups.items() if not units.all[at].stored}
     members = {at for group in groups.values() for at in group.units}
-    found, left = [], units.hand_over() if last_use else list(units.all)
-    while left:
-        unit, at = left.pop(), len(left)
+    found = []
+    for at, unit in enumerate(units.all):
         if at in joined:
             found.append(joined[at])
         elif not (unit.stored or at in members):
             matches = [_respelt(unit.first, m) for m in _spellings(unit)[1:]] if len(unit.mentions) > 1 else []
-            found.append(Cluster([m.id for m in unit.mentions], [], matches, array("q", [*units.keys_of(unit)])))
-    return found[::-1]
+            found.append(Cluster([m.id for m in unit.mentions], [], matches, [*units.keys_of(unit)]))
+    return found
 
 
 def _joined(group: Group, units: Units) -> Cluster:
     members = [units.all[member] for member in sorted(group.units)]
     fresh = [member for member in members if not member.stored]
-    keys = array("q", {key for member in fresh for key in units.keys_of(member)})
+    keys = [*{key for member in fresh for key in units.keys_of(member)}]
     mentions = sorted(mention.id for member in fresh for mention in member.mentions)
     return Cluster(mentions, sorted(group.entities), _tree(members, group, units), keys)
 
@@ -117,3 +112,8 @@ def doubts(verdicts: list[Verdict], units: Units, clustering: Clustering, taxono
                 types = first, second
             joined = 1 if found.column is Column.DESCRIBED else one.size * other.size
             yield Doubt(_match(verdict, units), round(verdict.score * joined, 4), types)
+
+
+def ranked(found: Iterable[Doubt]) -> list[Doubt]:
+    """Those that gain most come first, whichever partition they came from."""
+    return sorted(found, key=lambda doubt: (-doubt.gain, -doubt.match.score, doubt.match.left, doubt.match.right))

@@ -1,12 +1,12 @@
 """The steps of entity resolution, in order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.embedding import Embedder
-from ontokeep.model.matching import EntityIndex, Match, Mention, Resolution
+from ontokeep.model.matching import EntityIndex, KnownEntity, Match, Mention, Neighbours, Resolution
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy
@@ -15,18 +15,19 @@ from ontokeep.resolution import outcome
 from ontokeep.resolution.batch import Units
 from ontokeep.resolution.clustering import Clustering
 from ontokeep.resolution.descriptions import neighbour_key
-from ontokeep.resolution.documents import LONGEST_DOCUMENT
 from ontokeep.resolution.findings import Column
 from ontokeep.resolution.links import Link, probability
 from ontokeep.resolution.meaning import add_meaning
 from ontokeep.resolution.memory import MemoryIndex
+from ontokeep.resolution.mentions import Mentions
 from ontokeep.resolution.namesakes import add_majorities
 from ontokeep.resolution.properties import PropertyOdds, Values
-from ontokeep.resolution.scoring import Background, compare, links_of
+from ontokeep.resolution.scoring import Background, Pairs, compare, links_of
 from ontokeep.resolution.surroundings import add_neighbours, sample
+from ontokeep.resolution.survey import Common, Partition, Survey
 from ontokeep.resolution.topics import described_pairs, weigh_topics
 from ontokeep.resolution.units import Unit
-from ontokeep.resolution.weights import Weights, default_weights
+from ontokeep.resolution.weights import Weights
 
 
 def resolve(
@@ -35,77 +36,97 @@ def resolve(
     taxonomy: Taxonomy,
     settings: ResolutionSettings,
     embedder: Embedder | None,
-    workers: Workers = HERE,
     weights: Weights | None = None,
 ) -> Resolution:
     """Put each mention in a cluster, with the stored entities that it joins, and list what is in doubt."""
     if not mentions:
         return Resolution([], [])
     with collector_paused():
-        evidence = Evidence(mentions, index, taxonomy, settings, embedder, workers, weights)
-        return evidence.decide(settings.merge_threshold, settings.review_threshold, last_use=True)
+        return Evidence.of(mentions, index, taxonomy, settings, embedder, weights).resolution()
 
 
 def are_different_people(one: Mention, other: Mention, taxonomy: Taxonomy, settings: ResolutionSettings) -> bool:
     """Whether two personal names rule each other out, as Ida Brandt and Olaf Brandt do."""
-    evidence = Evidence([one, other], MemoryIndex(taxonomy), taxonomy, settings, None)
+    evidence = Evidence.of([one, other], MemoryIndex(taxonomy), taxonomy, settings, None)
     return len(evidence.units.all) == 2 and evidence.compare(0, 1).found.has(Sig.OTHER_GIVEN_OR_FAMILY_NAME)
 
 
+def blocking_keys(mentions: list[Mention], taxonomy: Taxonomy, settings: ResolutionSettings) -> dict[int, set[int]]:
+    """The keys to file each mention's entity under, by the mention's id. Nothing is scored."""
+    if not mentions:
+        return {}
+    survey = Survey(Mentions.of(mentions, taxonomy, settings), MemoryIndex(taxonomy), taxonomy, settings, HERE)
+    units = Units(survey.whole(), taxonomy, settings)
+    return {mention.id: keys for unit in units.all for keys in [units.keys_of(unit)] for mention in unit.mentions}
+
+
+def pairs_to_score(units: Units, candidates: Iterable[tuple[int, int]], taxonomy: Taxonomy) -> Pairs:
+    pairs = []
+    for left, right in sorted(candidates):
+        one, other = units.all[left], units.all[right]
+        if one.stored or (one.first.entity and one.first.entity == other.first.entity):
+            continue
+        conflict = taxonomy.conflict(one.first.types, other.first.types)
+        if not conflict or (one.about and other.about) or one.name.core == other.name.core or one.has_name_of(other):
+            pairs.append((left, right, (left, right) in units.in_one_document, conflict))
+    return pairs
+
+
+def background_of(units: Units, common: Common) -> Background:
+    """Only central mentions have properties, so one partition shows all that can be learnt of them."""
+    valued = [unit for unit in units.all if unit.values]
+    odds = PropertyOdds(_likely_matches(valued), (unit.values for unit in valued))
+    variety = Counter(unit.name.core for unit in valued)
+    return Background(common.counts, odds, common.population, variety, units.tables, common.weights)
+
+
 class Evidence:
-    """The scored pairs of a batch. They can be decided at any thresholds."""
+    """The scored pairs of a partition. They can be decided at any thresholds."""
 
     def __init__(
         self,
-        mentions: list[Mention],
-        index: EntityIndex,
-        taxonomy: Taxonomy,
-        settings: ResolutionSettings,
-        embedder: Embedder | None,
+        partition: Partition,
+        common: Common,
+        index: Neighbours,
+        known: Mapping[int, KnownEntity] = {},
+        embedder: Embedder | None = None,
         workers: Workers = HERE,
-        weights: Weights | None = None,
     ) -> None:
-        self._taxonomy = taxonomy
-        self.units = Units(mentions, index, taxonomy, settings)
+        self._taxonomy, self._settings = taxonomy, settings = common.taxonomy, common.settings
+        self.units = Units(partition, taxonomy, settings, known)
         units = self.units.all
-        pairs = []
-        for left, right in sorted({*self.units.pairs(), *self._described_pairs(index)}):
-            one, other = units[left], units[right]
-            if one.stored or (one.first.entity and one.first.entity == other.first.entity):
-                continue
-            conflict = taxonomy.conflict(one.first.types, other.first.types)
-            if (
-                not conflict
-                or (one.about and other.about)
-                or one.name.core == other.name.core
-                or one.has_name_of(other)
-            ):
-                pairs.append((left, right, (left, right) in self.units.in_one_document, conflict))
-        self._background = Background(
-            self.units.word_counts({at for left, right, _, _ in pairs for at in (left, right)}),
-            PropertyOdds(_likely_matches(units), (unit.values for unit in units)),
-            self.units.population,
-            Counter(unit.name.core for unit in units if unit.values),
-            frozenset(
-                source for source, size in Counter(m.source for m in mentions).items() if size > LONGEST_DOCUMENT
-            ),
-            weights or default_weights(),
-        )
+        pairs = pairs_to_score(self.units, self.units.pairs() | self._described_pairs(index), taxonomy)
+        self._background = background_of(self.units, common)
         self.links = links_of(pairs, units, self._background, workers)
         add_majorities(self.links, units, self.units.known)
         self._add_neighbours(index)
         self._warnings = add_meaning(self.links, units, embedder, settings.embedding_budget) if embedder else []
 
+    @staticmethod
+    def of(
+        mentions: list[Mention],
+        index: EntityIndex,
+        taxonomy: Taxonomy,
+        settings: ResolutionSettings,
+        embedder: Embedder | None,
+        weights: Weights | None = None,
+    ) -> "Evidence":
+        """Of a whole batch, undivided."""
+        survey = Survey(Mentions.of(mentions, taxonomy, settings), index, taxonomy, settings, HERE, weights)
+        return Evidence(survey.whole(), survey.common, index, survey.known, embedder)
+
     def clustering(self) -> Clustering:
         """Groups in which nothing has merged yet but what must."""
         return Clustering(self.units.all, self.units.known, self.links, self.compare, self._taxonomy)
 
-    def decide(self, merge_threshold: float, review_threshold: float, *, last_use: bool = False) -> Resolution:
+    def resolution(self) -> Resolution:
+        return self.decide(self._settings.merge_threshold, self._settings.review_threshold)
+
+    def decide(self, merge_threshold: float, review_threshold: float) -> Resolution:
         clustering = self.clustering()
         clustering.merge(merge_threshold)
         doubts = outcome.doubts(clustering.open_verdicts(review_threshold), self.units, clustering, self._taxonomy)
-        ranked = sorted(doubts, key=lambda doubt: -doubt.gain)
-        return Resolution(outcome.clusters(self.units, clustering, last_use), ranked, self._warnings)
+        return Resolution(outcome.clusters(self.units, clustering), outcome.ranked(doubts), self._warnings)
 
     def matches(self, pairs: list[tuple[int, int]]) -> list[Match | None]:
         """The evidence on each pair of mentions, if they were compared."""
@@ -124,7 +145,7 @@ class Evidence:
         found = compare(self.units.all[left], self.units.all[right], False, False, self._background)
         return Link(left, right, found, self._background.weights).weigh()
 
-    def _described_pairs(self, index: EntityIndex) -> set[tuple[int, int]]:
+    def _described_pairs(self, index: Neighbours) -> set[tuple[int, int]]:
         units = self.units.all
         described = {at: unit.about for at, unit in enumerate(units) if unit.about}
         neighbours = index.neighbours({m.id for at in described for m in sample(units[at])}) if described else {}
@@ -134,7 +155,7 @@ class Evidence:
         weigh_topics(described)
         return described_pairs(described)
 
-    def _add_neighbours(self, index: EntityIndex) -> None:
+    def _add_neighbours(self, index: Neighbours) -> None:
         units = self.units.all
         plain = (link for link in self.links if link.found.column is not Column.DESCRIBED)
         open_links = [link for link in plain if not link.found.equal or link.found.vague or link.weight < 3]

@@ -11,7 +11,7 @@ import pytest
 
 from ontokeep import InputError, UnavailableError
 from ontokeep.embeddings import load_embedder
-from ontokeep.flows.cluster import on_cluster
+from ontokeep.flows.cluster import with_workers
 from ontokeep.model.matching_settings import EmbeddingSettings
 from ontokeep.readers import pieces
 from ontokeep.resolution import scoring
@@ -126,7 +126,7 @@ def test_vectors_are_the_local_ones(tmp_path, shared_cluster):
     texts, cluster = [made_up(number) for number in range(130)], shared_cluster.with_workers(1)
     local = load_embedder(EmbeddingSettings(), None, pytest.skip).embed(texts)
     keep = Keep(tmp_path, dask=cluster.settings, embeddings={})
-    with on_cluster(keep._runner) as runner:
+    with with_workers(keep._runner) as runner:
         assert (
             load_embedder(EmbeddingSettings(), None, pytest.fail, runner.workers).embed(texts).tobytes()
             == local.tobytes()

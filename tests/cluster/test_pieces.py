@@ -27,7 +27,7 @@ class Copying:
 
 def outcome(path, workers, **options):
     try:
-        return readers.read([path], readers.ReadOptions(**options), None, workers)
+        return readers.read_packed([path], readers.ReadOptions(**options), None, workers).unpacked()
     except InputError as error:
         return type(error), str(error)
 

@@ -9,17 +9,18 @@ from ontokeep.governance.admission import Admission
 from ontokeep.model.records import Batch, Node
 from ontokeep.model.stored import StoredRecord
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.records import Packed
 from ontokeep.resolution.properties import PropertyReader
 
 
-def refresh_rows(
-    store: Writer, batch: Batch, nodes: Mapping[int, Node], repeated: Mapping[int, StoredRecord]
-) -> Withdrawn:
+def refresh_rows(store: Writer, batch: Batch, nodes: Packed[Node], repeated: Mapping[int, StoredRecord]) -> Withdrawn:
     """`nodes` are the batch's new ones. A row that is dated otherwise is history, and replaces nothing."""
+    if store.first_record == 1:
+        return Withdrawn()
     tables = {file for file, form in batch.files if form == "table"}
     rows = {r: node for r, node in nodes.items() if node.master or (node.source in tables and node.properties)}
     unchanged = [one.body for one in repeated.values() if isinstance(one.body, Node) and one.body.master]
-    if not (rows or unchanged) or store.first_record == 1:
+    if not (rows or unchanged):
         return Withdrawn()
     judge, reader = Admission(store.taxonomy).node, PropertyReader(store.taxonomy)
 

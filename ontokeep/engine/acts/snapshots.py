@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from ontokeep.engine.editor import Editor
 from ontokeep.engine.values import Pending, Withdrawn
 from ontokeep.governance.snapshots import gist
 from ontokeep.model.hashing import key_of
-from ontokeep.model.records import Malformed, Node, Record
+from ontokeep.model.records import Edge, Malformed, Node, Record
 from ontokeep.model.stored import SnapshotEntry
 
 
@@ -22,7 +23,7 @@ def replace_snapshot(
     store, key, limit = editor.store, key_of(name), editor.settings.input.retire_after
     misses = {entry.record: entry.misses for entry in store.snapshots.by_name([key])}
     absent = {one.id: one.body for one in store.records.by_id(misses.keys() - present)}
-    given = (*new.nodes.values(), *(one.body for one in new.repeated.values()))
+    given = chain(new.nodes, (one.body for one in new.repeated.values()))
     if any(isinstance(body, Node) and not body.master for body in given):  # only a master retires a master's row
         absent = {r: body for r, body in absent.items() if not (isinstance(body, Node) and body.master)}
     replaced = _restated(absent, new, successors)
@@ -41,12 +42,13 @@ def replace_snapshot(
 
     withdrawn = withdraw(store, {record: absent[record] for record in sorted(leaving - shared)})
     replaced = {old: record for old, record in replaced.items() if old not in shared}
+    nodes = new.nodes.has(replaced.values())
     carry_anchors(
-        store, withdrawn.records, {old: record for old, record in replaced.items() if record in new.edges}, {}
+        store, withdrawn.records, {old: record for old, record in replaced.items() if record not in nodes}, {}
     )
     if spared := len(absent) - len(leaving):
         editor.warn(f"{spared} of the records of '{name}' are absent; each retires when absent {limit} times running")
-    succeeded = {record: old for old, record in replaced.items() if record in new.nodes}
+    succeeded = {record: old for old, record in replaced.items() if record in nodes}
     succeeded |= {record: old for record, old in retyped.items() if old in withdrawn.records}
     return withdrawn | Withdrawn({}, succeeded, retyped=retyped)
 
@@ -54,8 +56,8 @@ def replace_snapshot(
 def _retyped(absent: Mapping[int, Record], new: Pending, taken: Collection[int]) -> dict[int, int]:
     """For each new node that restates an absent one with another type, that one. Namesakes are left to the resolver."""
     olds, news = dict[Hashable, list[int]](), dict[Hashable, list[int]]()
-    for found, records in ((olds, absent), (news, new.nodes if absent else {})):
-        for record, body in records.items():
+    for found, records in ((olds, absent.items()), (news, new.nodes.items() if absent else ())):
+        for record, body in records:
             if isinstance(body, Node) and record not in taken:
                 found.setdefault(gist(replace(body, types=())), []).append(record)
     return {own[0]: olds[said][0] for said, own in news.items() if len(own) == len(olds.get(said, ())) == 1}
@@ -76,5 +78,5 @@ def _restated(absent: Mapping[int, Record], new: Pending, taken: Collection[int]
         old: own[min(at, len(own) - 1)]
         for said, own in news.items()
         for at, old in enumerate(olds[said])
-        if at < len(own) or own[0] not in new.nodes
+        if at < len(own) or isinstance(absent[old], Edge)
     }

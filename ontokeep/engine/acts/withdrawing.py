@@ -12,26 +12,20 @@ from ontokeep.model import ids
 from ontokeep.model.errors import InputError
 from ontokeep.model.holds import Hold
 from ontokeep.model.questions import CandidateQuestion
-from ontokeep.model.records import Edge, Node, Record
+from ontokeep.model.records import Edge, Malformed, Node, Record
 from ontokeep.model.stored import Held, StoredRecord
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.records import Packed
 
 
-def keep(store: Writer, records: Sequence[Record]) -> Pending:
+def keep(store: Writer, nodes: Packed[Node], edges: Packed[Edge], malformed: Sequence[Malformed] = ()) -> Pending:
     """Store new records. The malformed ones wait at once, and the others are still to be judged."""
-    numbers = store.new_ids(store.records, len(records))
-    store.add(store.records, map(StoredRecord, numbers, repeat(store.run), records))
-    nodes, edges, holds = dict[int, Node](), dict[int, Edge](), list[Held]()
-    for number, record in zip(numbers, records, strict=True):
-        if isinstance(record, Node):
-            nodes[number] = record
-        elif isinstance(record, Edge):
-            edges[number] = record
-        else:
-            hold = Hold("record", "no-evidence" if record.unsupported else "malformed", record.cause)
-            holds.append(Held(number, 0, hold))
-    store.add(store.quarantine, holds)
-    return Pending(nodes, edges)
+    pending = Pending(store.add_records(nodes), store.add_records(edges))
+    numbers = store.new_ids(store.records, len(malformed))
+    store.add(store.records, map(StoredRecord, numbers, repeat(store.run), malformed))
+    holds = (Hold("record", "no-evidence" if one.unsupported else "malformed", one.cause) for one in malformed)
+    store.add(store.quarantine, map(Held, numbers, repeat(0), holds))
+    return pending
 
 
 def withdraw(store: Writer, records: Mapping[int, Record]) -> Withdrawn:
@@ -53,8 +47,11 @@ def retract_source(editor: Editor, source: str) -> Outputs:
         for record, body in citing.items()
         if isinstance(body, Node | Edge) and (rest := tuple(one for one in body.witnesses if one != source))
     }
-    withdrawn, pending = withdraw(store, found | citing), keep(store, list(reduced.values()))
-    successors = {new: old for new, old in enumerate(reduced, store.first_record) if new in pending.nodes}
+    nodes = {record: body for record, body in reduced.items() if isinstance(body, Node)}
+    edges = [body for body in reduced.values() if isinstance(body, Edge)]
+    withdrawn = withdraw(store, found | citing)
+    pending = keep(store, Packed.of(Node, list(nodes.values())), Packed.of(Edge, edges))
+    successors = dict(enumerate(nodes, store.first_record))
     return pending, withdrawn | Withdrawn({}, successors)
 
 

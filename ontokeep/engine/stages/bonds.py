@@ -2,40 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from itertools import chain, compress
+from itertools import chain
 
+from ontokeep.engine.stages.unplaced import Unplaced
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
-from ontokeep.governance.identity import Groups, compatible_parts, shared_ids, thing_of
+from ontokeep.governance.identity import Groups, compatible_parts, thing_of
 from ontokeep.graph import Graph
 from ontokeep.graph.decisions import records_ever
 from ontokeep.model.decisions.entities import Different, Listing, Merge
-from ontokeep.model.matching import Mention
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.records import Node, slot_of
 from ontokeep.ontology_store import Writer
 
 
-def tie(
-    store: Writer, admission: Admission, pending: Pending, mentions: Mapping[int, Mention], retyped: Mapping[int, int]
-) -> None:
+def tie(store: Writer, admission: Admission, pending: Pending, unplaced: Unplaced, retyped: Mapping[int, int]) -> None:
     """Bind the mentions that are one thing by their ids, or by a person's word, to each other and to their entity."""
     groups = Groups()
     first, shared = dict[Hashable, int](), dict[Hashable, list[int]]()
-    older = (
-        *(one.body for one in pending.repeated.values()),
-        *(pending.nodes[r] for r in pending.older if r in mentions),
+    loose = pending.nodes.among(unplaced.among(pending.older))
+    kin = store.records.by_slot(
+        set(map(slot_of, chain((one.body for one in pending.repeated.values()), loose.values())))
     )
-    kin = [record for record in store.records.by_slot(set(map(slot_of, older))) if record.id not in mentions]
+    without_entity = unplaced.among([record.id for record in kin])
+    kin = [record for record in kin if record.id not in without_entity]
     bodies = {record.id: record.body for record in kin if isinstance(record.body, Node)}
     batches = {record.id: record.batch for record in kin if record.id not in pending.repeated}
-    nodes = [*bodies.values(), *map(pending.nodes.__getitem__, mentions)]
-    for record, node in compress(zip(chain(bodies, mentions), nodes, strict=True), shared_ids(nodes)):
-        thing = thing_of(node, batches.get(record) or pending.batch_of(record, store.run))
+    mentions = unplaced.among([*unplaced.with_shared_ids(bodies.values()), *retyped])
+    nodes = bodies | pending.nodes.among([*bodies, *mentions])
+    for record in chain(bodies, mentions):
+        thing = thing_of(nodes[record], batches.get(record) or pending.batch_of(record, store.run))
         if first.setdefault(thing, record) != record:
             shared.setdefault(thing, [first[thing]]).append(record)
     for records in shared.values():
-        if _share_only_a_name([pending.nodes.get(record) or bodies[record] for record in records]):
+        if _share_only_a_name([nodes[record] for record in records]):
             continue
         types = {
             r: mentions[r].types if r in mentions else admission.node(bodies[r].types).types or () for r in records
@@ -59,10 +59,9 @@ def tie(
 
     placed = store.mentions.entity_of([record for record in outside if record in groups])
     entity_of_group = {groups.of(record): entity for record, entity in reversed(placed.items())}
-    for record in groups:
-        if mention := mentions.get(record):
-            mention.tie = groups.of(record)
-            mention.entity = entity_of_group.get(mention.tie, 0)
+    for record, mention in unplaced.among(list(groups)).items():
+        mention.tie = groups.of(record)
+        mention.entity = entity_of_group.get(mention.tie, 0)
 
 
 def _share_only_a_name(nodes: list[Node]) -> bool:
@@ -73,7 +72,7 @@ def _share_only_a_name(nodes: list[Node]) -> bool:
 
 
 def keep_apart(
-    store: Writer, mentions: Mapping[int, Mention], settings: ResolutionSettings
+    store: Writer, unplaced: Unplaced, settings: ResolutionSettings
 ) -> tuple[dict[int, tuple[int, ...]], ResolutionSettings]:
     """Give mentions the splits that people have made. Returns those of the known entities.
 
@@ -81,7 +80,8 @@ def keep_apart(
     """
     decisions = store.decisions.standing(Different)
     splits = Graph(store).anchored(decisions)
-    entity_of = store.mentions.entity_of({record for sides in splits.values() for record in sides})
+    records = {record for sides in splits.values() for record in sides}
+    entity_of, mentions = store.mentions.entity_of(records), unplaced.among(records)
     apart: dict[int, dict[int, None]] = defaultdict(dict)
     for number, sides in splits.items():
         for record, side in sides.items():

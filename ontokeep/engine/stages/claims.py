@@ -1,188 +1,107 @@
 """Turns pending records into claims and holds, and does so again whenever the ontology grows."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
-import msgspec
+import numpy as np
 
-from ontokeep.engine.retyping import as_retyped
-from ontokeep.engine.stages.binding import Binder, Binding
-from ontokeep.engine.stages.closed_types import unlisted
+from ontokeep.engine.stages.binding import bind
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
-from ontokeep.engine.values import Pending
-from ontokeep.governance.admission import Admission, EdgeVerdict, endpoints_topic
-from ontokeep.governance.impact import properties_not_in
+from ontokeep.engine.stages.entities import Resolved
+from ontokeep.engine.stages.places import Places
+from ontokeep.engine.stages.verdicts import Case, Holds, judge_records
+from ontokeep.engine.values import Pending, Withdrawn
+from ontokeep.governance.admission import Admission
 from ontokeep.model.claims import Claim
 from ontokeep.model.holds import Hold
-from ontokeep.model.names import is_placeholder_relation
-from ontokeep.model.ontology import RELATED_TO
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.stored import Pair
-from ontokeep.model.taxonomy import PHRASE, Types
-from ontokeep.ontology_store import Writer
+from ontokeep.model.taxonomy import Types
+from ontokeep.model.workers import Workers
+from ontokeep.ontology_store import Writer, from_rows
+from ontokeep.partitions.columns import Ints, as_values, numbers
+from ontokeep.partitions.parts import Part, Spill, gathered, with_ranges
+from ontokeep.partitions.records import HAS_ONLY_A_DESCRIPTION, HAS_VALUES, Packed
 from ontokeep.relations.sentences import Said
-from ontokeep.timeline import ends_before_it_starts
 
-Verdict = tuple[tuple[Claim, ...], tuple[Hold, ...]]
-
-_as_json = msgspec.json.Encoder(order="sorted").encode
-_is_no_name = lru_cache(maxsize=4096)(is_placeholder_relation)
+Value = TypeVar("Value")
 
 
 class Judge:
     def __init__(
-        self,
-        store: Writer,
-        binder: Binder,
-        types: Mapping[int, Types],
-        descriptions: Descriptions,
-        admission: Admission,
-        near: Mapping[int, Sequence[int]],
+        self, store: Writer, withdrawn: Withdrawn, resolved: Resolved, descriptions: Descriptions, workers: Workers
     ) -> None:
-        self._near = near
-        self._store, self._binder, self._descriptions, self._admission = store, binder, descriptions, admission
+        self._store, self._withdrawn, self._resolved = store, withdrawn, resolved
+        self._descriptions, self._workers = descriptions, workers
+        self._seen, self._spill = Pending(), Spill()
+        self._parts: dict[Part, list[Types]] = {}
+        """The records to judge, with the columns of a `Case` and the types that these refer to."""
+        self._unbound: dict[int, Hold] = {}
         self._said: dict[int, Said] = {}
-        self._bindings: dict[int, Binding] = {}
-        self._types = dict(types)
-        """Those of the entities. The ones that are not given are looked up."""
-        self._judged = Pending()
-        self.claims: dict[int, tuple[Claim, ...]] = {}
-        self.holds: dict[int, tuple[Hold, ...]] = {}
+        self.claims: list[Part] = []
+        self.holds: dict[int, Holds] = {}
         self.ends: dict[int, Pair] = {}
         """The entities at the ends of the edges that are held in whole or in part."""
 
     def judge(self, pending: Pending, admission: Admission) -> None:
-        """Judges the records that are new to it, and those that another ontology may judge otherwise."""
-        again, self._admission = self._affected_by(admission), admission
-        judge, entity_of, done = admission.node, self._binder.entity_of, self._judged
-        nodes = [record for record in pending.nodes if record not in done.nodes]
-        self._binder.look_up(
-            [r for r in nodes if r not in entity_of and judge(pending.nodes[r].types).types is not None]
+        """Judges them all. Between two calls, records may only be added."""
+        codes, labels = pending.nodes.labels
+        verdicts = [admission.node(own) for own in labels]
+        admitted = np.array([one.types is not None for one in verdicts], bool)[codes]
+        places = self._resolved.places.of(np.where(admitted, pending.nodes.ints("record"), 0), self._store)
+        wanted = np.array([bool(one.holds) for one in verdicts], bool)[codes] | (places.entities == 0)
+        wanted |= pending.nodes.flagged(HAS_VALUES)
+        wanted[: len(self._seen.nodes)] = False
+        self._add(
+            pending.nodes.only(wanted), places.types, entity=places.entities[wanted], types=places.entity_types[wanted]
         )
-        nodes = [
-            r
-            for r in nodes
-            if (node := pending.nodes[r]).properties or node.named_by or r not in entity_of or judge(node.types).holds
-        ]
-        bindings = self._binder.bind({r: edge for r, edge in pending.edges.items() if r not in done.edges}, pending)
-        self._bindings.update(bindings)
-        ends = (end for binding in bindings.values() if not isinstance(binding, Hold) for end in binding)
-        entities = {entity_of[record] for records in (nodes, ends) for record in records if record in entity_of}
-        self._types.update(self._store.entities.types_of(entities - self._types.keys()))
-        self._judged = pending
-        if untyped := self._untyped(bindings):
-            self._said.update(self._descriptions.read(untyped, admission))
-        self._judge([*again, *nodes, *bindings])
+        self._add_edges(Packed(Edge, pending.edges.parts[len(self._seen.edges.parts) :]), pending, places, admission)
+        self._seen = pending
 
-    def _untyped(self, bindings: Mapping[int, Binding]) -> dict[int, Untyped]:
-        """The edges that have a description in place of a type."""
-        edges, known = self._judged.edges, self._judged.nodes
-        described = {
-            record: ends
-            for record, ends in bindings.items()
-            if (edges[record].prose or edges[record].properties)
-            and _is_no_name(edges[record].phrase)
-            and not isinstance(ends, Hold)
-        }
-        stored = self._store.records.nodes({end for ends in described.values() for end in ends if end not in known})
-        return {
-            record: Untyped(
-                edges[record],
-                ((known.get(tail) or stored[tail]).name, (known.get(head) or stored[head]).name),
-                (self._types[self._binder.entity_of[tail]], self._types[self._binder.entity_of[head]]),
+        spill, self.claims, self.holds, self.ends = Spill(), [], {}, {}
+        for found in self._workers.map(
+            judge_records, admission, ([*map(self._case, run)] for run in gathered(self._parts))
+        ):
+            self.claims.append(spill.keep(found.claims))
+            self.holds |= found.holds
+            self.ends |= found.ends
+
+    def each_claim(self) -> Iterator[Claim]:
+        return (claim for part in self.claims for claim in from_rows(Claim, part.read()))
+
+    def _add_edges(self, edges: Packed[Edge], pending: Pending, nodes: Places, admission: Admission) -> None:
+        bound = bind(self._store, edges, pending, self._withdrawn, nodes.entities)
+        self._unbound |= bound.holds
+        ends = self._resolved.places.of(bound.ends.ravel(), self._store)
+        entities, own, types = (column.reshape(2, -1) for column in (ends.entities, ends.own_types, ends.entity_types))
+        columns = {"": bound.ends, "_entity": entities, "_types": types, "_own": own}
+        self._add(
+            edges, ends.types, **{end + n: c[at] for n, c in columns.items() for at, end in enumerate(("tail", "head"))}
+        )
+
+        described = edges.flagged(HAS_ONLY_A_DESCRIPTION) & (bound.ends[0] != 0)
+        if described.any():
+            pairs, records = bound.ends[:, described].T.tolist(), set(bound.ends[:, described].ravel().tolist())
+            named = pending.nodes.among(records)
+            named |= self._store.records.nodes(records - named.keys())
+            given = zip(edges.where(described).items(), pairs, types[:, described].T.tolist(), strict=True)
+            untyped = {
+                record: Untyped(edge, (named[tail].name, named[head].name), (ends.types[one], ends.types[other]))
+                for (record, edge), (tail, head), (one, other) in given
+            }
+            self._said |= self._descriptions.read(untyped, admission)
+
+    def _add(self, records: Packed[Node] | Packed[Edge], listed: list[Types], /, **columns: Ints) -> None:
+        for part, rows in with_ranges(records.parts):
+            more = self._spill.keep({name: numbers(own[rows].copy()) for name, own in columns.items()})
+            self._parts[part.only("record", "body") | more] = listed
+
+    def _case(self, part: Part) -> Case:
+        rows = part.read()
+
+        def own(values: Mapping[int, Value]) -> dict[int, Value]:
+            return (
+                {record: values[record] for record in as_values(rows["record"]) if record in values} if values else {}
             )
-            for record, (tail, head) in described.items()
-        }
 
-    def _affected_by(self, admission: Admission) -> set[int]:
-        """What is held, and what was admitted under a relation or property that has changed."""
-        old, new = self._admission.taxonomy, admission.taxonomy
-        if old is new:
-            return set()
-        changed = {name for name, relation in old.relations.items() if new.relations.get(name) != relation}
-        changed |= {own.name for name, one in old.types.items() for own in properties_not_in(new.types.get(name), one)}
-        claims = self.claims.items() if changed else ()
-        return {
-            *self.holds,
-            *(self._said if changed else ()),
-            *(record for record, own in claims if any(claim.predicate in changed for claim in own)),
-        }
-
-    def _judge(self, records: Iterable[int]) -> None:
-        nodes, edges = self._judged.nodes, self._judged.edges
-        for record in records:
-            edge = edges.get(record)
-            self.claims[record], holds = self._edge(record, edge) if edge else self._node(record, nodes[record])
-            if holds:
-                self.holds[record] = holds
-            else:
-                self.holds.pop(record, None)
-
-    def _node(self, record: int, node: Node) -> Verdict:
-        admission, entity = self._admission, self._binder.entity_of.get(record)
-        types, holds = admission.node(node.types)
-        if types and not entity:
-            return (), (unlisted(types, admission.taxonomy, self._near.get(record, ())),)
-        if not entity or not (node.properties or node.named_by):
-            return (), holds
-        if ends_before_it_starts(node.valid_from, node.valid_to):
-            return (), (*holds, *(Hold("property", "bad-window", name) for name in node.properties or ()))
-        values, held = admission.properties(node.properties or {}, self._types[entity])
-        if node.named_by:
-            values += admission.properties({node.named_by: node.name}, self._types[entity])[0]
-        claims = tuple(
-            Claim(record, position, entity, 0, name, _as_json(value).decode(), node.valid_from, node.valid_to)
-            for position, (name, value) in enumerate(values, 1)
-        )
-        return claims, (*holds, *held)
-
-    def _edge(self, record: int, edge: Edge) -> Verdict:
-        admission, binding, entity_of = self._admission, self._bindings[record], self._binder.entity_of
-        if edge.valid_to and ends_before_it_starts(edge.valid_from, edge.valid_to):
-            return (), (Hold("record", "bad-window", edge.type),)
-        if isinstance(binding, Hold):
-            return (), (binding,)
-        tail, head = entity_of[binding[0]], entity_of[binding[1]]
-        said, phrase, types = self._said.get(record), edge.phrase, (self._types[tail], self._types[head])
-        verdict = admission.described(said, *types) if said else admission.edge(phrase, edge.undirected, *types)
-        if verdict.hold and verdict.hold.reason == "wrong-endpoints" and not said:
-            verdict = self._by_own_types(edge, binding, types) or verdict
-        relation, swapped, turned, hold = verdict
-        if relation and tail == head and (relation.irreflexive or relation.acyclic):
-            hold = Hold("record", "self-loop", relation.name, wake=endpoints_topic(relation.name))
-            relation = None
-        holds: tuple[Hold, ...] = (hold,) if hold else ()
-        values = None
-        if relation:
-            keeps_phrase = hold is not None and not said
-            if tail > head if relation.symmetric and (edge.undirected or not keeps_phrase) else swapped:
-                tail, head = head, tail
-            if edge.properties:
-                # What an extractor notes on all its edges, such as a weight, belongs to no one relation.
-                owner = admission.taxonomy.relations[RELATED_TO] if said else relation
-                field = edge.phrase_field
-                given = {k: v for k, v in edge.properties.items() if k != field} if field else edge.properties
-                admitted, held = admission.properties(given, owner)
-                values, holds = dict(admitted) or None, (*holds, *held)
-            if keeps_phrase:
-                values = {**(values or {}), PHRASE: phrase}
-        if holds:
-            self.ends[record] = tail, head
-        name = relation.name if relation else ""
-        return (
-            Claim(record, 0, tail, head, name, "", edge.valid_from, edge.valid_to, *binding, turned, values),
-        ), holds
-
-    def _by_own_types(self, edge: Edge, binding: Pair, types: tuple[Types, Types]) -> EdgeVerdict | None:
-        """An entity lacks a type that few mentions give. A declared relation still takes those mentions' edges."""
-        admission, known = self._admission, self._judged.nodes
-        meant = admission.vocabulary.relation(edge.phrase)
-        if not meant or admission.taxonomy.relations[meant[0]].origin != "declared":
-            return None
-        stored = as_retyped(self._store, self._store.records.nodes([end for end in binding if end not in known]))
-        tail, head = (
-            admission.taxonomy.leaves((*own, *(admission.node((known.get(end) or stored[end]).types).types or ())))
-            for end, own in zip(binding, types, strict=True)
-        )
-        verdict = admission.edge(edge.phrase, edge.undirected, tail, head)
-        return None if verdict.hold else verdict
+        return Case(rows, self._parts[part], own(self._resolved.near), own(self._unbound), own(self._said))

@@ -1,6 +1,7 @@
 """Keeps out the things of a closed type that no master source lists."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
@@ -34,7 +35,7 @@ def to_try_again(store: Writer, closed: Collection[str], pending: Pending) -> li
     """The nodes that wait for a type that is open again; and all of them, when a batch brings a master source."""
     if not store.totals.holds:
         return []
-    nodes = (*pending.nodes.values(), *(one.body for one in pending.repeated.values())) if closed else ()
+    nodes = chain(pending.nodes, (one.body for one in pending.repeated.values())) if closed else ()
     has_a_master = any(getattr(node, "master", False) for node in nodes)
     events = [topic("closed", name) for name in store.taxonomy.types if has_a_master or name not in closed]
     return [held.record for held in store.quarantine.by_event(events)]

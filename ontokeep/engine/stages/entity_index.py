@@ -3,21 +3,22 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from ontokeep.engine.stages.adjacency import Adjacency
 from ontokeep.engine.stages.corrections import Corrections
-from ontokeep.engine.values import Pending
 from ontokeep.model.matching import KnownEntity, Mention, as_mention
 from ontokeep.model.profiles import exemplars
 from ontokeep.model.records import Node
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.columns import ints
 
 
 class StoredEntities:
     """The `EntityIndex` of a run."""
 
     def __init__(
-        self, store: Writer, pending: Pending, apart: Mapping[int, tuple[int, ...]], corrections: Corrections
+        self, store: Writer, adjacency: Adjacency, apart: Mapping[int, tuple[int, ...]], corrections: Corrections
     ) -> None:
-        self._store, self._pending, self._apart = store, pending, apart
+        self._store, self._adjacency, self._apart = store, adjacency, apart
         self._with_given_types = corrections.with_given_types
 
     def size(self) -> int:
@@ -51,25 +52,8 @@ class StoredEntities:
 
     def neighbours(self, mentions: Collection[int]) -> Mapping[int, frozenset[str]]:
         stored = self._store.mentions.entity_of([record for record in mentions if record < self._store.first_record])
-        return self._in_batch([record for record in mentions if record not in stored]) | self._in_store(stored)
-
-    def _in_batch(self, mentions: Collection[int]) -> dict[int, frozenset[str]]:
-        nodes = self._pending.nodes
-        others: dict[tuple[str, str], list[str]] = {(nodes[r].source, nodes[r].id): [] for r in mentions if r in nodes}
-        asked = {source for source, _ in others}
-        for edge in self._pending.edges.values() if others else ():
-            for near, far in ((edge.tail, edge.head), (edge.head, edge.tail)) if edge.source in asked else ():
-                if (edge.source, near) in others:
-                    others[edge.source, near].append(far)
-        sources = {source for (source, _), far in others.items() if far}
-        names = (
-            {(node.source, node.id): node.name for node in nodes.values() if node.source in sources} if sources else {}
-        )
-        return {
-            record: frozenset(names.get((node.source, far), far) for far in others[node.source, node.id])
-            for record in mentions
-            if (node := nodes.get(record))
-        }
+        others = [record for record in mentions if record not in stored]
+        return self._adjacency.of(ints(others)).neighbours(others) | self._in_store(stored)
 
     def _in_store(self, entity_of: Mapping[int, int]) -> dict[int, frozenset[str]]:
         entities = set(entity_of.values())

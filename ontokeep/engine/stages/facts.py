@@ -1,49 +1,101 @@
 """Derives anew the facts whose claims came or went, and stores those that differ."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
 
 from ontokeep.engine.stages.statements import Stated
+from ontokeep.engine.values import FactKey, Services, fact_keys
 from ontokeep.graph import Graph
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.dates import instant
 from ontokeep.model.decisions.facts import Reopening
-from ontokeep.ontology_store import Writer
+from ontokeep.model.taxonomy import Taxonomy
+from ontokeep.ontology_store import Writer, as_rows, from_rows
+from ontokeep.partitions import parts
+from ontokeep.partitions.arrays import in_parts, members_of
+from ontokeep.partitions.columns import Columns, Ints, as_values, coded, length, numbers
+from ontokeep.partitions.parts import Part, Spill, all_ints, chosen, dealt
 from ontokeep.timeline import derive_facts
 
 _CHUNK = 50_000
 
 
-def date_facts(store: Writer, stated: Stated) -> None:
-    relations, rivals = store.taxonomy.relations, store.taxonomy.rival_relations
+class _Rules(NamedTuple):
+    taxonomy: Taxonomy
+    reopened: Collection[int]
+
+
+def date_facts(store: Writer, services: Services, stated: Stated) -> None:
     reopened = {record for own in Graph(store).anchored(store.decisions.standing(Reopening)).values() for record in own}
-    for claims, old in _scopes(store, stated):
-        by_predicate: dict[tuple[str, bool], list[Claim]] = defaultdict(list)
-        for claim in claims:
-            family = rivals(claim.predicate) if claim.object else ()
-            by_predicate[family[0] if family else claim.predicate, claim.object == 0].append(claim)
-        new = [
-            fact
-            for (predicate, is_value), own in by_predicate.items()
-            for fact in derive_facts(
-                own,
-                single_valued=is_value or bool(rivals(predicate)),
-                symmetric=not is_value and relations[predicate].symmetric,
-                reopened=reopened,
-            )
-        ]
-        _store(store, old, new)
+    rules, (at_hand, others) = _Rules(store.taxonomy, reopened), _divided(store, stated.claims)
+    stale = fact_keys(claim for rows in chosen(stated.claims, others) for claim in from_rows(Claim, rows))
+    for claims, old in _scopes(store, stale.union(stated.stale), store.first_entity):
+        _store(store, old, _derived(rules, claims))
+    spill = Spill()
+    for rows in services.workers.map(date_claims, rules, dealt(stated.claims, at_hand) if at_hand else ()):
+        ids = store.new_ids(store.facts, length(rows))
+        part = spill.keep(rows | {"id": numbers(np.arange(ids.start, ids.stop))})
+        store.add_rows(store.facts, part.size, map(Part.read, [part]))
 
 
-def _scopes(store: Writer, stated: Stated) -> Iterator[tuple[list[Claim], list[Fact]]]:
+def date_claims(rules: _Rules, rows: Columns) -> Columns:
+    """The facts of new entities, without ids, in an order that does not depend on how the claims were divided."""
+    facts = _derived(rules, sorted(from_rows(Claim, rows), key=attrgetter("subject", "record", "position")))
+    for fact in facts:
+        fact.reason = _reason(None, fact)
+    return as_rows(Fact, sorted(facts, key=attrgetter("subject", "object", "predicate")))
+
+
+def _divided(store: Writer, claims: Sequence[Part]) -> tuple[list[Ints], Ints]:
+    """The places of the claims whose rivals are all at hand, in parts by subject; and those of the others.
+
+    A new entity has no facts yet, and all its claims are pending. A symmetric fact has rivals at both its ends.
+    """
+    (codes, names), subjects = coded([part["predicate"] for part in claims]), all_ints(claims, "subject")
+    predicates = as_values(names)
+    is_admitted = np.array(list(map(bool, predicates)), bool)[codes]
+    is_mutual = np.array([_has_mutual_rivals(store.taxonomy, name) for name in predicates], bool)[codes]
+    at_hand = is_admitted & (subjects >= store.first_entity) & ~(is_mutual & (all_ints(claims, "object") != 0))
+    places = np.flatnonzero(at_hand)
+    to = in_parts(subjects[places] - store.first_entity, parts.ROWS)
+    members = members_of(to, to.max() + 1) if len(places) else []
+    return [places[own] for own in members], np.flatnonzero(is_admitted & ~at_hand)
+
+
+def _has_mutual_rivals(taxonomy: Taxonomy, name: str) -> bool:
+    family = taxonomy.rival_relations(name) if name in taxonomy.relations else ()
+    return any(taxonomy.relations[one].symmetric for one in family)
+
+
+def _derived(rules: _Rules, claims: Iterable[Claim]) -> list[Fact]:
+    relations, rivals = rules.taxonomy.relations, rules.taxonomy.rival_relations
+    by_predicate: dict[tuple[str, bool], list[Claim]] = defaultdict(list)
+    for claim in claims:
+        family = rivals(claim.predicate) if claim.object else ()
+        by_predicate[family[0] if family else claim.predicate, claim.object == 0].append(claim)
+    return [
+        fact
+        for (predicate, is_value), own in by_predicate.items()
+        for fact in derive_facts(
+            own,
+            single_valued=is_value or bool(rivals(predicate)),
+            symmetric=not is_value and relations[predicate].symmetric,
+            reopened=rules.reopened,
+        )
+    ]
+
+
+def _scopes(store: Writer, keys: set[FactKey], first: int) -> Iterator[tuple[list[Claim], list[Fact]]]:
     """Sets of claims that hold all their rivals, each with the facts that stand for them now."""
-    relations, first = store.taxonomy.relations, store.first_entity
+    relations = store.taxonomy.relations
     single = {name: family for name in relations if (family := store.taxonomy.rival_relations(name))}
     parties: dict[tuple[str, ...], set[int]] = defaultdict(set)
-    for subject, other, predicate in stated.stale:
-        if other and predicate in single:
+    for subject, other, predicate in keys:
+        if other and predicate in single and (subject < first or _has_mutual_rivals(store.taxonomy, predicate)):
             parties[single[predicate]].update((subject, other) if relations[predicate].symmetric else (subject,))
     for family, subjects in sorted(parties.items()):
         if relations[family[0]].symmetric:
@@ -53,21 +105,12 @@ def _scopes(store: Writer, stated: Stated) -> Iterator[tuple[list[Claim], list[F
             [fact for name in family for fact in store.facts.of_relation_from(name, subjects)],
         )
 
-    # A new entity has no facts yet, and all its claims are at hand.
-    new = [c for c in stated.claims if c.predicate and c.subject >= first and not (c.object and c.predicate in single)]
-    new.sort(key=attrgetter("subject"))
-    start = 0
-    while start < len(new):
-        end = bisect_right(new, new[min(start + _CHUNK, len(new) - 1)].subject, key=attrgetter("subject"))
-        yield new[start:end], []
-        start = end
-
-    stale = sorted(key for key in stated.stale if key[0] < first and not (key[1] and key[2] in single))
+    stale = sorted(key for key in keys if key[0] < first and not (key[1] and key[2] in single))
     for start in range(0, len(stale), _CHUNK):
-        keys = set(stale[start : start + _CHUNK])
-        pairs = {key[:2] for key in keys}
-        claims = [c for c in store.claims.between(pairs) if (c.subject, c.object, c.predicate) in keys]
-        yield claims, [f for f in store.facts.between(pairs) if (f.subject, f.object, f.predicate) in keys]
+        own = set(stale[start : start + _CHUNK])
+        pairs = {key[:2] for key in own}
+        claims = [c for c in store.claims.between(pairs) if (c.subject, c.object, c.predicate) in own]
+        yield claims, [f for f in store.facts.between(pairs) if (f.subject, f.object, f.predicate) in own]
 
 
 def _with_partners(store: Writer, family: Collection[str], parties: Collection[int]) -> set[int]:

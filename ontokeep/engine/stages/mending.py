@@ -30,7 +30,7 @@ def mend(
     store: Writer, settings: Settings, admission: Admission, pending: Pending, withdrawn: Withdrawn, told: Touched
 ) -> Mended:
     """Take out the mentions that are no longer admitted, and loosen those that only they held in place."""
-    nodes, judge = pending.nodes, admission.node
+    nodes, judge = pending.nodes.among([*pending.older, *withdrawn.successors]), admission.node
     old = {one.record: one for one in store.mentions.by_record({*pending.older, *withdrawn.records})}
     now = {record: judge(nodes[record].types).types if record in nodes else None for record in old}
     now |= dict.fromkeys(told.released & old.keys())
@@ -106,7 +106,7 @@ def reunite(store: Writer, pending: Pending) -> Touched:
     before = store.before.taxonomy
     if before.types == store.taxonomy.types or not any(one.disjoint_with for one in before.types.values()):
         return Touched()
-    kin = store.records.by_slot({slot_of(pending.nodes[record]) for record in pending.older if record in pending.nodes})
+    kin = store.records.by_slot(set(map(slot_of, pending.nodes.among(pending.older).values())))
     members = membership.members_of(store, set(store.mentions.entity_of([record.id for record in kin]).values()))
     return membership.absorb(store, reunited(members, store.taxonomy))
 

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import TypeVar
+
+import numpy as np
 
 from ontokeep.engine.folding import with_close_relations
 from ontokeep.engine.growth import Growth
-from ontokeep.engine.stages.binding import Binder
 from ontokeep.engine.stages.claims import Judge
 from ontokeep.engine.stages.descriptions import Descriptions
 from ontokeep.engine.stages.entities import Resolved
@@ -20,19 +22,21 @@ from ontokeep.model.claims import Claim
 from ontokeep.model.records import Node
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Held
-from ontokeep.ontology_store import Lookup, Writer
+from ontokeep.ontology_store import Lookup, Writer, from_rows
+from ontokeep.partitions import parts
+from ontokeep.partitions.parts import all_ints, chosen
 
-Part = TypeVar("Part", Claim, Held)
+Row = TypeVar("Row", Claim, Held)
 
 _KINDS = ("relation", "endpoints", "property", "datatype")
 
 
 @dataclass(frozen=True)
 class Stated:
-    claims: Sequence[Claim]
-    """Those of the pending records."""
+    claims: Sequence[parts.Part]
+    """The rows of those of the pending records."""
     stale: Collection[FactKey]
-    """The facts whose claims came or went."""
+    """The other facts whose claims came or went."""
 
 
 @dataclass(frozen=True)
@@ -57,24 +61,25 @@ def admit_statements(
     pending = pending.including(store, _affected(store, pending, withdrawn, touched))
     growth = Growth(store, settings, services)
     descriptions = Descriptions(services.embedder)
-    binder = Binder(store, withdrawn, resolved.entity_of)
-    judge = Judge(store, binder, resolved.types, descriptions, admission, resolved.near)
+    judge = Judge(store, withdrawn, resolved, descriptions, services.workers)
     judge.judge(pending, admission)
-    while growth.promote(_KINDS, admission, pending, judge.holds, judge.ends, judge.claims.values()):
+    while growth.promote(_KINDS, admission, pending, judge.holds, judge.ends, judge.each_claim):
         admission, affected = growth.follow(admission)
         pending = pending.including(store, affected.records)
         judge.judge(pending, admission)
     descriptions.record_decisions(store)
 
     older = {*pending.older, *withdrawn.records}
-    claims = [claim for record in sorted(judge.claims) for claim in judge.claims[record]]
-    stale = fact_keys(claims) | fact_keys(_replace(store, store.claims.by_record, older, claims)) | touched.facts
+    is_new = all_ints(judge.claims, "record") >= store.first_record
+    again = [claim for rows in chosen(judge.claims, np.flatnonzero(~is_new)) for claim in from_rows(Claim, rows)]
+    stale = fact_keys(_replace(store, store.claims.by_record, older, again)) | touched.facts
+    store.add_rows(store.claims, int(is_new.sum()), chosen(judge.claims, np.flatnonzero(is_new)))
     holds = [Held(record, *numbered) for record in sorted(judge.holds) for numbered in enumerate(judge.holds[record])]
     waited = _replace(store, store.quarantine.by_record, older, holds)
     keys = {held.hold.candidate for held in (*holds, *waited)} - {0} | touched.topics
     candidates = with_floors(store, growth.candidates(keys, admission, pending, judge.holds, judge.ends))
     wanted = Wanted(keys, with_close_relations(candidates, store.taxonomy, settings, growth.likeness))
-    return Stated(claims, stale), wanted, admission, pending
+    return Stated(judge.claims, stale), wanted, admission, pending
 
 
 def _affected(store: Writer, pending: Pending, withdrawn: Withdrawn, touched: Touched) -> set[int]:
@@ -82,24 +87,25 @@ def _affected(store: Writer, pending: Pending, withdrawn: Withdrawn, touched: To
     records = {one.record for own in (store.claims.at, store.mentions.by_entity) for one in own(touched.entities)}
     records |= touched.records
     if store.totals.holds:
-        bodies = (*pending.nodes.values(), *withdrawn.records.values(), *store.records.nodes(records).values())
-        nodes = [body for body in bodies if isinstance(body, Node)]
-        events = {*map(id_topic, {node.id for node in nodes}), *map(node_topic, nodes)}
-        records.update(held.record for held in store.quarantine.by_event(events))
+        bodies = chain(pending.nodes, withdrawn.records.values(), store.records.nodes(records).values())
+        every_node = (body for body in bodies if isinstance(body, Node))
+        while nodes := list(islice(every_node, parts.ROWS)):
+            events = {*map(id_topic, {node.id for node in nodes}), *map(node_topic, nodes)}
+            records.update(held.record for held in store.quarantine.by_event(events))
     return records
 
 
-def _replace(store: Writer, by_record: Lookup[Part], older: Collection[int], parts: list[Part]) -> list[Part]:
-    """Store the parts in place of those that the older records had, writing only what differs. Returns the old ones."""
+def _replace(store: Writer, by_record: Lookup[Row], older: Collection[int], rows: list[Row]) -> list[Row]:
+    """Store the rows in place of those that the older records had, writing only what differs. Returns the old ones."""
     old = by_record(older)
-    before: dict[int, list[Part]] = defaultdict(list)
-    after: dict[int, list[Part]] = defaultdict(list)
-    for part in old:
-        before[part.record].append(part)
-    for part in parts:
-        if part.record in before:
-            after[part.record].append(part)
+    before: dict[int, list[Row]] = defaultdict(list)
+    after: dict[int, list[Row]] = defaultdict(list)
+    for row in old:
+        before[row.record].append(row)
+    for row in rows:
+        if row.record in before:
+            after[row.record].append(row)
     same = {record for record, own in before.items() if own == after.get(record)}
     store.end(by_record, before.keys() - same)
-    store.add(by_record.table, (part for part in parts if part.record not in same))
+    store.add(by_record.table, (row for row in rows if row.record not in same))
     return old

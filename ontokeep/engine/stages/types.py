@@ -3,18 +3,21 @@
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from ontokeep.engine.growth import Growth, Holds
 from ontokeep.engine.retyping import as_retyped
 from ontokeep.engine.values import Pending, Restored, Services, Touched
 from ontokeep.governance import overlaps
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.draft import Draft
-from ontokeep.governance.identity import shared_ids, thing_of
+from ontokeep.governance.identity import thing_of
 from ontokeep.graph.waiting import stances
 from ontokeep.model.settings import GovernanceSettings, Settings
 from ontokeep.model.taxonomy import Types
 from ontokeep.model.topics import pair_topic
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.arrays import recur
 
 
 def admit_types(
@@ -37,15 +40,19 @@ def admit_types(
 
 def _ids_before_rejection(store: Writer, admission: Admission, pending: Pending) -> dict[int, int]:
     """A Thing that left with its rejected type gets its id back when it returns."""
-    nodes = pending.nodes if admission.policy.links else {}
-    records = [record for record in pending.older if record in nodes and admission.node(nodes[record].types).holds]
+    nodes = pending.nodes.among(pending.older if admission.policy.links else ())
+    records = [record for record, node in nodes.items() if admission.node(node.types).holds]
     last = {version.value.record: version for version in store.mentions.by_record.history(records)}
     return {record: version.value.entity for record, version in last.items() if version.ended is not None}
 
 
 def _holds(admission: Admission, pending: Pending) -> Holds:
-    judge = admission.node
-    return {record: holds for record, node in pending.nodes.items() if (holds := judge(node.types).holds)}
+    codes, labels = pending.nodes.labels
+    holds = [admission.node(own).holds for own in labels]
+    held = np.array(list(map(bool, holds)), bool)[codes]
+    return dict(
+        zip(pending.nodes.ints("record")[held].tolist(), map(holds.__getitem__, codes[held].tolist()), strict=True)
+    )
 
 
 def _learn_overlaps(store: Writer, settings: GovernanceSettings, admission: Admission, pending: Pending) -> None:
@@ -64,13 +71,17 @@ def _with_several_types(admission: Admission, pending: Pending, run: int) -> Ite
     """A node may list several types, and one id may be given another type in each of its records."""
     first: dict[Hashable, int] = {}
     labels: dict[int, set[str]] = {}
-    for (record, node), shared in zip(pending.nodes.items(), shared_ids(pending.nodes.values()), strict=True):
-        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record) if shared else record
-        if len(node.types) > 1 or (head != record and node.types != pending.nodes[head].types):
-            labels.setdefault(head, set(pending.nodes[head].types)).update(node.types)
+    codes, given = pending.nodes.labels
+    nodes = pending.nodes.where(
+        np.array([len(own) > 1 for own in given], bool)[codes] | recur(pending.nodes.ints("thing"))
+    )
+    for record, node in nodes.items():
+        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record)
+        if len(node.types) > 1 or (head != record and node.types != nodes[head].types):
+            labels.setdefault(head, set(nodes[head].types)).update(node.types)
     for record, own in labels.items():
         yield (
             record,
-            pending.nodes[record].name,
+            nodes[record].name,
             admission.taxonomy.leaves(name for label in own for name in admission.node((label,)).types or ()),
         )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 import msgspec
+import numpy as np
 import sqlalchemy as sa
 
 from ontokeep.model.hashing import key_of
@@ -12,6 +13,8 @@ from ontokeep.model.records import SLOT_SPAN, Node, first_slot, slot_of
 from ontokeep.model.stored import Ban, Held, Pickup, SnapshotEntry, StoredRecord, Tombstone
 from ontokeep.ontology_store import schema
 from ontokeep.ontology_store.table import Lookup, Scope, Snapshot, Table
+from ontokeep.partitions import parts, records
+from ontokeep.partitions.columns import Columns, as_ints, numbers
 
 _MOST_NAMESAKES = 200
 
@@ -32,6 +35,15 @@ class Records(Table[StoredRecord]):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot)
         self.by_id, self.by_slot = Lookup(self, self.c.id), Lookup(self, self.c.slot)
+
+    @staticmethod
+    def rows(part: parts.Part, run: int, are_nodes: bool) -> Columns:
+        """Those of packed records, with what `derived` gives one by one."""
+        rows = {"id": part["record"], "batch": numbers(np.full(part.size, run)), **part.read("slot", "body")}
+        if are_nodes:
+            is_name = as_ints(part["flags"]) & records.NAMED_BY_ITS_ID != 0
+            rows["id_key"] = numbers(as_ints(part["id"]) >> 1 << 1 | is_name)
+        return rows
 
     def get(self, ids: Collection[int]) -> dict[int, StoredRecord]:
         return {record.id: record for record in self.by_id(ids)}

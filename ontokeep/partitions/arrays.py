@@ -1,0 +1,80 @@
+"""Look-ups and groupings over columns of numbers."""
+
+import numpy as np
+
+from ontokeep.partitions.columns import Ints, Mask
+
+
+class Index:
+    """Finds the places of many keys at once. Of equal keys it finds the first."""
+
+    def __init__(self, keys: Ints) -> None:
+        self._order = None if (keys[1:] >= keys[:-1]).all() else np.argsort(keys, kind="stable")
+        self._keys = keys if self._order is None else keys[self._order]
+
+    def places(self, keys: Ints) -> Ints:
+        """-1 for a key that is not there."""
+        if not len(self._keys):
+            return np.full(len(keys), -1)
+        at = np.minimum(searched(self._keys, keys), len(self._keys) - 1)
+        return np.where(self._keys[at] == keys, at if self._order is None else self._order[at], -1)
+
+
+def searched(ordered: Ints, keys: Ints, *, after: bool = False) -> Ints:
+    """`searchsorted`, which is several times as fast when the keys too are in order."""
+    order, found = np.argsort(keys), np.empty(len(keys), np.int64)
+    found[order] = np.searchsorted(ordered, keys[order], "right" if after else "left")
+    return found
+
+
+def picked(values: Ints, places: Ints) -> Ints:
+    """The value at each place, and 0 where the place is -1."""
+    return np.where(places >= 0, values[places], 0) if len(values) else np.zeros(len(places), np.int64)
+
+
+def distinct(keys: Ints) -> Ints:
+    """In order. `np.unique` hashes before it sorts, which takes ten times as long."""
+    ordered = np.sort(keys)
+    return ordered[starts(ordered)]
+
+
+def starts(ordered: Ints) -> Mask:
+    """Whether each key differs from the one before it."""
+    return np.concatenate((np.ones(min(len(ordered), 1), bool), ordered[1:] != ordered[:-1]))
+
+
+def are_among(keys: Ints, others: Ints) -> Mask:
+    return Index(np.sort(others)).places(keys) >= 0
+
+
+def recur(keys: Ints) -> Mask:
+    """Whether each key is there more than once."""
+    ordered = np.sort(keys)
+    return are_among(keys, ordered[~starts(ordered)])
+
+
+def spans(firsts: Ints, sizes: Ints) -> Ints:
+    """The numbers of the ranges, one range after another."""
+    return np.asarray(np.repeat(firsts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
+
+
+def components(size: int, left: Ints, right: Ints) -> Ints:
+    """For each of `size` things, the lowest thing that a chain of the pairs joins it to."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    _, groups = connected_components(coo_array((np.ones(len(left), bool), (left, right)), (size, size)), directed=False)
+    return np.asarray(np.unique(groups, return_index=True)[1][groups], np.int64)
+
+
+def members_of(groups: Ints, count: int) -> list[Ints]:
+    """For each group from 0 up to `count`, the places that have it, in order."""
+    return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups, minlength=count))[:-1])
+
+
+def in_parts(groups: Ints, size: int) -> Ints:
+    """A part's number for each row. The groups, which are small numbers, stay whole and in order."""
+    counts = np.bincount(groups)
+    used, numbers = counts > 0, np.zeros(len(counts), np.int64)
+    numbers[used] = np.cumsum(starts((np.cumsum(counts) - counts)[used] // size)) - 1
+    return numbers[groups]

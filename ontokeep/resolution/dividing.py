@@ -1,0 +1,86 @@
+"""Divides a batch into partitions that have no link between them, so that each can be resolved anywhere."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ontokeep.model.workers import HERE, Workers
+from ontokeep.partitions import parts as parting
+from ontokeep.partitions.arrays import Index, components, distinct, in_parts, members_of, spans
+from ontokeep.partitions.columns import Ints, Mask, ints
+from ontokeep.partitions.parts import all_ints
+from ontokeep.resolution.batch import Units
+from ontokeep.resolution.resolver import background_of, pairs_to_score
+from ontokeep.resolution.scoring import links_of
+from ontokeep.resolution.survey import Common, Partition, Survey
+
+
+def divide(survey: Survey, workers: Workers) -> tuple[Partition | None, Iterator[Partition]]:
+    """The partition of the central mentions and all that they may join, and the others."""
+    if survey.mentions.size <= parting.ROWS:
+        return survey.whole(), iter(())
+    name_of, alike = survey.table.of_mention, survey.alike
+    families, central = _families(survey), name_of[survey.mentions.ints("central") != 0]
+    groups = _joined(families, alike)
+    # Among many names, chance likeness chains most of them together. Few of those pairs score enough for a link.
+    is_large = np.bincount(groups[name_of], minlength=len(groups))[groups] > parting.ROWS
+    is_plain = ~_marked(families, central)
+    doubted = (is_large & is_plain)[alike].all(axis=1) & (families[alike[:, 0]] != families[alike[:, 1]])
+    if doubted.any():
+        alike = np.concatenate((alike[~doubted], *_linked(survey, families, alike[doubted], workers)))
+        groups = _joined(families, alike)
+
+    is_central = _marked(groups, central)
+    to = np.zeros(len(groups), np.int64)
+    plain = name_of[~is_central[name_of]]
+    to[plain] = in_parts(groups[plain], parting.ROWS) + is_central.any()
+    count = int(to.max()) + 1
+    found = survey.partitions(members_of(to, count), [alike[own] for own in members_of(to[alike[:, 0]], count)])
+    return next(found) if is_central.any() else None, found
+
+
+def _families(survey: Survey) -> Ints:
+    """For each name, the lowest one that it is always judged with: by a spelling, a document or an id."""
+    table, ties = survey.table, survey.mentions.ints("tie")
+    keys = np.concatenate([all_ints(table.spellings, name) for name in ("core_key", "spelt", "without_article")])
+    pairs = [table.of_mention[survey.in_documents]]
+    for shared, owners in ((keys, np.tile(table.of_spelling, 3)), (ties, table.of_mention)):
+        order = np.flatnonzero(shared)[np.argsort(shared[shared != 0])]
+        shared, owners = shared[order], owners[order]
+        at = np.flatnonzero((shared[1:] == shared[:-1]) & (owners[1:] != owners[:-1]))
+        pairs.append(np.stack((owners[at], owners[at + 1]), axis=1))
+    return components(len(table), *np.concatenate(pairs).T)
+
+
+def _joined(families: Ints, alike: Ints) -> Ints:
+    return components(len(families), *families[alike].T)[families]
+
+
+def _marked(groups: Ints, names: Ints) -> Mask:
+    """Whether each name's group has one of these names."""
+    found = np.zeros(len(groups), bool)
+    found[groups[names]] = True
+    return found[groups]
+
+
+def _linked(survey: Survey, families: Ints, alike: Ints, workers: Workers) -> Iterator[Ints]:
+    """Those of the pairs of names that make a link."""
+    order, sizes = np.argsort(families, kind="stable"), np.bincount(families)
+    firsts, mentions = np.cumsum(sizes) - sizes, np.bincount(families[survey.table.of_mention])
+    # Pairs of one sound share their names, so they go together.
+    alike = alike[np.argsort(all_ints(survey.table.spellings, "sound")[survey.table.first_spelling[alike[:, 0]]])]
+    to = np.cumsum(mentions[families[alike]].sum(axis=1)) // (2 * parting.ROWS)
+    pairs = np.split(alike, np.flatnonzero(np.diff(to)) + 1)
+    names = [np.sort(order[spans(firsts[own], sizes[own])]) for own in (distinct(families[p.ravel()]) for p in pairs)]
+    for own, found in zip(
+        names, workers.map(screen_pairs, survey.common, survey.partitions(names, pairs)), strict=True
+    ):
+        yield own[found]
+
+
+def screen_pairs(common: Common, partition: Partition) -> Ints:
+    units, size = Units(partition, common.taxonomy, common.settings), len(partition.name_of)
+    pairs = pairs_to_score(units, units.alike_pairs(), common.taxonomy)
+    links = links_of(pairs, units.all, background_of(units, common), HERE)
+    linked = np.sort(ints(units.all[at].number for link in links for at in (link.left, link.right)).reshape(-1, 2))
+    return np.asarray(partition.alike[Index(linked @ (size, 1)).places(partition.alike @ (size, 1)) >= 0])
