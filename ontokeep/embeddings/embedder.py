@@ -78,6 +78,7 @@ class _CachedEmbedder:
     def _compute(self, texts: dict[int, str]) -> bool:
         from ontokeep.embeddings.models import ModelUnavailableError
 
+        texts = dict(sorted(texts.items(), key=lambda item: len(item[1])))  # texts of one length run together
         # A tokenizer refuses the lone surrogates that JSON allows.
         clean = [text.encode("utf-8", "replace").decode() for text in texts.values()]
         pieces = (clean[at : at + _TEXTS_A_PIECE] for at in range(0, len(clean), _TEXTS_A_PIECE))

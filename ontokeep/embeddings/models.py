@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 from ontokeep.model.matching_settings import DEFAULT_MODEL, EmbeddingSettings
 
 Encode = Callable[[list[str]], NDArray[np.float32]]
-"""One unit vector a text. Each text runs alone, since padding and batch size change the last digits of a vector."""
+"""One unit vector a text. No text is padded, since that would change the last digits of its vector."""
 
 _ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-_MOST_TOKENS = 128
+_MOST_TOKENS, _TOKENS_A_BATCH = 128, 256
 
 
 class ModelUnavailableError(Exception):
@@ -56,16 +57,21 @@ def _on_onnx_runtime() -> Encode:
     options.intra_op_num_threads = 1  # short texts gain more from running side by side
     session = onnxruntime.InferenceSession(_model_file("onnx/model.onnx"), options, ["CPUExecutionProvider"])
 
-    def encode_one(text: str) -> NDArray[np.float32]:
-        *tokens, end = tokenizer.encode(text).ids
-        ids = np.array([[*tokens[: _MOST_TOKENS - 1], end]], np.int64)
+    def encode_alike(texts: list[list[int]]) -> NDArray[np.float32]:
+        ids = np.array(texts, np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = session.run(None, inputs)[0][0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+        means = [tokens.mean(axis=0) for tokens in session.run(None, inputs)[0]]
+        return np.array([mean / np.linalg.norm(mean) for mean in means], np.float32)
 
     def encode(texts: list[str]) -> NDArray[np.float32]:
+        ids = [[*tokens[: _MOST_TOKENS - 1], end] for *tokens, end in (tokenizer.encode(text).ids for text in texts)]
+        order = sorted(range(len(ids)), key=lambda at: len(ids[at]))
+        batches = []
+        for length, alike in groupby((ids[at] for at in order), len):
+            own, size = list(alike), _TOKENS_A_BATCH // length
+            batches += [own[at : at + size] for at in range(0, len(own), size)]
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            return np.stack(list(pool.map(encode_one, texts)))
+            return np.concatenate(list(pool.map(encode_alike, batches)))[np.argsort(order)]
 
     return encode
 

@@ -72,6 +72,8 @@ def _years(text: str, name: str) -> dict[str, int]:
 
 def years_clash(one: Life, other: Life) -> bool:
     """Whether no one life has the years of both."""
+    if one is _UNKNOWN and other is _UNKNOWN:
+        return False
     births, deaths = ([year for year in pair if year] for pair in ((one.born, other.born), (one.died, other.died)))
     if any(years and max(years) - min(years) > _SLIP for years in (births, deaths)):
         return True

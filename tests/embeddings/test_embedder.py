@@ -82,3 +82,5 @@ def test_a_real_model_ranks_by_meaning_whatever_the_batch(model):
     assert doctor @ physician > doctor @ harbour + 0.2
     assert doctor @ doctor == pytest.approx(1, abs=1e-5)
     assert np.array_equal(embed(["doctor"])[0], doctor)
+    mixed = [" ".join(["boat", "doctor", "fog"][at % 3 :] * (1 + at % 4)) + f" {at}" for at in range(60)]
+    assert np.array_equal(embed(mixed)[::13], np.concatenate([embed([text]) for text in mixed[::13]]))
