@@ -13,10 +13,13 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.hashing import key_of
 
 Vector = NDArray[np.float32]
+Rows = NDArray[np.int16]
 
 SHARD = 1 << 16
 """How many consecutive ids share a shard. A change writes only its own shard again."""
-_STORED = "<f2"
+_STORED, _ONE = "<i2", 1 << 14
+"""Vectors are kept as whole numbers, which NumPy turns into floats many times faster than half-precision floats."""
+_ROWS_AT_ONCE = 256
 _FORMAT_1 = b"IHNs"
 """A store of format 1 holds Faiss graphs: this mark, the number of dimensions, the links, and last the vectors."""
 _REMOVED = -1
@@ -34,37 +37,42 @@ class _Head(msgspec.Struct):
     bookmark: bytes = b""
 
 
+def _rounded(vectors: Vector) -> Rows:
+    return np.asarray(np.rint(vectors * _ONE), _STORED)
+
+
 class _Shard:
     """A row for each vector. One that is removed keeps its row, unlisted, until the shard is saved."""
 
-    def __init__(self, vectors: Vector, numbers: list[int], digests: list[int]) -> None:
+    def __init__(self, vectors: Rows, numbers: list[int], digests: list[int]) -> None:
         self._added, self._numbers, self._digests = [vectors], numbers, digests
         self.places = {number: place for place, number in enumerate(numbers) if number != _REMOVED}
 
     @classmethod
     def decoded(cls, stored: bytes) -> "_Shard":
         data, numbers, digests = msgspec.msgpack.decode(stored, type=tuple[memoryview, list[int], list[int]])
-        if data[:4] == _FORMAT_1:
-            data = data[len(data) - 2 * len(numbers) * int.from_bytes(data[4:8], "little") :]
         try:
-            return cls(np.frombuffer(data, _STORED).reshape(len(numbers), -1).astype(np.float32), numbers, digests)
+            if data[:4] == _FORMAT_1:
+                size = 2 * len(numbers) * int.from_bytes(data[4:8], "little")
+                data = _rounded(np.frombuffer(data[-size:], "<f2").astype(np.float32)).data
+            return cls(np.frombuffer(data, _STORED).reshape(len(numbers), -1), numbers, digests)
         except ValueError:
             raise InputError("the store is damaged (its index cannot be read)", remedy="Restore a backup.") from None
 
     @property
-    def _vectors(self) -> Vector:
+    def _vectors(self) -> Rows:
         if len(self._added) > 1:
             self._added = [np.concatenate(self._added)]
         return self._added[0]
 
     def encoded(self) -> bytes:
-        return msgspec.msgpack.encode((self._vectors.astype(_STORED).tobytes(), self._numbers, self._digests))
+        return msgspec.msgpack.encode((self._vectors.tobytes(), self._numbers, self._digests))
 
     def digest(self, number: int) -> int | None:
         return self._digests[self.places[number]] if number in self.places else None
 
     def add(self, digests: Mapping[int, int], vectors: Vector) -> None:
-        self._added.append(vectors.astype(_STORED).astype(np.float32))  # so that saving never changes an answer
+        self._added.append(_rounded(vectors))
         self.places.update({number: place for place, number in enumerate(digests, len(self._numbers))})
         self._numbers += digests
         self._digests += digests.values()
@@ -77,7 +85,8 @@ class _Shard:
         return _Shard(self._vectors[places], list(self.places), [self._digests[place] for place in places])
 
     def nearest(self, vector: Vector, count: int) -> list[tuple[int, float]]:
-        scores = self._vectors @ vector
+        blocks = (self._vectors[at : at + _ROWS_AT_ONCE] for at in range(0, len(self._numbers), _ROWS_AT_ONCE))
+        scores = np.concatenate([block.astype(np.float32) @ vector for block in blocks]) / _ONE
         enough = min(count + len(self._numbers) - len(self.places), len(scores))
         best = np.flatnonzero(scores >= np.partition(scores, -enough)[-enough])
         return [(self._numbers[place], float(scores[place])) for place in best if self._numbers[place] != _REMOVED]
@@ -125,7 +134,7 @@ class VectorIndex:
         for home, own in rows.items():
             self._changed.add(home)
             if home not in self._shards:
-                self._shards[home] = _Shard(vectors[:0], [], [])
+                self._shards[home] = _Shard(_rounded(vectors[:0]), [], [])
             self._shards[home].add({number: digests[number] for number in own}, vectors[list(own.values())])
 
     def remove(self, numbers: Collection[int]) -> None:

@@ -47,7 +47,7 @@ def test_the_index_is_exact_search_through_puts_removals_and_reopenings(keep, mo
         assert vectors.save(bytes([step]))
         truth = {number: vector for number, vector in (truth | new).items() if number not in gone}
         (asked,) = unit(chance, 1)
-        nearest = sorted(truth, key=lambda number: -truth[number].astype(np.float16) @ asked)[:5]  # as it is kept
+        nearest = sorted(truth, key=lambda number: -np.rint(truth[number] * 2**14) @ asked)[:5]  # as it is kept
         assert ([number for number, _ in vectors.nearest(asked, 5)], len(vectors)) == (nearest, len(truth))
     assert len(cached(keep)) == 4  # the head and three shards: no old version is left
 
