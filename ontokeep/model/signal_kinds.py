@@ -137,6 +137,8 @@ class SignalKind(StrEnum):
     CONTEXTS_AGREE = auto()
     NO_USUAL_SHORT_FORM = auto()
     EARLIER_ANSWERS = auto()
+    GENERIC_NOUN = auto()
+    NO_OTHER_NAME_FITS = auto()
 
     @property
     def label(self) -> str:

@@ -87,6 +87,7 @@ def _phrases(found: Findings, one: Description, other: Description, people: bool
     found.add(Sig.WORDS_ARE_COMMON, log(max(min((counts.get(word, 1) for word in few.bag), default=1), 2) / 2))
     # `Network` may be the class of which `Neural Network` is one, unless its own description says `neural`.
     is_no_class = given >= 0.5 or short.refers_back or (few.words[0], few.words[-1]) == (many.words[0], many.words[-1])
+    is_no_class |= added <= many.owner and not few.bag.isdisjoint(many.owner)  # the owner's name, in full
     return personal or names_its_sort or (few.head == many.head and is_no_class and few.several == many.several)
 
 
@@ -110,7 +111,9 @@ def _statements(found: Findings, about: Description, other: Description, people:
         Sig.A_KIND_OF_THE_OTHER: about.genus is not None and name.bag <= about.genus.bag and name.bag < own.bag,
     }
     for kind, holds in said.items():
-        found.add(kind, holds and not found.has(kind))
+        # A role with its owner, such as `Ida's clerk`, says more than `the clerk`.
+        strength = 1.5 if kind is Sig.DESCRIBED_AS_THE_OTHER and name.related else 1
+        found.add(kind, strength * (holds and not found.has(kind)))
     shares_a_word = not own.bag.isdisjoint(name.bag)
     return found.has(Sig.SUBJECT_OF_THE_DESCRIPTION, Sig.ALSO_KNOWN_AS) or (fills and (people or shares_a_word))
 
@@ -123,7 +126,8 @@ def _surroundings(found: Findings, left: Unit, right: Unit) -> None:
     found.add(Sig.SHARED_TOPICS, sqrt(alike), amount=round(alike, 2))
     if alike:
         found.add(Sig.NO_CLOSER_THING, alike**2 / max(one.nearest, alike) / max(other.nearest, alike))
-    if one.forms[0].bag != other.forms[0].bag:
+    # An extractor often draws an edge between a thing and what it is also known as.
+    if one.forms[0].bag != other.forms[0].bag and not found.has(Sig.ALSO_KNOWN_AS):
         found.add(Sig.RELATED_IN_THE_GRAPH, one.key in other.neighbours or other.key in one.neighbours)
     # An extractor seldom names one thing twice in one passage.
     ones, others = left.first.chunks, right.first.chunks

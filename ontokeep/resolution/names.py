@@ -174,7 +174,7 @@ def _person(spelling: str, text: str, found: Words, note: Words) -> Name:
         found, address = _round_the_comma(spelling, text, found)
     if len(found) == 1 and not text.isascii():
         found = (_CHINESE_TITLE.sub("", found[0]),)
-    start = _after_titles(spelling, found)
+    start = _after_titles(found)
     titles, words = found[:start], found[start:]
     if len(words) > 2 and words[-1] in known.DEGREES:
         words = words[:-1]
@@ -213,17 +213,14 @@ def _round_the_comma(spelling: str, text: str, found: Words) -> tuple[Words, Wor
     return left, significant(right)
 
 
-def _after_titles(spelling: str, words: Words) -> int:
+def _after_titles(words: Words) -> int:
     """Where the name proper begins. Its last word is never a title."""
     start = 0
     for at, word in enumerate(words[:-1]):
-        monsieur = word == "m" and at == 0 and words[1] in ("le", "de")
-        if monsieur or word in known.TITLES or word.endswith(known.TITLE_ENDINGS):
-            if at > start and word in ("king", "prince", "duke", "lord", "major", "pope", "bishop", "judge", "justice"):
+        if word in known.TITLES:
+            if at > start and word in known.TITLES_AND_SURNAMES:
                 break  # after a given name these are surnames
             start = at + 1
-    if start and (words[start] in ("of", "for") or (words[start] in ("du", "des") and len(words) > start + 1)):
+    if start and words[start] in ("of", "for"):
         return 0  # an office, such as Minister of Finance
-    if start and words[start] == "v" and "v. " in spelling and start + 1 < len(words):
-        return start + 1  # von
     return start

@@ -52,7 +52,9 @@ def compare_types(found: Findings, left: Unit, right: Unit, weight: float) -> No
     """An extractor's type is a vote against the pair. It cancels what the names weigh, and other evidence decides."""
     if found.column is Column.DESCRIBED:
         found.add(Sig.OTHER_TYPE)
-        found.unsure |= not found.has(
+        # `Ida's Warehouse` may be `Warehouse` under any type, but `Henry Ford` is not the company `Ford`.
+        is_owned = any(unit.about and unit.about.forms[0].related for unit in (left, right))
+        found.unsure |= not (is_owned and found.has(Sig.SAME_NOUN_WITH_WORDS_ADDED)) and not found.has(
             Sig.SAME_WORDS, Sig.ADDED_WORD_SAYS_WHAT_IT_IS, Sig.SUBJECT_OF_THE_DESCRIPTION, Sig.ALSO_KNOWN_AS
         )
         return

@@ -28,6 +28,11 @@ class Phrase(NamedTuple):
     plural: bool
 
     @property
+    def owner(self) -> frozenset[str]:
+        """The words of the thing through which it is named, if it is."""
+        return self.bag - {self.head} if self.related else frozenset()
+
+    @property
     def bag(self) -> frozenset[str]:
         return frozenset(self.words)
 

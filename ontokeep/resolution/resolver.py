@@ -22,6 +22,7 @@ from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.mentions import Mentions
 from ontokeep.resolution.namesakes import add_majorities
 from ontokeep.resolution.properties import PropertyOdds, Values
+from ontokeep.resolution.rivals import add_rivals
 from ontokeep.resolution.scoring import Background, Pairs, compare, links_of
 from ontokeep.resolution.surroundings import add_neighbours, sample
 from ontokeep.resolution.survey import Common, Partition, Survey
@@ -99,6 +100,7 @@ class Evidence:
         self._background = background_of(self.units, common)
         self.links = links_of(pairs, units, self._background, workers)
         add_majorities(self.links, units, self.units.known)
+        add_rivals(self.links, units)
         self._add_neighbours(index)
         self._warnings = add_meaning(self.links, units, embedder, settings.embedding_budget) if embedder else []
 

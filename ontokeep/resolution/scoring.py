@@ -96,6 +96,9 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
         unknown = Kind.UNKNOWN in (left.name.kind, right.name.kind) or not (one.types and other.types)
         if unknown and not described:
             compare_untyped(found, left, right, local)
+        if found.unsure and found.column is Column.ARTEFACT and _adds_its_type(left, right):
+            found.add(Sig.ADDED_WORD_SAYS_WHAT_IT_IS)
+            found.unsure = False
         found.unsure |= is_a_familiar_form(found) and not (local or described)
     if (
         found.column is Column.LISTING
@@ -125,6 +128,12 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
         else:
             found.add(Sig.LISTED_APART_IN_ONE_SOURCE)
     return found
+
+
+def _adds_its_type(left: Unit, right: Unit) -> bool:
+    """As `Norvik software` does to `Norvik`, when both are of the type Software."""
+    short, long = sorted((left.name.words, right.name.words), key=len)
+    return long[:-1] == short and all(long[-1] in map(str.lower, unit.first.types) for unit in (left, right))
 
 
 def _declared(left: Unit, right: Unit, column: Column) -> Findings | None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 _SUBJECT = r"(?:The (?:entity|term) )?(?P<subject>[^,();:]{1,80}?)"
 _ASIDE = r'(?P<aside>,[^;]{1,120}?,"?| \([^()]{1,60}\))?'
-_DEFINITION = re.compile(rf"{_SUBJECT}{_ASIDE} (?:is|are|was|were|refers? to|serves as) (?P<rest>.*)", re.DOTALL)
+_IS = r"(?:(?:is|are|was|were)(?: \w+ed as)?|refers? to|serves as)"
+_DEFINITION = re.compile(rf"{_SUBJECT}{_ASIDE} {_IS} (?P<rest>.*)", re.DOTALL)
 _APPOSITION = re.compile(rf"{_SUBJECT}(?P<aside>), (?P<rest>(?:the|an?|\w+'s) .*)", re.DOTALL)
 
 _CALLED = r"(?:known as|referred to as|identified as|called|named)"
@@ -19,8 +20,10 @@ _NAME_IN_THE_TEXT = re.compile(
 )
 
 _END_OF_A_NOUN = re.compile(
-    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)\.(?: |$)|[;:(]|,(?= (?:an?|the|and|\w+(?:ed|ing|ly|[^su]s)|known)\b)"
-    r"| (?:who|whom|whose|which|that|where|when|known|in|at|on|with|from|to|for|during|by|as)\b"
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\b[A-Z])\.(?: |$)|[;:(]"
+    r"|(?<!ed)(?<!ful)(?<!ous),(?= (?:an?|the|and|\w+(?:ed|ing|ly|[^su]s)|known)\b)"
+    r"| (?:who|whom|whose|which|that|where|when|known)\b"
+    r"| (?:in|at|on|with|from|to|for|during|by|as|under|near|within|between)\b"
     r"| \w{3,}ed (?:in|by|as|to|at|with|for)\b"
 )
 _END_OF_A_STATEMENT = re.compile(r'(?<=[a-z")]{3})\."? | (?:such as|includ\w+|like|unlike|of which)\b')

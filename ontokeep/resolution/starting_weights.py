@@ -134,5 +134,7 @@ PRIORS = {
     Sig.NO_CLOSER_THING: 1.0,
     Sig.LISTED_APART_IN_ONE_PASSAGE: -1.0,
     Sig.OTHER_TYPE: -1.0,
+    Sig.GENERIC_NOUN: -1.0,
+    Sig.NO_OTHER_NAME_FITS: 1.5,
 }
 """`benchmarks/entities_fit.py` starts from these, and keeps near them where it has few examples."""

@@ -1,4 +1,8 @@
-"""General knowledge about the words of names. Every word is folded: lower case, no accents."""
+"""General knowledge about the words of names. Every word is folded: lower case, no accents.
+
+No word is here because a labelled set has it. Beyond closed classes, such as articles and forms of address, the words
+of names are English.
+"""
 
 from functools import cache
 
@@ -45,13 +49,12 @@ PREPOSITIONS = _words("""
 FUNCTION_WORDS = PREPOSITIONS | _words("a an the and or his her its their is are was were who that which as")
 PARTICLES = _words("the de du des d del della di da do dos la le von van der den zu ten ter af")
 
-MALE_TITLES = _words("mr mister sir lord herr herrn monsieur senor signor king prince duke roi konig graf comte")
+MALE_TITLES = _words("mr mister sir lord king prince herr monsieur senor senhor signor")
 FEMALE_TITLES = _words("""
-    mrs ms miss madam madame mme mlle mademoiselle frau fraulein frl senora sra signora lady dame queen princess
-    duchess reine princesse duchesse comtesse konigin grafin
+    mrs ms miss madam lady dame queen princess frau fraulein madame mme mademoiselle mlle senora sra senhora signora
 """)
 TELLING_TITLES = (
-    ("miss", _words("miss mlle mademoiselle fraulein frl")),
+    ("miss", _words("miss mlle mademoiselle fraulein")),
     ("female", FEMALE_TITLES),
     ("male", MALE_TITLES),
 )
@@ -59,18 +62,13 @@ TELLING_TITLES = (
 SURE_TITLES = _words("mr mrs ms dr prof professor mme mlle herr frau sir")
 """These mark a person whatever the type is called."""
 TITLES = MALE_TITLES | FEMALE_TITLES | SURE_TITLES | _words("""
-    doctor docteur doktor dott professeur ing rev reverend father pere mgr monseigneur bishop bischof eveque
-    cardinal kardinal pope pape papst rabbi imam sheikh hon president presidente prasident premier chancellor
-    chancelier kanzler minister ministre ministro secretary secretaire senator senateur sen rep congressman
-    congresswoman deputy depute governor gouverneur gov mayor maire
-    burgermeister ambassador ambassadeur botschafter judge justice juge chairman chairwoman ceo director directeur
-    direktor general gen colonel col oberst major commandant commander commodore captain capt capitaine hauptmann
-    lieutenant lt leutnant sergeant sgt sergent admiral amiral marshal marechal marschall emperor empereur kaiser
-    baron freiherr count marquis vicomte duc herzog furst prinz comrade
-    maitre agent officer inspector inspecteur detective coach uncle aunt master
+    doctor rev reverend father bishop archbishop cardinal pope pastor rabbi imam sheikh hon president premier chancellor
+    minister secretary senator rep representative deputy governor gov mayor ambassador commissioner judge justice ceo
+    director general gen colonel col major commander captain capt lieutenant lt sergeant sgt corporal admiral marshal
+    officer detective emperor empress baron baroness count countess coach uncle aunt
 """)  # fmt: skip
-TITLE_ENDINGS = ("minister", "prasident", "kanzler", "sekretar", "direktor")
-"""German joins an office and its title in one word."""
+"""A test holds these to the titles that nameparser knows. It takes half a second to load, so no run uses it."""
+TITLES_AND_SURNAMES = _words("king prince lord baron major pope bishop judge justice")
 CHINESE_TITLES = _words(
     "先生 女士 小姐 博士 教授 医生 老师 律师 总统 总理 主席 部长 省长 市长 校长 董事长 总裁 经理 主任"
 )
@@ -87,13 +85,11 @@ USUAL_LEGAL_FORMS = _spellings("""
 LEADING_LEGAL_FORMS = _words("nv ooo oao zao pt ооо оао пао зао ао")
 
 USUAL_WORDS = _spellings("""
-    university=univ=universitat=universitaet=universite=universita=universidad=universidade=universiteit=universitet
-    institute=inst=institut=instituto=istituto=institutes technology=technol=technologies
-    lab=labs=laboratory=laboratories=laboratoire=laboratorio center=centre=ctr=centro=zentrum department=dept=depart
-    international=intl national=natl=nationale=nacional=nazionale association=assn=assoc saint=st=sankt mount=mt
-    technical=technische=technischen polytechnic=politecnico=polytechnique=politecnica=politehnica
-    science=sciences=sci engineering=engg brothers=bros manufacturing=mfg government=govt organization=organisation
+    university=univ institute=inst department=dept lab=labs=laboratory=laboratories center=centre=ctr international=intl
+    national=natl association=assn=assoc saint=st mount=mt brothers=bros manufacturing=mfg government=govt
+    organization=organisation
 """)
+"""The abbreviations and variants that any English dictionary gives."""
 NUMBER_WORDS = _spellings("""
     1=first=one 2=ii=second=two 3=iii=third=three 4=iv=fourth=four 5=fifth=five 6=vi=sixth=six 7=vii=seventh=seven
     8=viii=eighth=eight 9=ix=ninth=nine 10=tenth=ten 11=xi 12=xii 13=xiii 14=xiv 15=xv 16=xvi 17=xvii 18=xviii
@@ -102,24 +98,20 @@ ORDINALS = _words("first second third fourth fifth sixth seventh eighth ninth te
 SPELT_NUMBERS = frozenset(word for word in NUMBER_WORDS if word.strip("ivx"))
 MONTHS = _words("january february march april may june july august september october november december")
 
-UNIVERSITIES = _words("university college polytechnic hochschule ecole")
-INSTITUTES = _words("institute lab center research academy hospital foundation council museum observatory")
-DIVISIONS = _words("""
-    department dep dipartimento departamento departement faculty fakultat facultad faculte school division div chair
-    group unit program section
-""")
+UNIVERSITIES = _words("university college polytechnic")
+INSTITUTES = _words("institute lab center academy hospital foundation council museum")
+DIVISIONS = _words("department faculty school division group unit section")
 
 GENERIC_WORDS = UNIVERSITIES | INSTITUTES | DIVISIONS | SURE_LEGAL_FORMS | _words("""
-    company co holding holdings international global industries enterprises partners associates technology systems
-    system services service solutions software tool tools package library suite platform app
-    application framework database server project version edition series family
+    company co holding holdings international global industries enterprises partners associates
     bank party club fc team association society union committee commission agency authority board office ministry
-    government national federal royal financial capital securities investments insurance airlines airways motors
+    government national federal royal
     city town village county district province region state republic kingdom empire municipality island islands
-    river lake ocean sea ville stadt canton departement republique republik royaume reich
+    river lake ocean sea
 """)  # fmt: skip
+"""These say what sort of body or place a name is of, and not which."""
 CONTRASTS = _words("""
-    north south east west northern southern eastern western central upper lower new old nord sud est ouest ost
+    north south east west northern southern eastern western central upper lower new old
     non not anti pro mini max plus lite vice deputy former jr sr
 """)
 """Adding one of these to a name makes it the name of something else."""

@@ -72,6 +72,4 @@ def without_legal_form(words: Words) -> Words:
     """The significant words of a company's name, less `Inc.`, `S.p.A.`, `& Co. KG` and their like."""
     end = _before_legal_form(words)
     words = words[end > 1 and words[0] in known.LEADING_LEGAL_FORMS : end]
-    if len(words) > 2 and words[0] == "u" and words[1] in ("of", "di", "de"):
-        words = ("university", *words[1:])
     return significant(words)

@@ -14,6 +14,7 @@ TAXONOMY = Taxonomy(
         types=[
             *({"name": name} for name in ("Place", "Product", "Publication", "Planet", "Element", "PER", "Gizmo")),
             {"name": "Customer"},
+            {"name": "Software"},
             {"name": "Person", "disjoint_with": ["Place"]},
             {"name": "Actor", "parents": ["Person"]},
             {"name": "Director", "parents": ["Person"]},

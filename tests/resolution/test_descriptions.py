@@ -39,6 +39,18 @@ ONE_THING = {
         ("Place", "Tamar", "The Tamar is a river that runs between Devon and Cornwall."),
         ("Place", "Tamar River", "The Tamar River is the border between Cornwall and Devon."),
     ),
+    "an owner, under a noisy type": (
+        ("Place", "Boathouse", "The boathouse is the shed on the quay where Brandt keeps the pilot cutter in winter."),
+        (
+            "Organization",
+            "Brandt's Boathouse",
+            "Brandt's boathouse is a shed on the quay that shelters the pilot cutter.",
+        ),
+    ),
+    "a state": (
+        ("Place", "Oregon", "Oregon is a U.S. state under whose laws Norvik is organized."),
+        ("Place", "State of Oregon", "The State of Oregon is described as the home of Norvik, which follows its laws."),
+    ),
     "a noisy type": (
         ("Person", "Warden of the Marsh", "The old warden who guards the marsh and guides lost travellers."),
         ("Planet", "The Warden of the Marsh", "A guardian of the marsh, who leads travellers along safe paths."),
@@ -80,6 +92,10 @@ TWO_THINGS = {
     "a firm and its product": (
         ("Organization", "Norvik", "Norvik is a company that makes the Norvik Watch and other devices."),
         ("Organization", "Norvik Watch", "Norvik Watch is a device that the company Norvik makes."),
+    ),
+    "a firm and its founder": (
+        ("Organization", "Brandt", "Brandt is a shipyard in Bergen that Olaf Brandt founded."),
+        ("Person", "Olaf Brandt", "Olaf Brandt is the founder of a shipyard in Bergen."),
     ),
     "a town and its university": (
         ("Place", "Leeds", "Leeds is a city in Yorkshire, home to the University of Leeds."),
@@ -168,3 +184,31 @@ def test_names_with_no_word_in_common_are_found_by_their_descriptions_and_only_a
         ("Gizmo", "Rescue Craft", "An orange lifeboat that the crew lowers from the ferry's deck for the passengers."),
     )
     assert arrive(new_world(embedder), things, "together") == "review"
+
+
+WARDEN = (
+    "Person",
+    "Warden",
+    "The warden, also known as the Warden of the Marsh, is a silent guide who leads travellers.",
+)
+MARSH = (
+    "Person",
+    "Warden of the Marsh",
+    "The Warden of the Marsh is a silent guide who leads travellers by safe paths.",
+)
+OTHER_WARDENS = {
+    "none": [],
+    "by name": [("Person", "Warden of the Hills", "The Warden of the Hills is a giant who keeps the passes.")],
+    "by definition": [
+        ("Person", "Ida Brandt", "Ida Brandt is a warden who keeps the passes."),
+        ("Person", "Olaf Berg", "Olaf Berg is a warden who counts the deer."),
+    ],
+}
+
+
+@pytest.mark.parametrize("others", OTHER_WARDENS.values(), ids=OTHER_WARDENS)
+def test_a_generic_noun_that_fits_several_things_joins_none(new_world, embedder, others):
+    world = new_world(embedder)
+    arrive(world, [WARDEN, MARSH, *others], "together")
+    pair = ["Warden", "Warden of the Marsh"]
+    assert (pair in world.groups(), pair in world.doubts()) == (not others, bool(others))

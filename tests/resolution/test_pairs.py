@@ -220,3 +220,9 @@ def test_a_bare_name_beside_two_legal_forms_is_a_question(world, in_turn, second
     for batch in zip(mentions) if in_turn else [mentions]:
         world.ingest(*batch)
     assert (len(world.groups()), sum("Norvik" in pair for pair in world.doubts())) == (entities, questions)
+
+
+@pytest.mark.parametrize(("longer", "verdict"), [("Norvik software", "merge"), ("Norvik Server", "review")])
+def test_a_document_may_add_the_type_to_a_name(world, longer, verdict):
+    world.ingest(*(world.mention(name, "Software", "paper") for name in ("Norvik", longer)))
+    assert world.verdict() == verdict
