@@ -124,7 +124,10 @@ def reject(keep: "Ontokeep", items: tuple[str, ...], reason: str, as_json: bool)
 @json_option
 @with_store
 def undo(keep: "Ontokeep", run: int, reason: str, as_json: bool) -> None:
-    """Take back all that a person decided in a run, and open its items again."""
+    """Take back all that a person decided in a run.
+
+    Its items are open again.
+    """
     report(keep.undo_review(run, reason=reason), as_json)
 
 
