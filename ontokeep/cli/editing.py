@@ -120,7 +120,7 @@ def split(keep: "Ontokeep", name: str, subtype: str, entities: tuple[str, ...], 
 def retype(keep: "Ontokeep", entity: str, type: str, **options: Any) -> "Run":
     """Give an entity another type, whatever its records say.
 
-    It also holds for later mentions that give the type which you corrected. Edges and values that no longer fit wait.
+    It also holds for later mentions that would have joined the entity before. Edges and values that no longer fit wait.
     Every run reads these decisions, so keep them to thousands; `ontology merge` moves a whole type at no such cost.
     """
     return keep.retype(entity, type, **options)

@@ -94,8 +94,8 @@ def accept(
 
     Accepting a type, relation or property promotes it. An endpoints or datatype item widens the relation or the
     property. A mapping joins two elements of schemas, or puts one under the other. A conflict shows the other source's
-    value in place of the master's. A merge makes two entities one. A type-pair lets two types go together, and merges
-    the names that only they kept apart.
+    value in place of the master's. A merge makes two entities one. A link joins a waiting mention to an entity. A
+    type-pair lets two types go together, and merges the names that only they kept apart.
 
     With --alias MEMBER, a group of types promotes that member, and the rest become its names. An item that is settled
     already is passed over with a warning. If a short name was accepted as one entity, accepting it as a second gives a
