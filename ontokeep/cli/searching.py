@@ -49,9 +49,10 @@ def search(
 def index(keep: "Ontokeep") -> None:
     """Embed every entity that `search` cannot yet find by meaning. It can be stopped, and goes on where it was.
 
-    The index holds each entity's name, types, first contexts and text values, in the store's cache. It follows runs,
-    undos and rollbacks, and an erasure drops it. A process reads all of it on its first search by meaning, at about 1
-    KiB for each entity, so a large one suits `serve` and `mcp`.
+    The index has a vector of each entity's name, types, first contexts and text values, in the store's cache. It
+    follows runs, undos and rollbacks, and an erasure drops it. A search compares the question with every vector, so it
+    is exact, and its time grows with the number of entities. A process reads the whole index on its first search by
+    meaning, at 768 bytes for each entity with the default model, so a large one suits `serve` and `mcp`.
     """
     say([f"Entities in the index: {keep.index():,}."])
 
