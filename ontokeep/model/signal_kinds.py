@@ -139,6 +139,7 @@ class SignalKind(StrEnum):
     EARLIER_ANSWERS = auto()
     GENERIC_NOUN = auto()
     NO_OTHER_NAME_FITS = auto()
+    MAY_BE_A_LEGAL_FORM = auto()
 
     @property
     def label(self) -> str:

@@ -154,6 +154,8 @@ def _part(found: Findings, left: Name, right: Name, aligned: Alignment, counts: 
     found.add(Sig.ONLY_GENERIC_WORDS_SHARED, known.GENERIC_WORDS.issuperset(short.words))
     found.add(Sig.WORDS_ARE_COMMON, _commonness(short.words, counts))
     found.add(Sig.ONLY_INITIALS_ADDED, all(len(word) == 1 for word in added))
+    if long.kind is Kind.UNKNOWN and added == [long.words[-1]] and len(added[0]) == 2:  # `AG`, or a model's `SE`
+        found.add(Sig.MAY_BE_A_LEGAL_FORM, added[0] in known.legal_forms())
     if found.column is not Column.PERSON:  # Google is not Google DeepMind, nor Kansas Kansas City
         found.unsure = not (generic and _may_drop_generic_words(short, long))
     contrasts = known.PERSONAL_CONTRASTS if found.column is Column.PERSON else known.CONTRASTS

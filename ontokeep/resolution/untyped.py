@@ -22,7 +22,7 @@ def compare_untyped(found: Findings, left: Unit, right: Unit, local: bool) -> No
     """Shared words count only where one name is a usual short form of the other."""
     if found.has(Sig.ACRONYM, Sig.LOOSE_ACRONYM):
         found.unsure |= not found.has(Sig.SAME_DOCUMENT, Sig.FULL_NAME_IN_THE_CONTEXT)  # letters fit by chance
-    if left.first.types and right.first.types:
+    if (left.first.types and right.first.types) or found.has(Sig.MAY_BE_A_LEGAL_FORM):
         return
     if found.has(Sig.SAME_PLACE):
         found.unsure |= not all(map(_is_plainly_a_place, (left, right)))

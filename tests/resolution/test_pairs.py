@@ -80,6 +80,7 @@ IN_REVIEW = [
     ("Product", "A* search", "A search"),
     ("Product", "Zolvex .5 mg", "Zolvex 5 mg"),
     ("Gizmo", "Norvik", "Norvik SE"),
+    (None, "Norvik", "Norvik AS"),
     ("Product", "Norvik", "Norvik AS"),
     ("Customer", "Norvik AB", "Norvik AS"),
     (None, "Mix 1:5", "Mix 1.5"),
@@ -226,3 +227,9 @@ def test_a_bare_name_beside_two_legal_forms_is_a_question(world, in_turn, second
 def test_a_document_may_add_the_type_to_a_name(world, longer, verdict):
     world.ingest(*(world.mention(name, "Software", "paper") for name in ("Norvik", longer)))
     assert world.verdict() == verdict
+
+
+@pytest.mark.parametrize("type", ["Customer", "Gizmo", None])
+def test_two_legal_forms_are_rivals_under_any_type(world, type):
+    world.ingest(*(world.mention(name, type) for name in ("Norvik", "Norvik AG", "Norvik Inc.")))
+    assert (len(world.groups()), sum("Norvik" in pair for pair in world.doubts())) == (3, 2)
