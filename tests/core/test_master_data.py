@@ -275,3 +275,11 @@ def test_a_merge_with_one_of_two_rows_of_one_name_leaves_the_other_alone(keep, t
             ("C1", 1),
             ("C2", 2),
         ]
+
+
+def test_a_retyping_holds_for_one_of_two_rows_of_one_name(keep, table):
+    table("Norvik Ltd,C1,open", "Norvik Ltd,C2,open", master=True)
+    keep.retype("e2", "Ship")
+    for status in ("open", "closed", "open"):
+        table(f"Norvik Ltd,C1,{status}", f"Norvik Ltd,C2,{status}", master=True)
+        assert [(one["id"], one["types"]) for one in keep.rows("entity")] == [("e1", ["Customer"]), ("e2", ["Ship"])]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontokeep.engine.growth import Growth, Holds
 from ontokeep.engine.retyping import as_retyped
-from ontokeep.engine.values import Pending, Restored, Services, Touched
+from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdrawn
 from ontokeep.governance import overlaps
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.draft import Draft
@@ -21,12 +21,19 @@ from ontokeep.partitions.arrays import recur
 
 
 def admit_types(
-    store: Writer, settings: Settings, services: Services, restored: Restored, pending: Pending, touched: Touched
+    store: Writer,
+    settings: Settings,
+    services: Services,
+    restored: Restored,
+    withdrawn: Withdrawn,
+    pending: Pending,
+    touched: Touched,
 ) -> tuple[Admission, Pending, Touched, Restored]:
     """The records that waited for a new type join the pending ones."""
     growth = Growth(store, settings, services)
     admission = growth.admission(restored.taxonomy)
-    pending = replace(pending, nodes=as_retyped(store, pending.nodes))
+    replaced = {new: withdrawn.records[old] for new, old in withdrawn.successors.items()}
+    pending = replace(pending, nodes=as_retyped(store, pending.nodes, replaced))
     while True:
         admission, affected = growth.follow(admission)
         touched |= affected
