@@ -18,9 +18,15 @@ def rows(folder):
         return {table: database.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
 
 
+def indexes(folder):
+    with sqlite3.connect(folder / "store/graph.db") as database:
+        return sorted(database.execute("SELECT sql FROM sqlite_master WHERE type = 'index' AND sql NOT NULL"))
+
+
 def use_the_thread(monkeypatch):
     monkeypatch.setattr(loading, "_LEAST_ROWS", 1)
-    monkeypatch.setattr(loading, "_MANY_PARAMETERS", 100)
+    monkeypatch.setattr(loading, "_PARAMETERS", 100)
+    monkeypatch.setattr(loading, "_WORTH_A_NEW_INDEX", 1)
 
 
 def test_the_thread_stores_the_same(tmp_path_factory, monkeypatch):
@@ -28,7 +34,7 @@ def test_the_thread_stores_the_same(tmp_path_factory, monkeypatch):
     Keep(plain).feed(*RECORDS)
     use_the_thread(monkeypatch)
     Keep(threaded).feed(*RECORDS)
-    assert rows(threaded) == rows(plain)
+    assert (rows(threaded), indexes(threaded)) == (rows(plain), indexes(plain))
     assert len(rows(plain)["fact"]) == len(PEOPLE)
 
 
@@ -41,16 +47,16 @@ def test_a_dry_run_leaves_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize("table", ["record", "entity", "block", "fact"])
 def test_no_queued_insert_outlives_a_full_disk(tmp_path, monkeypatch, table):
     keep, insert = Keep(tmp_path), loading.Loader._insert
+    before = indexes(tmp_path)
 
     def failing(loader, into, *more):
         if into != table:
             return insert(loader, into, *more)
-        loader._driver.rollback()  # as SQLite does
-        with pytest.raises(sqlite3.OperationalError, match="no such table"):
-            insert(loader, into, *more)
-        error = sqlite3.OperationalError("database or disk is full")
-        error.sqlite_errorcode = sqlite3.SQLITE_FULL
-        raise error
+        with loader._driver.turn:
+            loader._driver.rollback()  # as SQLite does
+            error = loader._failure = sqlite3.OperationalError("database or disk is full")
+            error.sqlite_errorcode = sqlite3.SQLITE_FULL
+        insert(loader, into, *more)
 
     with monkeypatch.context() as patch:
         use_the_thread(patch)
@@ -58,4 +64,5 @@ def test_no_queued_insert_outlives_a_full_disk(tmp_path, monkeypatch, table):
         with pytest.raises(UnavailableError, match="cannot be written"):
             keep.feed(*RECORDS)
     assert not any(rows(tmp_path).values())
+    assert indexes(tmp_path) == before
     assert keep.feed(*RECORDS).records.admitted == len(RECORDS)
