@@ -106,7 +106,11 @@ class Candidate:
     @cached_property
     def distinct(self) -> list[Sighting]:
         """The first sighting of each distinct thing."""
-        return list({sighting.thing: sighting for sighting in reversed(self.sightings)}.values())[::-1]
+        return list(dict(zip(reversed(self._things), reversed(self.sightings), strict=True)).values())[::-1]
+
+    @cached_property
+    def _things(self) -> list[str | tuple[int, int] | None]:
+        return [sighting.thing for sighting in self.sightings]
 
     @property
     def things(self) -> int:
@@ -117,13 +121,14 @@ class Candidate:
         """The distinct sources, and the distinct things whose input names no source."""
         originals: dict[object, tuple[str, ...]] = {}
         unsourced = set()
-        for sighting in self.sightings:
-            body, thing = sighting.body, sighting.thing
+        for sighting, thing in zip(self.sightings, self._things, strict=True):
+            body = sighting.body
             if body.anonymous and not body.witnesses:
                 unsourced.add(thing)
             # Of a record and its clones, the one whose source sorts first counts, whichever came first.
-            sources = body.sources()
-            originals[thing, body.context] = min(sources, originals.get((thing, body.context), sources))
+            sources, said = body.sources(), (thing, body.context)
+            if sources < originals.setdefault(said, sources):
+                originals[said] = sources
         return len({source for sources in originals.values() for source in sources}), len(unsourced)
 
     @property

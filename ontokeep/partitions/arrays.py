@@ -60,16 +60,24 @@ def spans(firsts: Ints, sizes: Ints) -> Ints:
 
 def components(size: int, left: Ints, right: Ints) -> Ints:
     """For each of `size` things, the lowest thing that a chain of the pairs joins it to."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    roots = np.arange(size)  # SciPy's own takes longer to import than this takes to run
+    while len(left):
+        np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(above := roots[roots], roots):
+            roots = above
+        apart = roots[left] != roots[right]
+        left, right = roots[left[apart]], roots[right[apart]]
+    return roots
 
-    _, groups = connected_components(coo_array((np.ones(len(left), bool), (left, right)), (size, size)), directed=False)
-    return np.asarray(np.unique(groups, return_index=True)[1][groups], np.int64)
+
+def in_order(groups: Ints) -> Ints:
+    """A stable `argsort` of small numbers. Sorting them with their places attached is ten times as fast."""
+    return np.asarray(np.sort(groups * len(groups) + np.arange(len(groups))) % max(len(groups), 1))
 
 
 def members_of(groups: Ints, count: int) -> list[Ints]:
     """For each group from 0 up to `count`, the places that have it, in order."""
-    return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups, minlength=count))[:-1])
+    return np.split(in_order(groups), np.cumsum(np.bincount(groups, minlength=count))[:-1])
 
 
 def in_parts(groups: Ints, size: int) -> Ints:

@@ -105,6 +105,12 @@ def taken(columns: Columns, rows: ArrayLike) -> Columns:
     return {name: column.take(places) for name, column in columns.items()}
 
 
+def sorted_by(columns: Columns, *names: str) -> Columns:
+    """Equal rows keep their order."""
+    keys = pa.RecordBatch.from_arrays([columns[name] for name in names], names)
+    return taken(columns, as_ints(pc.sort_indices(keys, [(name, "ascending") for name in names])))
+
+
 def joined(several: Sequence[Columns]) -> Columns:
     return several[0] if len(several) == 1 else {n: pa.concat_arrays([one[n] for one in several]) for n in several[0]}
 

@@ -29,7 +29,6 @@ _ROLES = {
 _STRUCTURE = frozenset(
     {"kind", "properties", "anonymous", "witnesses", "chunks", "undirected", "endnames", "bare", "nativekey"}
 )
-_MOST_SHARED = 20_000
 _EXPORTED_IDS = {"entity": re.compile(rf"{ids.ENTITY}\d+"), "fact": re.compile(rf"{ids.FACT}\d+")}
 _EXPORTED_FIELDS = {"entity": {"types", "mentions"}, "fact": {"from", "to", "disputed"}}
 _AN_EXPORT = "this is an export of Ontokeep, and only its quarantined records are read"
@@ -89,8 +88,6 @@ def _read_lines(file: InputFile, reading: Reading) -> None:
     decode = msgspec.json.Decoder(_NodeLine | _EdgeLine).decode
     add_node, add_edge, order = reading.batch.nodes.append, reading.batch.edges.append, reading.options.date_order
     types: dict[str, tuple[str, ...]] = {}
-    texts: dict[str, str] = {}  # neighbouring records repeat their source and context, so each is held once
-    share = texts.setdefault
     for number, line in file.lines():
         try:
             row = decode(line)
@@ -102,15 +99,10 @@ def _read_lines(file: InputFile, reading: Reading) -> None:
             if isinstance(row, _NodeLine):
                 name = row.name.strip()
                 first = row.id.strip() or name
-                record = Node(id=share(first, first), name=name, types=spelled, source=share(source, source))
+                record = Node(id=first, name=name, types=spelled, source=source)
             else:
                 first, name = row.tail.strip(), row.head.strip()
-                record = Edge(
-                    tail=share(first, first),
-                    head=share(name, name),
-                    type=spelled[0] if spelled else "",
-                    source=share(source, source),
-                )
+                record = Edge(tail=first, head=name, type=spelled[0] if spelled else "", source=source)
             if first[0] == '"' or name[0] == '"':
                 raise UnreadableError
             if not source:
@@ -118,7 +110,7 @@ def _read_lines(file: InputFile, reading: Reading) -> None:
                 if isinstance(record, Node) and isinstance(row, _NodeLine):
                     record.bare = not row.id.strip()
             if row.context and not row.context.isspace():
-                record.prose = share(row.context, row.context)
+                record.prose = row.context
             if row.properties:
                 record.properties = properties_of(row.properties)
             if row.valid_from is not None:
@@ -133,8 +125,6 @@ def _read_lines(file: InputFile, reading: Reading) -> None:
             add_node(record)
         else:
             add_edge(record)
-        if not number % _MOST_SHARED:
-            texts.clear()
 
 
 def _add_line(place: Place, line: str, reading: Reading) -> None:

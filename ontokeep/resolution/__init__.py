@@ -4,6 +4,7 @@ from ontokeep.resolution.dividing import divide
 from ontokeep.resolution.evaluation import Evaluation, evaluate_pairs
 from ontokeep.resolution.keys import KEYS_VERSION, lookup_keys
 from ontokeep.resolution.learning import learn, rescored
+from ontokeep.resolution.lone_names import LoneNames
 from ontokeep.resolution.outcome import ranked
 from ontokeep.resolution.resolver import Evidence, are_different_people, blocking_keys, resolve
 from ontokeep.resolution.survey import Common, Partition, Survey
@@ -14,6 +15,7 @@ __all__ = [
     "Common",
     "Evaluation",
     "Evidence",
+    "LoneNames",
     "Partition",
     "Survey",
     "Weights",

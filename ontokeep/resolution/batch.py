@@ -11,11 +11,10 @@ from ontokeep.model.hashing import key_of
 from ontokeep.model.matching import KnownEntity, Mention
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.partitions.columns import as_ints, postings
 from ontokeep.resolution.descriptions import filed_keys
 from ontokeep.resolution.keys import declared_key
 from ontokeep.resolution.mentions import unpack_mentions
-from ontokeep.resolution.name_table import unpack_names
+from ontokeep.resolution.name_table import filing_keys, unpack_names
 from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.properties import PropertyReader
 from ontokeep.resolution.survey import Partition
@@ -62,9 +61,7 @@ class Units:
     @cached_property
     def _keys(self) -> tuple[list[int], list[int]]:
         """Those of all the names, and where each name's start."""
-        names = self._partition.names
-        sounds = as_ints(names["sound"]), np.arange(len(names["sound"]))
-        keys, owners = map(np.concatenate, zip(postings(names["filed"]), sounds, postings(names["words"]), strict=True))
+        keys, owners = filing_keys(self._partition.names)
         return keys[np.argsort(owners, kind="stable")].tolist(), [0, *np.cumsum(np.bincount(owners)).tolist()]
 
     def pairs(self) -> set[tuple[int, int]]:

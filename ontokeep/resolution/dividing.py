@@ -1,24 +1,32 @@
 """Divides a batch into partitions that have no link between them, so that each can be resolved anywhere."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ontokeep.model.workers import HERE, Workers
 from ontokeep.partitions import parts as parting
-from ontokeep.partitions.arrays import Index, components, distinct, in_parts, members_of, spans
+from ontokeep.partitions.arrays import Index, components, distinct, in_order, in_parts, members_of, spans
 from ontokeep.partitions.columns import Ints, Mask, ints
 from ontokeep.partitions.parts import all_ints
 from ontokeep.resolution.batch import Units
+from ontokeep.resolution.lone_names import LoneNames, are_lone, lone_names
 from ontokeep.resolution.resolver import background_of, pairs_to_score
 from ontokeep.resolution.scoring import links_of
 from ontokeep.resolution.survey import Common, Partition, Survey
 
 
-def divide(survey: Survey, workers: Workers) -> tuple[Partition | None, Iterator[Partition]]:
-    """The partition of the central mentions and all that they may join, and the others."""
+class Division(NamedTuple):
+    central: Partition | None
+    """The central mentions, with all that they may join."""
+    others: Iterator[Partition]
+    lone: Iterator[LoneNames]
+
+
+def divide(survey: Survey, workers: Workers) -> Division:
     if survey.mentions.size <= parting.ROWS:
-        return survey.whole(), iter(())
+        return Division(survey.whole(), iter(()), iter(()))
     name_of, alike = survey.table.of_mention, survey.alike
     families, central = _families(survey), name_of[survey.mentions.ints("central") != 0]
     groups = _joined(families, alike)
@@ -31,12 +39,14 @@ def divide(survey: Survey, workers: Workers) -> tuple[Partition | None, Iterator
         groups = _joined(families, alike)
 
     is_central = _marked(groups, central)
-    to = np.zeros(len(groups), np.int64)
-    plain = name_of[~is_central[name_of]]
-    to[plain] = in_parts(groups[plain], parting.ROWS) + is_central.any()
+    is_lone = are_lone(survey, groups) & ~is_central
+    to = np.where(is_lone, 0, 1)
+    plain = name_of[~(is_central | is_lone)[name_of]]
+    to[plain] = in_parts(groups[plain], parting.ROWS // 2) + 1 + is_central.any()
     count = int(to.max()) + 1
-    found = survey.partitions(members_of(to, count), [alike[own] for own in members_of(to[alike[:, 0]], count)])
-    return next(found) if is_central.any() else None, found
+    (lone, *names), (_, *pairs) = members_of(to, count), members_of(to[alike[:, 0]], count)
+    found = survey.partitions(names, [alike[own] for own in pairs]) if names else iter(())
+    return Division(next(found) if is_central.any() else None, found, lone_names(survey, lone))
 
 
 def _families(survey: Survey) -> Ints:
@@ -65,7 +75,7 @@ def _marked(groups: Ints, names: Ints) -> Mask:
 
 def _linked(survey: Survey, families: Ints, alike: Ints, workers: Workers) -> Iterator[Ints]:
     """Those of the pairs of names that make a link."""
-    order, sizes = np.argsort(families, kind="stable"), np.bincount(families)
+    order, sizes = in_order(families), np.bincount(families)
     firsts, mentions = np.cumsum(sizes) - sizes, np.bincount(families[survey.table.of_mention])
     # Pairs of one sound share their names, so they go together.
     alike = alike[np.argsort(all_ints(survey.table.spellings, "sound")[survey.table.first_spelling[alike[:, 0]]])]

@@ -14,6 +14,9 @@ from ontokeep.resolution.words import Words
 KEYS_VERSION = 3
 """Raise it whenever the keys of some record change. A store with another version files its entities anew."""
 
+WORD = "word "
+"""What stands before a word in its key."""
+
 _MOST_WORDS = 12
 _SOUNDS = str.maketrans("cqwzj", "kkvsy", "aeiouyh'")
 _STEM = re.compile(r".*[0-9]")
@@ -35,7 +38,7 @@ def declared_key(value: tuple[str, str]) -> int:
 
 
 def word_key(word: str) -> int:
-    return key_of(f"word {word}")
+    return key_of(WORD + word)
 
 
 def sound_key(name: Name) -> int:

@@ -1,6 +1,7 @@
 """The distinct names of a run, numbered, with their keys. Workers read the spellings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -10,11 +11,13 @@ from ontokeep.model.entity_names import name_key
 from ontokeep.model.hashing import key_of
 from ontokeep.model.workers import Workers
 from ontokeep.partitions import parts as parting
-from ontokeep.partitions.arrays import Index
+from ontokeep.partitions.arrays import Index, in_order
 from ontokeep.partitions.columns import (
     Column,
     Columns,
     Ints,
+    as_ints,
+    as_lists,
     as_values,
     coded,
     from_lines,
@@ -40,7 +43,7 @@ def read_spellings(_: None, spellings: Column) -> Columns:
     given = as_values(spellings)
     written = [spelling[1:] for spelling in given]
     names = [parse(text, _KINDS[spelling[0]]) for text, spelling in zip(written, given, strict=True)]
-    shared, words = list(map(keys.shared_keys, names)), [[*map(keys.word_key, keys.filed_words(n))] for n in names]
+    shared = list(map(keys.shared_keys, names))
     return {
         "name": lines(names),
         "core": texts([name.core for name in names]),
@@ -49,15 +52,27 @@ def read_spellings(_: None, spellings: Column) -> Columns:
         "filed": lists([own + keys.acronym_keys(name) for own, name in zip(shared, names, strict=True)]),
         "sought": lists([own + keys.probes(name) for own, name in zip(shared, names, strict=True)]),
         "sound": numbers(ints(map(keys.sound_key, names))),
-        "words": lists(words),
-        "counted": lists([[*map(keys.word_key, _counted_words(name))] for name in names]),
+        "words": _word_keys(list(map(keys.filed_words, names))),
+        "counted": _word_keys(list(map(_counted_words, names))),
         "spelt": numbers(keys_of(map(name_key, written))),
         "without_article": numbers([key_of(name_key(t[4:])) if t[:4].lower() == "the " else 0 for t in written]),
     }
 
 
+def filing_keys(names: Columns) -> tuple[Ints, Ints]:
+    """The keys that the names are filed under, and the place of the name that has each."""
+    sounds = as_ints(names["sound"]), np.arange(len(names["sound"]))
+    found, owners = map(np.concatenate, zip(postings(names["filed"]), sounds, postings(names["words"]), strict=True))
+    return found, owners
+
+
 def unpack_names(column: Column) -> list[Name]:
     return from_lines(column, _NAMES)
+
+
+def _word_keys(words: list[Sequence[str]]) -> Column:
+    keys_of_all = keys_of(map(keys.WORD.__add__, chain.from_iterable(words)))
+    return as_lists(ints(map(len, words)), numbers(keys_of_all))
 
 
 def _counted_words(name: Name) -> Sequence[str]:
@@ -84,6 +99,11 @@ class NameTable:
         self.of_spelling = coded([part["name"] for part in self.spellings])[0]
         self.of_mention = np.concatenate((self.of_mention, self.of_spelling[before + codes]))
         self.first_spelling = Index(self.of_spelling).places(np.arange(self.of_spelling.max(initial=-1) + 1))
+
+    def bearers(self) -> tuple[Ints, Ints, Ints]:
+        """The places of the mentions, name after name; where each name's start among these; and how many it has."""
+        sizes = np.bincount(self.of_mention)
+        return in_order(self.of_mention), np.cumsum(sizes) - sizes, sizes
 
     def column(self, name: str) -> Column:
         return next(dealt(self.spellings, [self.first_spelling], name))[name]

@@ -87,9 +87,7 @@ class Survey:
 
     def partitions(self, names: list[Ints], alike: list[Ints]) -> Iterator[Partition]:
         """One for each ordered set of names, with all their mentions and the given pairs of them."""
-        name_of = self.table.of_mention
-        order, sizes = np.argsort(name_of, kind="stable"), np.bincount(name_of)
-        firsts = np.cumsum(sizes) - sizes
+        name_of, (order, firsts, sizes) = self.table.of_mention, self.table.bearers()
         members = [np.sort(order[spans(firsts[own], sizes[own])]) for own in names]
         del order, sizes, firsts
         mentions = dealt(self.mentions.parts, members, "mention", "id")

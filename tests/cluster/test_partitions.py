@@ -12,7 +12,7 @@ from ontokeep.model.records import slot_of
 from ontokeep.partitions import parts
 from ontokeep.readers import pieces
 from tests.cluster.test_pieces import Copying
-from tests.support import ONTOLOGY, Keep, edge, node
+from tests.support import ONTOLOGY, Keep, edge, node, things
 
 TABLES = "record", "mention", "entity", "redirect", "claim", "fact", "waiting", "decision", "item", "block"
 
@@ -42,6 +42,8 @@ def batch(chance, size):
             edge(who, chance.choice(["KNOWS", "MARRIED_TO"]), chance.choice(["p", "p", other]), source, **since),
             edge("f", "OWNED_BY", "p", source, **since),
         ]
+    for number in range(size):  # names that meet no other
+        records += things(chance.choice(["Product"] * 9 + ["Project"]), [chance.randrange(100)], f"list-{number}")
     return records + chance.sample(records, size // 4)
 
 
@@ -77,7 +79,7 @@ def test_the_partitions_change_no_row(tmp_path, monkeypatch, seed):
         assert divided[table] == whole[table], table
     assert all(whole[table] for table in TABLES if table != "redirect")
     spread = "read_files", "name_ends", "find_short_forms", "screen_pairs", "judge_records", "date_claims"
-    assert min(workers.calls[name] for name in (*spread, "resolve_partition")) > 1, workers.calls
+    assert min(workers.calls[name] for name in (*spread, "resolve_partition", "lone_entities")) > 1, workers.calls
 
 
 def test_packing_gives_the_columns_that_a_single_record_gets(tmp_path):

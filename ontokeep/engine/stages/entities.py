@@ -10,7 +10,7 @@ from ontokeep.engine.stages.adjacency import Adjacency, Adjacent
 from ontokeep.engine.stages.closed_types import closed_types, near_entities, only_listed, to_try_again
 from ontokeep.engine.stages.corrections import Corrections
 from ontokeep.engine.stages.entity_index import StoredEntities
-from ontokeep.engine.stages.entity_rows import EntityRows, entity_rows, write_entities
+from ontokeep.engine.stages.entity_rows import EntityRows, entity_rows, lone_entities, write_entities
 from ontokeep.engine.stages.mending import mend, reunite
 from ontokeep.engine.stages.places import Places
 from ontokeep.engine.stages.unplaced import Unplaced
@@ -73,7 +73,7 @@ def resolve_entities(
         )
         del unplaced
         survey = Survey(packed, index, store.taxonomy, rules, workers, learnt_weights(store))
-        own, others = divide(survey, workers)
+        own, others, lone = divide(survey, workers)
 
         found, mentions = Resolution([], []), dict[int, Mention]()
         if own:
@@ -94,6 +94,7 @@ def resolve_entities(
             for more, own_doubts in workers.map(resolve_partition, survey.common, pieces):
                 doubts.extend(own_doubts)
                 yield more
+            yield from workers.map(lone_entities, None, lone)
 
         places = write_entities(store, every_row())
         near = near_entities(store, about_all, groups) if closed else {}

@@ -17,6 +17,8 @@ from ontokeep.ontology_store import Writer, as_rows
 from ontokeep.partitions import parts as parting
 from ontokeep.partitions.columns import Columns, Ints, as_ints, coded, from_lines, ints, lines, numbers
 from ontokeep.partitions.parts import Part, Spill, all_ints, with_ranges
+from ontokeep.resolution import LoneNames
+from ontokeep.resolution.mentions import unpack_mentions
 
 _TYPES = msgspec.json.Decoder(Types)
 
@@ -66,6 +68,27 @@ def entity_rows(
         {"key": numbers(ints(chain.from_iterable([cluster.keys for cluster in clusters])))}
         | owners([len(cluster.keys) for cluster in clusters]),
         as_rows(StoredDecision, links) | owners([len(cluster.matches) for cluster in clusters]),
+    )
+
+
+def lone_entities(_: None, lone: LoneNames) -> EntityRows:
+    firsts, records, ends = unpack_mentions(lone.firsts["mention"]), lone.mentions.tolist(), np.cumsum(lone.sizes)
+    entities = [
+        Entity(
+            0,
+            one.types,
+            one.name,
+            [Spelling(one.name, one.types, size, records[at : at + min(size, RECORDS_PER_SPELLING)])],
+        )
+        for one, size, at in zip(firsts, lone.sizes.tolist(), (ends - lone.sizes).tolist(), strict=True)
+    ]
+    rows, (keys, key_owners) = as_rows(Entity, entities), lone.keys()
+    owners = numbers(np.repeat(np.arange(len(entities)), lone.sizes))
+    return EntityRows(
+        rows | {"first": numbers(lone.mentions[ends - lone.sizes])},
+        {"record": numbers(lone.mentions), "types": rows["types"].take(owners), "owner": owners},
+        {"key": numbers(keys), "owner": numbers(key_owners)},
+        as_rows(StoredDecision, []) | {"owner": numbers(())},
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from operator import attrgetter
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +17,8 @@ from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer, as_rows, from_rows
 from ontokeep.partitions import parts
 from ontokeep.partitions.arrays import in_parts, members_of
-from ontokeep.partitions.columns import Columns, Ints, as_values, coded, length, numbers
-from ontokeep.partitions.parts import Part, Spill, all_ints, chosen, dealt
+from ontokeep.partitions.columns import Columns, Ints, as_values, coded, numbers, sorted_by
+from ontokeep.partitions.parts import Part, all_ints, chosen, dealt, kept, with_ranges
 from ontokeep.timeline import derive_facts
 
 _CHUNK = 50_000
@@ -35,19 +35,18 @@ def date_facts(store: Writer, services: Services, stated: Stated) -> None:
     stale = fact_keys(claim for rows in chosen(stated.claims, others) for claim in from_rows(Claim, rows))
     for claims, old in _scopes(store, stale.union(stated.stale), store.first_entity):
         _store(store, old, _derived(rules, claims))
-    spill = Spill()
-    for rows in services.workers.map(date_claims, rules, dealt(stated.claims, at_hand) if at_hand else ()):
-        ids = store.new_ids(store.facts, length(rows))
-        part = spill.keep(rows | {"id": numbers(np.arange(ids.start, ids.stop))})
-        store.add_rows(store.facts, part.size, map(Part.read, [part]))
+    new = kept(services.workers.map(date_claims, rules, dealt(stated.claims, at_hand) if at_hand else ()))
+    ids = store.new_ids(store.facts, sum(part.size for part in new))
+    numbered = (part.read() | {"id": numbers(ids[own])} for part, own in with_ranges(new))
+    store.add_rows(store.facts, len(ids), numbered)
 
 
 def date_claims(rules: _Rules, rows: Columns) -> Columns:
     """The facts of new entities, without ids, in an order that does not depend on how the claims were divided."""
-    facts = _derived(rules, sorted(from_rows(Claim, rows), key=attrgetter("subject", "record", "position")))
+    facts = _derived(rules, from_rows(Claim, sorted_by(rows, "subject", "record", "position")))
     for fact in facts:
         fact.reason = _reason(None, fact)
-    return as_rows(Fact, sorted(facts, key=attrgetter("subject", "object", "predicate")))
+    return sorted_by(as_rows(Fact, facts), "subject", "object", "predicate")
 
 
 def _divided(store: Writer, claims: Sequence[Part]) -> tuple[list[Ints], Ints]:
@@ -72,7 +71,7 @@ def _has_mutual_rivals(taxonomy: Taxonomy, name: str) -> bool:
 
 
 def _derived(rules: _Rules, claims: Iterable[Claim]) -> list[Fact]:
-    relations, rivals = rules.taxonomy.relations, rules.taxonomy.rival_relations
+    relations, rivals = rules.taxonomy.relations, cache(rules.taxonomy.rival_relations)
     by_predicate: dict[tuple[str, bool], list[Claim]] = defaultdict(list)
     for claim in claims:
         family = rivals(claim.predicate) if claim.object else ()

@@ -144,10 +144,13 @@ class Facts(_Statements[Fact]):
         """The scope's older values are entities, whose facts are looked at."""
         found: set[int] = set()
         for end in (self.c.subject, self.c.object):
-            there = sa.exists().where(schema.entity.c.id == end, self.snapshot.live(schema.entity))
             for within in (self.c.id >= scope.first, self.snapshot.among(end, scope.older)):
-                query = sa.select(self.c.id).where(within, self._live, end != 0, ~there)
-                found.update(self.snapshot.connection.scalars(query))
+                # Each end once and in order, which reads the entities' pages one after another.
+                own = (end + sa.literal_column("0")).label("entity")
+                ends = sa.select(own).where(within, self._live, end != 0).group_by(own).subquery()
+                there = sa.exists().where(schema.entity.c.id == ends.c.entity, self.snapshot.live(schema.entity))
+                if missing := self.snapshot.connection.scalars(sa.select(ends.c.entity).where(~there)).all():
+                    found.update(fact.id for fact in Lookup(self, end, within)(missing))
         return sorted(found)
 
     def around(
