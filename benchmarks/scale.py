@@ -7,6 +7,7 @@ several spellings, and one type in ten is new. Times are wall-clock seconds of t
 """
 
 import argparse
+import contextlib
 import json
 import random
 import resource
@@ -14,9 +15,12 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+
+import psutil
 
 COMMAND = Path(sys.executable).with_name("ontokeep")
 ONTOLOGY = {
@@ -68,10 +72,19 @@ def written(path: Path, records: int, seed: int) -> Path:
     return path
 
 
-def seconds_of(*arguments: object) -> float:
-    began = time.perf_counter()
-    subprocess.run([COMMAND, *map(str, arguments)], check=True, capture_output=True)
-    return time.perf_counter() - began
+def cost_of(*arguments: object) -> tuple[float, float]:
+    """The command's seconds, and the most GiB that it and its workers held together, sampled five times a second."""
+    began, most = time.perf_counter(), 0
+    process = subprocess.Popen([COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    own, waiting = psutil.Process(process.pid), threading.Thread(target=process.wait)
+    waiting.start()
+    while waiting.is_alive():
+        with contextlib.suppress(psutil.Error):
+            most = max(most, sum(one.memory_info().rss for one in (own, *own.children())))
+        waiting.join(0.2)
+    if process.returncode:
+        raise SystemExit(f"ontokeep {arguments[0]} ended with status {process.returncode}")
+    return time.perf_counter() - began, most / 2**30
 
 
 def floor(batch: Path) -> float:
@@ -86,20 +99,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--records", type=int, default=1_000_000)
     largest = parser.parse_args().records
-    print(f"| Records | Ontokeep | The floor | Times the floor | {TOP_UP:,} more | Peak memory |\n{'| --- ' * 6}|")
+    print(
+        f"| Records | Ontokeep | The floor | Times the floor | {TOP_UP:,} more | Peak | With workers |\n{'| --- ' * 7}|"
+    )
     for records in (largest // 10, largest):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             store = "--store", folder / "store"
             (folder / "ontology.json").write_text(json.dumps(ONTOLOGY), encoding="utf-8")
-            seconds_of("init", "--ontology", folder / "ontology.json", *store)
+            cost_of("init", "--ontology", folder / "ontology.json", *store)
             batch = written(folder / "batch.jsonl", records, 1)
-            whole, least = seconds_of("ingest", batch, *store), floor(batch)
-            top_up = seconds_of("ingest", written(folder / "more.jsonl", TOP_UP, 2), *store)
+            (whole, in_all), least = cost_of("ingest", batch, *store), floor(batch)
+            top_up, _ = cost_of("ingest", written(folder / "more.jsonl", TOP_UP, 2), *store)
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
-        print(
-            f"| {records:,} | {whole:.1f} s | {least:.1f} s | {whole / least:.1f} | {top_up:.1f} s | {peak:.1f} GiB |"
-        )
+        times = f"{whole:.1f} s | {least:.1f} s | {whole / least:.1f} | {top_up:.1f} s"
+        print(f"| {records:,} | {times} | {peak:.2f} GiB | {in_all:.2f} GiB |", flush=True)
 
 
 if __name__ == "__main__":

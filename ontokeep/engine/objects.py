@@ -26,6 +26,9 @@ def as_files(inputs: Sequence[Any]) -> Iterator[list[str]]:
     paths = [os.fspath(item) for item in items if isinstance(item, str | os.PathLike)]
     if not items:
         raise InputError("name at least one file or folder")
+    if len(paths) == len(items):
+        yield paths
+        return
     with tempfile.TemporaryDirectory(prefix="ontokeep-objects-") as folder:
         saved = objects.saved((item for item in items if not isinstance(item, str | os.PathLike)), Path(folder))
         try:

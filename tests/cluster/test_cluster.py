@@ -13,6 +13,7 @@ from ontokeep import InputError, UnavailableError
 from ontokeep.embeddings import load_embedder
 from ontokeep.flows.cluster import with_workers
 from ontokeep.model.matching_settings import EmbeddingSettings
+from ontokeep.partitions import parts
 from ontokeep.readers import pieces
 from ontokeep.resolution import scoring
 from tests.cluster.processes import dask_cluster
@@ -35,6 +36,7 @@ def shared_cluster(tmp_path_factory):
 @pytest.fixture
 def cluster(shared_cluster, monkeypatch):
     monkeypatch.setattr(pieces, "_PIECE_BYTES", 20_000)
+    monkeypatch.setattr(parts, "ROWS", 100)
     monkeypatch.setattr(scoring, "_PAIRS_A_PIECE", 100)
     return shared_cluster.with_workers(2)
 
@@ -78,7 +80,8 @@ def local_outcome(tmp_path_factory):
 def test_the_result_is_a_local_runs(tmp_path, cluster, local_outcome):
     before = cluster.done()
     assert outcome(Keep(tmp_path, dask=cluster.settings)) == local_outcome
-    assert [cluster.done()[name] - before.get(name, 0) > 4 for name in ("read files", "score pairs")] == [True, True]
+    spread = "read files", "score pairs", "judge records", "date claims"
+    assert all(cluster.done()[name] - before.get(name, 0) > 2 for name in spread), cluster.done()
 
 
 def test_a_worker_killed_while_it_scores_changes_nothing(tmp_path, cluster, local_outcome):

@@ -56,7 +56,7 @@ def test_no_queued_insert_outlives_a_full_disk(tmp_path, monkeypatch, table):
             loader._driver.rollback()  # as SQLite does
             error = loader._failure = sqlite3.OperationalError("database or disk is full")
             error.sqlite_errorcode = sqlite3.SQLITE_FULL
-        insert(loader, into, *more)
+        return insert(loader, into, *more)
 
     with monkeypatch.context() as patch:
         use_the_thread(patch)
