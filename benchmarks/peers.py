@@ -10,6 +10,7 @@ governs the types and the edges, runs the gate, and writes a store.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import pickle
@@ -24,6 +25,8 @@ from importlib.util import find_spec
 from itertools import combinations
 from math import comb
 from pathlib import Path
+
+import psutil
 
 from benchmarks import entities
 from benchmarks.entity_sets import Case, Labels, read_cases
@@ -87,12 +90,17 @@ def pairwise(case: Case, found: Labels) -> tuple[float, float, float]:
 
 
 def measured(command: list[object], limit: int) -> tuple[str, str]:
-    """The cells for time and memory, and what went wrong, if anything."""
+    """The cells for time and memory, with those of its worker processes, and what went wrong, if anything."""
     began, limited = time.perf_counter(), partial(resource.setrlimit, resource.RLIMIT_CPU, (limit, limit))
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, preexec_fn=limited)
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode, seconds = os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime
-    cells = f"{time.perf_counter() - began:.0f} s | {seconds:.0f} s | {used.ru_maxrss / 2**20:.2f} GiB"
+    peak = 0
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        with contextlib.suppress(psutil.Error):
+            main = psutil.Process(process.pid)
+            peak = max(peak, sum(one.memory_info().rss for one in (main, *main.children(recursive=True))))
+        time.sleep(0.2)
+    process.returncode, seconds = os.waitstatus_to_exitcode(ended[1]), ended[2].ru_utime + ended[2].ru_stime
+    cells = f"{time.perf_counter() - began:.0f} s | {seconds:.0f} s | {peak / 2**30:.2f} GiB"
     fault = "stopped at the limit" if seconds > 0.99 * limit else f"exit code {process.returncode}"
     return cells, fault if process.returncode else ""
 
