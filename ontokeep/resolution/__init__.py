@@ -1,6 +1,6 @@
 """Decides which mentions name one thing."""
 
-from ontokeep.resolution.dividing import divide
+from ontokeep.resolution.dividing import Division, divide
 from ontokeep.resolution.evaluation import Evaluation, evaluate_pairs
 from ontokeep.resolution.keys import KEYS_VERSION, lookup_keys
 from ontokeep.resolution.learning import learn, rescored
@@ -13,6 +13,7 @@ from ontokeep.resolution.weights import Weights
 __all__ = [
     "KEYS_VERSION",
     "Common",
+    "Division",
     "Evaluation",
     "Evidence",
     "LoneNames",

@@ -40,7 +40,7 @@ def divide(survey: Survey, workers: Workers) -> Division:
 
     is_central = _marked(groups, central)
     is_lone = are_lone(survey, groups) & ~is_central
-    to = np.where(is_lone, 0, 1)
+    to = np.where(is_lone, 0, 1)  # then come the central names, if there are any, and then the others in parts
     plain = name_of[~(is_central | is_lone)[name_of]]
     to[plain] = in_parts(groups[plain], parting.ROWS // 2) + 1 + is_central.any()
     count = int(to.max()) + 1
@@ -82,10 +82,8 @@ def _linked(survey: Survey, families: Ints, alike: Ints, workers: Workers) -> It
     to = np.cumsum(mentions[families[alike]].sum(axis=1)) // (2 * parting.ROWS)
     pairs = np.split(alike, np.flatnonzero(np.diff(to)) + 1)
     names = [np.sort(order[spans(firsts[own], sizes[own])]) for own in (distinct(families[p.ravel()]) for p in pairs)]
-    for own, found in zip(
-        names, workers.map(screen_pairs, survey.common, survey.partitions(names, pairs)), strict=True
-    ):
-        yield own[found]
+    found = workers.map(screen_pairs, survey.common, survey.partitions(names, pairs))
+    return (own[linked] for own, linked in zip(names, found, strict=True))
 
 
 def screen_pairs(common: Common, partition: Partition) -> Ints:

@@ -66,6 +66,16 @@ def decide_in_every_way(keep):
     keep.remove_element("Planet")
 
 
+def link_to_a_master(folder):
+    """Leaves a mention that a person linked to a row, and a value that contradicts one."""
+    keep = Keep(folder, None, None, governance={"closed_types": ["Charity"]})
+    rows = "name,type,number,founded\nSolheim Aid,Charity,C1,1901\nSolheim Aid,Charity,C2,1950\nVarde,Charity,C3,1977\n"
+    keep.ingest(keep.file(rows, "charities.csv"), master=True)
+    keep.feed(node("Solheim Aid", "Charity", "i"), node("Varde", "Charity", "i", properties={"founded": 1978}))
+    keep.accept(next(item["id"] for item in keep.review_items() if item["kind"] == "link"))
+    assert "conflict" in {item["kind"] for item in keep.review_items()}
+
+
 def live_through_everything(folder):
     """Leaves rows in every table, and a decision of each kind that holds on to records."""
     keep = Keep(folder, governance={"review_things": 1})
@@ -92,6 +102,7 @@ def live_through_everything(folder):
     keep.split("Ida Brandt", "c")
     keep.erase("Quillon Zabriskie")
     decide_in_every_way(keep)
+    link_to_a_master(folder)
     keep.run_query("ASK { ?thing a ?type }")
     Keep(folder, None, None, gate={"severity": {"large-quarantine": "fail"}}).feed(*things("Gadget", range(40, 44)))
     with scripted_model(script) as server:

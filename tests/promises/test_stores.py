@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from ontokeep.ontology_store.schema import FORMAT
 from tests.promises.stores import KEPT, NOTES, readings, script
 from tests.support import Keep, node, things
 
@@ -18,12 +19,16 @@ def old(request, tmp_path, place, scripted):
     return Keep(tmp_path, place, None, llm=scripted.settings | {"proposer": False, "skeptic": "off", "merges": "off"})
 
 
+def test_todays_format_has_a_kept_store():
+    assert (KEPT / f"format-{FORMAT}.zip").exists(), "run `python -m tests.promises.stores`"
+
+
 def as_far_as(now, then):
     """A later release may add keys, and rank the queue by another gain.
 
     A signal shows what it compared as the records spell it, and format 1 did not.
     """
-    if isinstance(then, dict) and "signal" in then:
+    if isinstance(then, dict) and then.keys() >= {"signal", "left"}:
         return now | {"left": then["left"], "right": then["right"]}
     if then == f"{now} = {now}":  # an example for a pair of types gave its name twice
         return then

@@ -52,16 +52,14 @@ class Judge:
         wanted = np.array([bool(one.holds) for one in verdicts], bool)[codes] | (places.entities == 0)
         wanted |= pending.nodes.flagged(HAS_VALUES)
         wanted[: len(self._seen.nodes)] = False
-        self._add(
-            pending.nodes.only(wanted), places.types, entity=places.entities[wanted], types=places.entity_types[wanted]
-        )
+        columns = {"entity": places.entities[wanted], "types": places.entity_types[wanted]}
+        self._add(pending.nodes.only(wanted), columns, places.types)
         self._add_edges(Packed(Edge, pending.edges.parts[len(self._seen.edges.parts) :]), pending, places, admission)
         self._seen = pending
 
         spill, self.claims, self.holds, self.ends = Spill(), [], {}, {}
-        for found in self._workers.map(
-            judge_records, admission, ([*map(self._case, run)] for run in gathered(self._parts))
-        ):
+        pieces = ([*map(self._case, run)] for run in gathered(self._parts))
+        for found in self._workers.map(judge_records, admission, pieces):
             self.claims.append(spill.keep(found.claims))
             self.holds |= found.holds
             self.ends |= found.ends
@@ -74,10 +72,11 @@ class Judge:
         self._unbound |= bound.holds
         ends = self._resolved.places.of(bound.ends.ravel(), self._store)
         entities, own, types = (column.reshape(2, -1) for column in (ends.entities, ends.own_types, ends.entity_types))
-        columns = {"": bound.ends, "_entity": entities, "_types": types, "_own": own}
-        self._add(
-            edges, ends.types, **{end + n: c[at] for n, c in columns.items() for at, end in enumerate(("tail", "head"))}
-        )
+        columns: dict[str, Ints] = {}
+        for side, end in enumerate(("tail", "head")):
+            columns |= {end: bound.ends[side], f"{end}_entity": entities[side]}
+            columns |= {f"{end}_types": types[side], f"{end}_own": own[side]}
+        self._add(edges, columns, ends.types)
 
         described = edges.flagged(HAS_ONLY_A_DESCRIPTION) & (bound.ends[0] != 0)
         if described.any():
@@ -91,17 +90,16 @@ class Judge:
             }
             self._said |= self._descriptions.read(untyped, admission)
 
-    def _add(self, records: Packed[Node] | Packed[Edge], listed: list[Types], /, **columns: Ints) -> None:
+    def _add(self, records: Packed[Node] | Packed[Edge], columns: Mapping[str, Ints], types: list[Types]) -> None:
         for part, rows in with_ranges(records.parts):
             more = self._spill.keep({name: numbers(own[rows].copy()) for name, own in columns.items()})
-            self._parts[part.only("record", "body") | more] = listed
+            self._parts[part.only("record", "body") | more] = types
 
     def _case(self, part: Part) -> Case:
         rows = part.read()
 
         def own(values: Mapping[int, Value]) -> dict[int, Value]:
-            return (
-                {record: values[record] for record in as_values(rows["record"]) if record in values} if values else {}
-            )
+            records = as_values(rows["record"]) if values else ()
+            return {record: values[record] for record in records if record in values}
 
         return Case(rows, self._parts[part], own(self._resolved.near), own(self._unbound), own(self._said))
