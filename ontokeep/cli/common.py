@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-_QUIET_SECONDS = 2
+_QUIET_SECONDS = 3
 _MOST_CHARACTERS = 64 << 20
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
