@@ -15,6 +15,7 @@ import json
 import os
 import pickle
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -91,7 +92,7 @@ def pairwise(case: Case, found: Labels) -> tuple[float, float, float]:
 
 def measured(command: list[object], limit: int) -> tuple[str, str]:
     """The cells for time and memory, with those of its worker processes, and what went wrong, if anything."""
-    began, limited = time.perf_counter(), partial(resource.setrlimit, resource.RLIMIT_CPU, (limit, limit))
+    began, limited = time.perf_counter(), partial(resource.setrlimit, resource.RLIMIT_CPU, (limit, limit + 5))
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, preexec_fn=limited)
     peak = 0
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
@@ -101,7 +102,7 @@ def measured(command: list[object], limit: int) -> tuple[str, str]:
         time.sleep(0.2)
     process.returncode, seconds = os.waitstatus_to_exitcode(ended[1]), ended[2].ru_utime + ended[2].ru_stime
     cells = f"{time.perf_counter() - began:.0f} s | {seconds:.0f} s | {peak / 2**30:.2f} GiB"
-    fault = "stopped at the limit" if seconds > 0.99 * limit else f"exit code {process.returncode}"
+    fault = "stopped at the limit" if process.returncode == -signal.SIGXCPU else f"exit code {process.returncode}"
     return cells, fault if process.returncode else ""
 
 
