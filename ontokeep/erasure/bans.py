@@ -6,13 +6,17 @@ from functools import cache
 from hashlib import blake2b
 
 import msgspec
+import numpy as np
 
 from ontokeep.erasure.names import Names, Words
 from ontokeep.erasure.plan import Plan, documents_of
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.prose import ERASED
-from ontokeep.model.records import Batch, Document, Edge, Malformed, Node, Record, mark
+from ontokeep.model.records import Document, Malformed, Node, Record, mark
 from ontokeep.model.stored import Ban
+from ontokeep.partitions.arrays import are_among
+from ontokeep.partitions.batches import PackedBatch
+from ontokeep.partitions.records import Statement
 
 _LONGEST_NAME = 24
 
@@ -30,36 +34,36 @@ def hashes_of(plan: Plan, secret: bytes) -> Iterator[int]:
         yield from [_hash(secret, "whole name", name_key(" ".join(words)))] * counts
 
 
-def hold_out(batch: Batch, bans: Sequence[Ban], secret: bytes, warn: Callable[[str], None]) -> int:
+def hold_out(batch: PackedBatch, bans: Sequence[Ban], secret: bytes, warn: Callable[[str], None]) -> int:
     """Takes the erased records out of the batch, and the erased names out of the others. Returns how many went."""
-    banned, size = _Banned(bans, secret), len(batch.nodes) + len(batch.edges) + len(batch.malformed)
-    going = [node for node in batch.nodes if banned.record(node) or banned.name(node.name)]
-    gone, documents = set(map(id, going)), {document for node in going for document in documents_of(node)}
-    nodes = [node for node in batch.nodes if id(node) not in gone]
-    there = {(node.source, node.id) for node in nodes}
-    absent = {(node.source, node.id) for node in going} - there
-    edges, neighbours = [], set[tuple[str, str]]()
-    for edge in batch.edges:
-        ends = (edge.source, edge.tail), (edge.source, edge.head)
-        if banned.record(edge) or any(end in absent or (end not in there and banned.name(end[1])) for end in ends):
-            neighbours.update(ends)
-        else:
-            edges.append(edge)
+    banned, rest, documents = _Banned(bans, secret), batch.rest, set[str]()
+    size, gone = len(batch.nodes) + len(batch.edges) + len(rest.malformed), np.zeros(len(batch.nodes), bool)
+    for at, node in enumerate(batch.nodes):
+        if banned.record(node) or banned.name(node.name):
+            gone[at] = True
+            documents.update(documents_of(node))
+    keys, ends = batch.nodes.ints("thing"), np.stack([batch.edges.ints(end) for end in ("tail", "head")], axis=1)
+    there, absent = (are_among(ends.ravel(), own).reshape(-1, 2) for own in (keys[~gone], keys[gone]))
+    cut, neighbours = np.asarray((absent & ~there).any(axis=1)), set[tuple[str, str]]()
+    for at, edge in enumerate(batch.edges):
+        unlisted = (end for end, is_there in zip((edge.tail, edge.head), there[at], strict=True) if not is_there)
+        if banned.record(edge) or cut[at] or any(map(banned.name, unlisted)):
+            cut[at] = True
+            neighbours.update(((edge.source, edge.tail), (edge.source, edge.head)))
 
     everywhere, related = _HashedNames(banned, least_words=2), _HashedNames(banned, least_words=1)
 
-    def cleaned(record: Node | Edge) -> Node | Edge:
+    def cleaned(record: Statement) -> Statement:
         is_neighbour = isinstance(record, Node) and (record.source, record.id) in neighbours
         names = related if is_neighbour or documents & documents_of(record) else everywhere
         witnesses = tuple(one for one in record.witnesses if not banned.source(one))
         prose, properties = names.blanked(record.prose), names.blanked(record.properties)
         return msgspec.structs.replace(record, prose=prose, properties=properties, witnesses=witnesses)
 
-    batch.nodes = [node for node in map(cleaned, nodes) if isinstance(node, Node)]
-    batch.edges = [edge for edge in map(cleaned, edges) if isinstance(edge, Edge)]
-    batch.malformed = [one for one in batch.malformed if not (banned.record(one) or everywhere.are_in(one.text))]
-    batch.warnings = everywhere.blanked(batch.warnings)
-    if count := size - len(batch.nodes) - len(batch.edges) - len(batch.malformed):
+    batch.nodes, batch.edges = batch.nodes.only(~gone).changed(cleaned), batch.edges.only(~cut).changed(cleaned)
+    rest.malformed = [one for one in rest.malformed if not (banned.record(one) or everywhere.are_in(one.text))]
+    rest.warnings = everywhere.blanked(rest.warnings)
+    if count := size - len(batch.nodes) - len(batch.edges) - len(rest.malformed):
         erased = f"{count:,} of the batch's records were held out, since what they are about was erased"
         warn(f"{erased}; `ontokeep erase --lift {min(banned.met, default='RUN')}` lets them in")
     return count

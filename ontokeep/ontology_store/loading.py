@@ -3,15 +3,15 @@
 import contextlib
 import re
 import sqlite3
-import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any
 
 import sqlalchemy as sa
 
 from ontokeep.ontology_store.backends import Columns
+from ontokeep.ontology_store.shared_connection import SharedConnection
 
 _PARAMETERS = 4_000
 """Of one statement. The thread waits for the GIL after each, so its statements are long."""
@@ -19,31 +19,6 @@ _LEAST_ROWS = 10_000
 """Fewer are inserted at once, unless others are queued for their table."""
 _WORTH_A_NEW_INDEX = 50_000
 _MOST_QUEUED = 12
-
-
-class SharedConnection(sqlite3.Connection):
-    """Its threads take turns. SQLite keeps one error for a connection, so one thread's success would hide another's."""
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.turn = threading.RLock()
-
-    def cursor(self) -> sqlite3.Cursor:  # type: ignore[override]
-        return super().cursor(_Cursor)
-
-
-def _in_turn(method: Callable[..., Any]) -> Callable[..., Any]:
-    def call(cursor: Any, *arguments: Any) -> Any:
-        with cursor.connection.turn:
-            return method(cursor, *arguments)
-
-    return call
-
-
-class _Cursor(sqlite3.Cursor):
-    execute, close = _in_turn(sqlite3.Cursor.execute), _in_turn(sqlite3.Cursor.close)
-    fetchone, fetchall = _in_turn(sqlite3.Cursor.fetchone), _in_turn(sqlite3.Cursor.fetchall)
-    fetchmany = _in_turn(sqlite3.Cursor.fetchmany)
 
 
 class Loader:

@@ -10,7 +10,8 @@ import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 from ontokeep.ontology_store.backends import Backend, Columns, Part
-from ontokeep.ontology_store.loading import Loader, SharedConnection
+from ontokeep.ontology_store.loading import Loader
+from ontokeep.ontology_store.shared_connection import SharedConnection
 from ontokeep.partitions import columns as arrow
 
 

@@ -1,7 +1,5 @@
 """A batch whose nodes and edges are in parts."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 from ontokeep.model.records import Batch, Edge, Node
@@ -28,10 +26,3 @@ class PackedBatch:
 
     def unpacked(self) -> Batch:
         return replace(self.rest, nodes=list(self.nodes), edges=list(self.edges))
-
-    @contextmanager
-    def opened(self) -> Iterator[Batch]:
-        """The whole batch in memory, to be changed."""
-        self.rest, self.nodes, self.edges = self.unpacked(), Packed(Node), Packed(Edge)
-        yield self.rest
-        self.pack()

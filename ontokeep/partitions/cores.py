@@ -10,6 +10,7 @@ import os
 import pickle
 import subprocess
 import sys
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,13 +18,14 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from typing import IO, Any
 
-from ontokeep.model.errors import UnavailableError
+from ontokeep.model.errors import OntokeepError, UnavailableError
 from ontokeep.model.workers import HERE, Piece, Result, Shared
 
 _WORTH_STARTING = 3
 """For fewer pieces, starting the processes costs more than it saves."""
 _AHEAD = 2
 """How many pieces are handed out for each process. It bounds the memory that waiting results take."""
+_READY = b"ready\n"
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -95,6 +97,10 @@ class _Process:
                 break
             try:
                 process = self._process = self._process or _start()
+            except OSError as error:
+                remedy = "Nothing was published. Lower the setting cores."
+                raise UnavailableError(f"a worker process cannot start ({error.strerror})", remedy=remedy) from None
+            try:
                 assert process.stdin and process.stdout
                 _send(process.stdin, b"" if job is self._job else job, piece)
                 self._job = job
@@ -118,14 +124,23 @@ class _Process:
 
 def _start() -> "subprocess.Popen[bytes]":
     """In a session of its own, so that Ctrl-C reaches the run alone."""
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        pipesize=1 << 20,
         start_new_session=True,
     )
+    assert process.stdin and process.stdout
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(PermissionError):  # wide pipes are quicker, but a user may have only so many
+            for pipe in (process.stdin, process.stdout):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+    while process.stdout.readline() not in (_READY, b""):  # Python's own start-up may print
+        pass
+    return process
 
 
 def _opened(answer: bytes) -> Any:
@@ -151,18 +166,21 @@ def _receive(pipe: IO[bytes]) -> bytes:
 def _serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
+    answers.write(b"\n" + _READY)
+    answers.flush()
     gc.disable()  # see `collector_paused`
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
             job, piece = _receive(sys.stdin.buffer), _receive(sys.stdin.buffer)
-            answer: tuple[object, Exception | None]
             try:
                 if job:
                     function, shared = pickle.loads(job)
-                answer = function(shared, pickle.loads(piece)), None
-            except Exception as error:
-                answer = None, error
-            _send(answers, pickle.dumps(answer, pickle.HIGHEST_PROTOCOL))
+                answer = pickle.dumps((function(shared, pickle.loads(piece)), None), pickle.HIGHEST_PROTOCOL)
+            except OntokeepError as error:
+                answer = pickle.dumps((None, error))
+            except Exception:  # a fault of ours, whose own exception may not survive the journey
+                answer = pickle.dumps((None, RuntimeError(f"a worker process failed:\n{traceback.format_exc()}")))
+            _send(answers, answer)
             del answer, piece
             gc.collect(0)
     os._exit(0)

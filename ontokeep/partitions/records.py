@@ -31,7 +31,7 @@ from ontokeep.partitions.parts import Part, all_ints, chosen, kept
 
 Statement = TypeVar("Statement", Node, Edge)
 
-ANONYMOUS, NAMED_BY_ITS_ID, HAS_VALUES, HAS_ONLY_A_DESCRIPTION = 1, 2, 4, 8
+ANONYMOUS, NAMED_BY_ITS_ID, HAS_VALUES, HAS_ONLY_A_DESCRIPTION, MASTER = 1, 2, 4, 8, 16
 """The bits of the column `flags`."""
 _DECODERS: dict[type, msgspec.json.Decoder[Any]] = {kind: msgspec.json.Decoder(kind) for kind in (Node, Edge)}
 _LABELS = msgspec.json.Decoder(tuple[str, ...])
@@ -63,6 +63,7 @@ def _of_nodes(nodes: Sequence[Node], sources: Ints) -> tuple[Columns, Ints, Ints
     flags = ints(
         [NAMED_BY_ITS_ID * (n.id == n.name) | (HAS_VALUES if n.properties or n.named_by else 0) for n in nodes]
     )
+    flags |= MASTER * ints(map(attrgetter("master"), nodes))
     names = [node.name for node in nodes]
     own = {"id": numbers(ids), "thing": numbers(things(sources, ids)), "name_key": numbers(keys_of(names))}
     return own | {"name": texts(names), "labels": lines([node.types for node in nodes])}, flags, ids % SLOT_SPAN

@@ -17,8 +17,9 @@ _SAMPLED, _LONGEST_TYPE = 5000, 60
 
 
 def map_hints(nodes: Packed[Node], edges: Packed[Edge]) -> Iterator[str]:
-    if all(is_placeholder(name) for node in nodes for name in node.types):
-        yield from _hint("node", "type", {name for own in nodes.labels[1] for name in own}, nodes)
+    labels = {name for own in nodes.labels[1] for name in own}
+    if all(map(is_placeholder, labels)):
+        yield from _hint("node", "type", labels, nodes)
     if all(is_placeholder_relation(edge.phrase) for edge in edges):
         yield from _hint("edge", "relation", {edge.type for edge in edges if edge.type}, edges)
 

@@ -1,23 +1,21 @@
 """Makes the units of a partition, and pairs them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain, combinations, compress, pairwise
+from itertools import chain, combinations, pairwise
 
 import numpy as np
 
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching import KnownEntity, Mention
-from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.resolution.descriptions import filed_keys
 from ontokeep.resolution.keys import declared_key
 from ontokeep.resolution.mentions import unpack_mentions
 from ontokeep.resolution.name_table import filing_keys, unpack_names
 from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.properties import PropertyReader
-from ontokeep.resolution.survey import Partition
+from ontokeep.resolution.survey import Common, Partition
 from ontokeep.resolution.units import Collapser, Unit
 from ontokeep.resolution.user_lists import UserLists
 
@@ -28,13 +26,7 @@ _ALL_PAIRS = 24
 class Units:
     """The units of the batch, then those of the stored entities that they may join."""
 
-    def __init__(
-        self,
-        partition: Partition,
-        taxonomy: Taxonomy,
-        settings: ResolutionSettings,
-        known: Mapping[int, KnownEntity] = {},
-    ) -> None:
+    def __init__(self, partition: Partition, common: Common, known: Mapping[int, KnownEntity] = {}) -> None:
         self.all: list[Unit] = []
         self.known = known
         self.in_one_document: set[tuple[int, int]] = set()
@@ -43,8 +35,7 @@ class Units:
         mentions = unpack_mentions(partition.mentions["mention"])
         self.fresh = mentions[: partition.fresh]
         """The mentions of the batch."""
-        self.tables = frozenset(mention.source for mention in compress(mentions, partition.in_tables.tolist()))
-        self._collapse(mentions, PropertyReader(taxonomy), UserLists(settings))
+        self._collapse(mentions, PropertyReader(common.taxonomy), UserLists(common.settings), common.split)
 
     def keys_of(self, unit: Unit) -> set[int]:
         """The keys to file a unit under."""
@@ -90,12 +81,13 @@ class Units:
             pairs.update((min(a, b), max(a, b)) for a in ones[:most] for b in others[:most])
         return pairs
 
-    def _collapse(self, mentions: list[Mention], reader: PropertyReader, lists: UserLists) -> None:
+    def _collapse(
+        self, mentions: list[Mention], reader: PropertyReader, lists: UserLists, split: Collection[int]
+    ) -> None:
         partition, table = self._partition, unpack_names(self._partition.names["name"])
         fresh, numbers, local = partition.fresh, partition.name_of.tolist(), partition.in_documents.tolist()
         names = [table[number] for number in numbers]
         # Where a person has split namesakes, the exact spelling tells which is meant.
-        split = {entity.id for entity in self.known.values() if entity.apart}
         contested = {name.core for m, name in zip(mentions, names, strict=True) if m.apart or m.entity in split}
         if lists:
             contested.update(name.core for m, name in zip(mentions, names, strict=True) if m.name in lists)

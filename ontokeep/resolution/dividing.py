@@ -1,6 +1,7 @@
 """Divides a batch into partitions that have no link between them, so that each can be resolved anywhere."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ontokeep.partitions.arrays import Index, components, distinct, in_order, in
 from ontokeep.partitions.columns import Ints, Mask, ints
 from ontokeep.partitions.parts import all_ints
 from ontokeep.resolution.batch import Units
+from ontokeep.resolution.census import Census, Properties, added_up, census_of
 from ontokeep.resolution.lone_names import LoneNames, are_lone, lone_names
 from ontokeep.resolution.resolver import background_of, pairs_to_score
 from ontokeep.resolution.scoring import links_of
@@ -29,6 +31,7 @@ def divide(survey: Survey, workers: Workers) -> Division:
         return Division(survey.whole(), iter(()), iter(()))
     name_of, alike = survey.table.of_mention, survey.alike
     families, central = _families(survey), name_of[survey.mentions.ints("central") != 0]
+    survey.common = replace(survey.common, properties=_properties(survey, families, workers))
     groups = _joined(families, alike)
     # Among many names, chance likeness chains most of them together. Few of those pairs score enough for a link.
     is_large = np.bincount(groups[name_of], minlength=len(groups))[groups] > parting.ROWS
@@ -50,16 +53,35 @@ def divide(survey: Survey, workers: Workers) -> Division:
 
 
 def _families(survey: Survey) -> Ints:
-    """For each name, the lowest one that it is always judged with: by a spelling, a document or an id."""
-    table, ties = survey.table, survey.mentions.ints("tie")
+    """For each name, the lowest one that it is always judged with: by a spelling, a document, an id or a key."""
+    table, (declared, bearers) = survey.table, survey.mentions.keys()
     keys = np.concatenate([all_ints(table.spellings, name) for name in ("core_key", "spelt", "without_article")])
     pairs = [table.of_mention[survey.in_documents]]
-    for shared, owners in ((keys, np.tile(table.of_spelling, 3)), (ties, table.of_mention)):
+    for shared, owners in (
+        (keys, np.tile(table.of_spelling, 3)),
+        (declared, table.of_mention[bearers]),
+        *((survey.mentions.ints(name), table.of_mention) for name in ("tie", "entity")),
+    ):
         order = np.flatnonzero(shared)[np.argsort(shared[shared != 0])]
         shared, owners = shared[order], owners[order]
         at = np.flatnonzero((shared[1:] == shared[:-1]) & (owners[1:] != owners[:-1]))
         pairs.append(np.stack((owners[at], owners[at + 1]), axis=1))
     return components(len(table), *np.concatenate(pairs).T)
+
+
+def _properties(survey: Survey, families: Ints, workers: Workers) -> Properties:
+    name_of = survey.table.of_mention
+    rows = name_of[(survey.mentions.ints("valued") | survey.mentions.ints("master")) != 0]
+    counted = name_of[_marked(families, rows)[name_of]]
+    to = np.zeros(len(families), np.int64)
+    to[counted] = in_parts(families[counted], parting.ROWS // 2) + 1
+    names = members_of(to, int(to.max()) + 1)[1:]
+    partitions = survey.partitions(names, [survey.alike[:0]] * len(names)) if names else ()
+    return added_up(workers.map(count_properties, survey.common, partitions))
+
+
+def count_properties(common: Common, partition: Partition) -> Census:
+    return census_of(Units(partition, common).all)
 
 
 def _joined(families: Ints, alike: Ints) -> Ints:
@@ -87,8 +109,8 @@ def _linked(survey: Survey, families: Ints, alike: Ints, workers: Workers) -> It
 
 
 def screen_pairs(common: Common, partition: Partition) -> Ints:
-    units, size = Units(partition, common.taxonomy, common.settings), len(partition.name_of)
-    pairs = pairs_to_score(units, units.alike_pairs(), common.taxonomy)
-    links = links_of(pairs, units.all, background_of(units, common), HERE)
+    units, size = Units(partition, common), len(partition.name_of)
+    background = background_of(units, common)
+    links = links_of(pairs_to_score(units, units.alike_pairs(), common.taxonomy), units.all, background, HERE)
     linked = np.sort(ints(units.all[at].number for link in links for at in (link.left, link.right)).reshape(-1, 2))
     return np.asarray(partition.alike[Index(linked @ (size, 1)).places(partition.alike @ (size, 1)) >= 0])

@@ -1,8 +1,8 @@
 """Finds the values of declared keys that identify nothing."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
 from ontokeep.model.entity_names import name_key
 from ontokeep.resolution import vocabulary as known
@@ -21,20 +21,21 @@ def is_placeholder(value: str) -> bool:
     return not any(map(str.isalnum, value)) or name_key(value) in known.NO_VALUES or bool(_PLACEHOLDER.fullmatch(value))
 
 
-def void_values(bearers: Iterable[tuple[KeyValue, Name]]) -> set[KeyValue]:
+def is_a_code(value: str) -> bool:
+    return any(map(str.isdigit, value))
+
+
+def void_values(bearers: Iterable[tuple[KeyValue, Name]], coded_keys: Collection[str]) -> set[KeyValue]:
     """The values that many unlike names share, and remarks such as `withheld` that stand where a code belongs."""
     names: dict[KeyValue, list[Name]] = defaultdict(list)
     for value, name in bearers:
         unlike = names[value]
         if len(unlike) < _MANY_NAMES and not any(_alike(name, other) for other in unlike):
             unlike.append(name)
-    values = Counter(key for key, _ in names)
-    codes = Counter(key for key, value in names if any(map(str.isdigit, value)))
     return {
         (key, value)
         for (key, value), unlike in names.items()
-        if len(unlike) == _MANY_NAMES
-        or ((len(unlike) > 1 or 2 * codes[key] >= values[key]) and _is_a_remark(value, unlike))
+        if len(unlike) == _MANY_NAMES or ((len(unlike) > 1 or key in coded_keys) and _is_a_remark(value, unlike))
     }
 
 

@@ -9,16 +9,15 @@ import numpy as np
 
 from ontokeep.model.matching import EntityIndex, KnownEntity, Mention
 from ontokeep.model.matching_settings import ResolutionSettings
-from ontokeep.model.taxonomy import Taxonomy, Types
-from ontokeep.partitions.columns import as_values
+from ontokeep.model.taxonomy import Types
+from ontokeep.partitions.columns import Ints, as_values
 from ontokeep.partitions.parts import chosen
 from ontokeep.resolution.candidates import in_store
 from ontokeep.resolution.descriptions import is_described, read_description, sought_keys
 from ontokeep.resolution.documents import LONGEST_DOCUMENT
-from ontokeep.resolution.keys import COMMON, declared_key, spelling_key
+from ontokeep.resolution.keys import COMMON, spelling_key
 from ontokeep.resolution.mentions import Mentions, unpack_mentions
 from ontokeep.resolution.name_table import NameTable
-from ontokeep.resolution.properties import PropertyReader
 from ontokeep.resolution.user_lists import UserLists
 
 _MOST_NAMED = 8
@@ -32,12 +31,10 @@ class Known(NamedTuple):
     exemplars: list[Mention]
 
 
-def load_known(
-    mentions: Mentions, table: NameTable, index: EntityIndex, taxonomy: Taxonomy, settings: ResolutionSettings
-) -> Known:
+def load_known(mentions: Mentions, table: NameTable, index: EntityIndex, settings: ResolutionSettings) -> Known:
     rows = chosen(mentions.parts, np.flatnonzero(mentions.ints("central")), "mention")
     central = [mention for own in rows for mention in unpack_mentions(own["mention"])]
-    wanted = {*_by_name(table, index), *_by_what_else_they_give(central, index, taxonomy, settings)}
+    wanted = {*_by_name(table, index), *_by_what_else_they_give(central, mentions.keys()[0], index, settings)}
     found: dict[tuple[int, Types], Mention] = {}
     for part in mentions.parts:
         sources = {mention.source for mention in unpack_mentions(part["mention"]) if not mention.anonymous}
@@ -63,12 +60,12 @@ def _by_name(table: NameTable, index: EntityIndex) -> Iterator[int]:
 
 
 def _by_what_else_they_give(
-    mentions: list[Mention], index: EntityIndex, taxonomy: Taxonomy, settings: ResolutionSettings
+    mentions: list[Mention], declared: Ints, index: EntityIndex, settings: ResolutionSettings
 ) -> Iterator[int]:
     """By listed aliases, by declared keys, and by the names in descriptions."""
-    lists, reader = UserLists(settings), PropertyReader(taxonomy)
+    lists = UserLists(settings)
     exact = {spelling_key(alias) for one in (mentions if lists else ()) for alias in lists.aliases_of(one.name)}
-    exact.update(declared_key(key) for m in mentions if m.properties for key in reader.read(m.properties, m.types)[0])
+    exact.update(declared.tolist())
     described = {mention.name: mention for mention in reversed(mentions) if is_described(mention)}
     named = {key for mention in described.values() for key in sought_keys(read_description(mention))}
     for key, block in index.blocks(named | exact, COMMON).items() if named or exact else ():

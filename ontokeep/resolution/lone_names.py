@@ -33,11 +33,13 @@ class LoneNames(NamedTuple):
 
 def are_lone(survey: Survey, groups: Ints) -> Mask:
     """For each name. `groups` has the group of each."""
-    table, (types, _) = survey.table, survey.mentions.types
+    table, mentions, (types, _) = survey.table, survey.mentions, survey.mentions.types
     lone = (np.bincount(groups)[groups] == 1) & (np.bincount(table.of_spelling) == 1)
     some_types = np.zeros(len(table), np.int64)
     some_types[table.of_mention] = types
-    differs = (types != some_types[table.of_mention]) | (survey.mentions.ints("tie") != 0)
+    differs = (types != some_types[table.of_mention]) | (mentions.ints("tie") != 0) | (mentions.ints("master") != 0)
+    differs |= (mentions.ints("valued") != 0) & (np.bincount(table.of_mention) > 1)[table.of_mention]
+    differs[mentions.keys()[1]] = True
     lone[table.of_mention[differs]] = False
     return np.asarray(lone)
 

@@ -1,7 +1,7 @@
 """Compares the properties of two records, and learns from the batch which properties are worth comparing."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import log, sqrt
@@ -38,17 +38,22 @@ class PropertyReader:
         self._taxonomy = taxonomy
         self._declared: dict[Types, dict[str, str]] = {}
 
-    def read(self, properties: Mapping[str, Any], types: Types) -> tuple[Values, Values]:
-        """The values of declared keys, and those of the other properties."""
+    def keys_of(self, types: Types) -> dict[str, str]:
+        """The declared keys, by each of their folded spellings."""
         if types not in self._declared:
             own = self._taxonomy.properties(types).values()
             self._declared[types] = {noun_key(s): key.name for key in own if key.key for s in key.spellings()}
+        return self._declared[types]
+
+    def read(self, properties: Mapping[str, Any], types: Types) -> tuple[Values, Values]:
+        """The values of declared keys, and those of the other properties."""
+        declared = self.keys_of(types)
         keys, others = set[tuple[str, str]](), {}
         for name, value in properties.items():
             items = value if isinstance(value, list) else [value]
             texts = [_text(item) for item in items if isinstance(item, str | int | float)]
             texts = [text for text in texts if not is_placeholder(text)]
-            if key := self._declared[types].get(noun_key(name)):
+            if key := declared.get(noun_key(name)):
                 keys.update((key, text) for text in texts)
             elif texts and noun_key(name) not in _PROSE and len(text := ", ".join(texts)) <= _LONGEST_VALUE:
                 others[noun_key(name)] = folded(text)
@@ -102,25 +107,20 @@ def _words(value: str) -> tuple[frozenset[str], bool]:
     return words, any(word[0].isdigit() for word in words)
 
 
+def agreements(pairs: Iterable[tuple[Values, Values]]) -> Counter[tuple[str, bool]]:
+    return Counter((name, similarity(one, other) >= 0.5) for pair in pairs for name, one, other in _paired(*pair))
+
+
 class PropertyOdds:
     """For each property, how often two records of one thing agree on it, and how often two of any things do."""
 
-    def __init__(self, namesakes: Iterable[tuple[Values, Values]], records: Iterable[Values]) -> None:
-        compared, agreed = Counter[str](), Counter[str]()
-        for ones, others in namesakes:
-            for name, one, other in _paired(ones, others):
-                compared[name] += 1
-                agreed[name] += similarity(one, other) >= 0.5
-        values: dict[str, Counter[str]] = defaultdict(Counter)
-        for record in records:
-            for name, value in record:
-                values[name][value] += 1
+    def __init__(self, agreed: Counter[tuple[str, bool]], values: Mapping[str, tuple[int, int]]) -> None:
+        """`values` has the number of each property's values, and that of the ordered pairs of equal ones."""
         self._agree, self._differ = {}, {}
-        for name, counts in values.items():
-            prior = 0.95 if name in _LASTING else 0.6
-            same_thing = min((agreed[name] + prior * _PRIOR_PAIRS) / (compared[name] + _PRIOR_PAIRS), 0.98)
-            total = counts.total()
-            by_chance = (sum(n * (n - 1) for n in counts.values()) + 4) / (total * (total - 1) + 20)
+        for name, (total, equal) in values.items():
+            prior, compared = 0.95 if name in _LASTING else 0.6, agreed[name, True] + agreed[name, False]
+            same_thing = min((agreed[name, True] + prior * _PRIOR_PAIRS) / (compared + _PRIOR_PAIRS), 0.98)
+            by_chance = (equal + 4) / (total * (total - 1) + 20)
             self._agree[name] = max(log(same_thing / max(by_chance, 0.01)), 0)
             self._differ[name] = max(log((1 - by_chance) / (1 - same_thing)), 0)
 

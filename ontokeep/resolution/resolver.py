@@ -1,7 +1,7 @@
 """The steps of entity resolution, in order."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from ontokeep.model.collector import collector_paused
@@ -13,6 +13,7 @@ from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.model.workers import HERE, Workers
 from ontokeep.resolution import outcome
 from ontokeep.resolution.batch import Units
+from ontokeep.resolution.census import added_up, census_of
 from ontokeep.resolution.clustering import Clustering
 from ontokeep.resolution.descriptions import neighbour_key
 from ontokeep.resolution.findings import Column
@@ -21,13 +22,11 @@ from ontokeep.resolution.meaning import add_meaning
 from ontokeep.resolution.memory import MemoryIndex
 from ontokeep.resolution.mentions import Mentions
 from ontokeep.resolution.namesakes import add_majorities
-from ontokeep.resolution.properties import PropertyOdds, Values
 from ontokeep.resolution.rivals import add_rivals
 from ontokeep.resolution.scoring import Background, Pairs, compare, links_of
 from ontokeep.resolution.surroundings import add_neighbours, sample
 from ontokeep.resolution.survey import Common, Partition, Survey
 from ontokeep.resolution.topics import described_pairs, weigh_topics
-from ontokeep.resolution.units import Unit
 from ontokeep.resolution.weights import Weights
 
 
@@ -57,7 +56,7 @@ def blocking_keys(mentions: list[Mention], taxonomy: Taxonomy, settings: Resolut
     if not mentions:
         return {}
     survey = Survey(Mentions.of(mentions, taxonomy, settings), MemoryIndex(taxonomy), taxonomy, settings, HERE)
-    units = Units(survey.whole(), taxonomy, settings)
+    units = Units(survey.whole(), survey.common)
     return {mention.id: keys for unit in units.all for keys in [units.keys_of(unit)] for mention in unit.mentions}
 
 
@@ -74,11 +73,11 @@ def pairs_to_score(units: Units, candidates: Iterable[tuple[int, int]], taxonomy
 
 
 def background_of(units: Units, common: Common) -> Background:
-    """Only central mentions have properties, so one partition shows all that can be learnt of them."""
-    valued = [unit for unit in units.all if unit.values]
-    odds = PropertyOdds(_likely_matches(valued), (unit.values for unit in valued))
-    variety = Counter(unit.name.core for unit in valued)
-    return Background(common.counts, odds, common.population, variety, units.tables, common.weights)
+    """It also settles the units' keys and rows."""
+    properties = common.properties or added_up([census_of(units.all)])
+    properties.settle(units.all)
+    variety = Counter(unit.name.core for unit in units.all if unit.values)
+    return Background(common.counts, properties.odds, common.population, variety, common.tables, common.weights)
 
 
 class Evidence:
@@ -94,10 +93,10 @@ class Evidence:
         workers: Workers = HERE,
     ) -> None:
         self._taxonomy, self._settings = taxonomy, settings = common.taxonomy, common.settings
-        self.units = Units(partition, taxonomy, settings, known)
+        self.units = Units(partition, common, known)
         units = self.units.all
-        pairs = pairs_to_score(self.units, self.units.pairs() | self._described_pairs(index), taxonomy)
         self._background = background_of(self.units, common)
+        pairs = pairs_to_score(self.units, self.units.pairs() | self._described_pairs(index), taxonomy)
         self.links = links_of(pairs, units, self._background, workers)
         add_majorities(self.links, units, self.units.known)
         add_rivals(self.links, units)
@@ -165,12 +164,3 @@ class Evidence:
         if asked and (neighbours := index.neighbours(asked)):
             for link in open_links:
                 add_neighbours(link, units[link.left], units[link.right], neighbours)
-
-
-def _likely_matches(units: list[Unit]) -> Iterator[tuple[Values, Values]]:
-    """The properties of records that share a name which few others bear."""
-    bearers: dict[int, list[Values]] = defaultdict(list)
-    for unit in units:
-        if unit.values:
-            bearers[unit.number] += [unit.values] * min(len(unit.mentions), 4)
-    return ((found[0], found[-1]) for found in bearers.values() if 1 < len(found) < 4)

@@ -1,8 +1,6 @@
 """Tells when two records are two rows of one table, which its owner has already told apart."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
 
 from ontokeep.model.matching import Mention
 from ontokeep.resolution import vocabulary as known
@@ -18,17 +16,8 @@ def may_be_a_row(mention: Mention) -> bool:
     return mention.master or (not mention.chunks and (mention.anonymous or not mention.context))
 
 
-def code_columns(records: Iterable[tuple[str, Values]]) -> set[tuple[str, str]]:
-    """The pairs of a source and a property under which each of its records has a code of its own."""
-    seen: dict[tuple[str, str], set[str]] = defaultdict(set)
-    plain = set()
-    for source, values in records:
-        for name, value in values:
-            if (source, name) not in plain:
-                if value in seen[source, name] or not (name.endswith(_CODE_COLUMNS) or _CODE.fullmatch(value)):
-                    plain.add((source, name))
-                seen[source, name].add(value)
-    return seen.keys() - plain
+def may_be_a_code(name: str, value: str) -> bool:
+    return name.endswith(_CODE_COLUMNS) or bool(_CODE.fullmatch(value))
 
 
 def values_differ(ones: Values, others: Values) -> bool:

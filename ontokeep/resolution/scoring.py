@@ -6,6 +6,7 @@ from math import log
 
 import msgspec
 
+from ontokeep.model.hashing import key_of
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.workers import Workers
 from ontokeep.resolution.described import are_described, compare_described
@@ -45,8 +46,8 @@ class Background:
     population: int
     variety: Mapping[str, int]
     """For each core, how many units with properties have it."""
-    tables: frozenset[str]
-    """The sources of the batch that list too many things to be documents."""
+    tables: frozenset[int]
+    """The keys of the sources of the batch that list too many things to be documents."""
     weights: Weights
 
 
@@ -103,7 +104,7 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
     if (
         found.column is Column.LISTING
         and one.source != other.source
-        and {one.source, other.source} <= background.tables
+        and {key_of(one.source), key_of(other.source)} <= background.tables
     ):
         # Each catalogue lists a thing once, so the best partner in the other one needs no more proof.
         found.unsure &= not (one.types and other.types) or found.has(*_DOUBTFUL_IN_A_LISTING)

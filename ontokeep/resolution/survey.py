@@ -15,6 +15,7 @@ from ontokeep.partitions.arrays import Index, distinct, in_parts, members_of, sp
 from ontokeep.partitions.columns import Column, Columns, Ints, Mask, ints
 from ontokeep.partitions.parts import dealt
 from ontokeep.resolution.candidates import name_pairs
+from ontokeep.resolution.census import Properties
 from ontokeep.resolution.documents import LONGEST_DOCUMENT, short_forms
 from ontokeep.resolution.known import Known, load_known
 from ontokeep.resolution.mentions import Mentions, unpack_mentions
@@ -32,6 +33,12 @@ class Common:
     weights: Weights
     counts: WordCounts
     population: int
+    tables: frozenset[int]
+    """The keys of the sources of the batch that list too many things to be documents."""
+    split: frozenset[int]
+    """The known entities that a person has said something is not."""
+    properties: Properties | None = None
+    """None where one partition has all the mentions, and so can count them itself."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +54,6 @@ class Partition:
     """The pairs of names that are worth comparing."""
     in_documents: Ints
     """Pairs of a mention and a longer one in its document that it may stand for."""
-    in_tables: Mask
-    """Whether each mention's source lists too many things to be a document."""
 
 
 class Survey:
@@ -66,7 +71,7 @@ class Survey:
         self.table = NameTable(workers)
         self.table.add(mentions)
         self.fresh, fresh_names = mentions.size, len(self.table)
-        known = load_known(mentions, self.table, index, taxonomy, settings) if index.size() else Known({}, [], [])
+        known = load_known(mentions, self.table, index, settings) if index.size() else Known({}, [], [])
         self.known: Mapping[int, KnownEntity] = known.entities
         self.mentions = mentions
         if known.nearby or known.exemplars:
@@ -74,12 +79,10 @@ class Survey:
             self.mentions = Mentions(mentions.parts + stored.parts)
         self.alike = name_pairs(self.table, fresh_names)
         counts = word_counts(self.table, fresh_names, index if self.known else None)
-        self.common = Common(taxonomy, settings, weights or default_weights(), counts, index.size() + fresh_names)
-
-        sources = self.mentions.ints("source")[: self.fresh + len(known.nearby)]
-        sources = np.unique(sources, return_inverse=True)[1]
-        self._in_tables = np.zeros(self.mentions.size, bool)
-        self._in_tables[: self.fresh] = np.bincount(sources[: self.fresh])[sources[: self.fresh]] > LONGEST_DOCUMENT
+        keys, sources = np.unique(self.mentions.ints("source")[: self.fresh + len(known.nearby)], return_inverse=True)
+        tables = frozenset(keys[np.bincount(sources[: self.fresh], minlength=len(keys)) > LONGEST_DOCUMENT].tolist())
+        population, split = index.size() + fresh_names, frozenset(one.id for one in self.known.values() if one.apart)
+        self.common = Common(taxonomy, settings, weights or default_weights(), counts, population, tables, split)
         self.in_documents = self._short_forms(sources, workers)
 
     def whole(self) -> Partition:
@@ -102,7 +105,6 @@ class Survey:
                 np.searchsorted(own, name_of[places]),
                 np.searchsorted(own, pairs),
                 in_documents[(in_documents >= 0).all(axis=1)],
-                self._in_tables[places],
             )
 
     def _short_forms(self, sources: Ints, workers: Workers) -> Ints:

@@ -10,7 +10,6 @@ from ontokeep.model.matching import Mention
 from ontokeep.model.taxonomy import Types
 from ontokeep.resolution import rows
 from ontokeep.resolution.descriptions import Description, is_described, read_description
-from ontokeep.resolution.key_values import void_values
 from ontokeep.resolution.names import Name
 from ontokeep.resolution.properties import PropertyReader, Values
 from ontokeep.resolution.user_lists import UserLists
@@ -95,7 +94,7 @@ class Collapser:
         return at
 
     def finish(self) -> list[Unit]:
-        """Adds what shows only among all the units."""
+        """Adds what shows only among all of a unit's mentions."""
         self._places.clear()
         for unit in self._units:
             names, core = {mention.name: None for mention in unit.mentions}, unit.name.core
@@ -103,19 +102,4 @@ class Collapser:
             if unit.about:  # under two types, a name is read in two ways, and only one of them drops the article
                 spelt |= {name_key(name[4:]): None for name in names if name[:4].lower() == "the "}
             unit.spelt = (core,) if len(spelt) == 1 and core in spelt else tuple(spelt)  # one string less
-        void = void_values((key, unit.name) for unit in self._units for key in unit.keys)
-        for unit in self._units if void else ():
-            unit.void_keys = tuple(key for key in unit.keys if key in void)
-            unit.keys = tuple(key for key in unit.keys if key not in void)
-        _number_rows([u for u in self._units if (u.values or u.mentions[0].master) and rows.may_be_a_row(u.first)])
         return self._units
-
-
-def _number_rows(units: list[Unit]) -> None:
-    one_for_each_entity = {unit.first.entity: unit for unit in units if unit.stored}.values()
-    codes = rows.code_columns((unit.first.source, unit.values) for unit in units if not unit.stored)
-    codes |= rows.code_columns((unit.first.source, unit.values) for unit in one_for_each_entity)
-    for unit in units:
-        first = unit.first
-        code = next((value for name, value in unit.values if (first.source, name) in codes), "")
-        unit.row = first.row or code or (f"record {first.id}" if first.master else "")

@@ -47,6 +47,8 @@ def work(marker, piece):
     print("what a library prints")
     if piece == "bad":
         raise InputError("cannot be read", file="in.jsonl", line=3)
+    if piece == "faulty":
+        raise ValueError(lambda: "which cannot be pickled")
     if piece == "fatal" or (piece == "fatal once" and not marker.exists()):
         marker.touch()
         os.kill(os.getpid(), signal.SIGKILL)
@@ -71,6 +73,17 @@ def test_results_and_errors_come_in_their_turn(cores):
     assert (first, second, process != os.getpid()) == ("a", "b", True)
     with pytest.raises(InputError, match=r"^in.jsonl:3: cannot be read"):
         next(results)
+
+
+def test_a_fault_comes_with_its_traceback(cores):
+    with pytest.raises(RuntimeError, match=r"(?s)a worker process failed.*in work.*ValueError"):
+        list(cores.map(work, None, ["a", "faulty", "b"]))
+
+
+def test_what_python_prints_as_it_starts_is_no_answer(tmp_path, monkeypatch, cores):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert [piece for piece, _ in cores.map(work, None, "abc")] == ["a", "b", "c"]
 
 
 def test_the_piece_of_a_killed_worker_is_done_again(tmp_path, cores):

@@ -33,8 +33,7 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
     counts = RecordCounts(len(batch.nodes) + batch.rest.skipped_nodes, len(batch.edges) + batch.rest.skipped_edges)
     counts.malformed = len(batch.rest.malformed)
     if store.totals.bans:
-        with batch.opened() as whole:
-            counts.erased = hold_out(whole, store.bans.every(), store.secret(), editor.warn)
+        counts.erased = hold_out(batch, store.bans.every(), store.secret(), editor.warn)
     rest = batch.rest
     counts.skipped = rest.skipped_nodes + rest.skipped_edges + counts.erased
     editor.warn(*rest.warnings, *(f"{one.place}: {one.cause}" for one in rest.malformed[:_MOST_WARNINGS]))

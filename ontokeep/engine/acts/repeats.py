@@ -50,7 +50,7 @@ def sort_out(store: Writer, batch: PackedBatch) -> Sorted:
             malformed.setdefault(content(record), record)
     # A repeat may bring a new native key, or the parts of a description that was stored as one text.
     store.replace(store.records, [one for number, one in repeated.items() if one != met[number]])
-    rivals = [one for number, one in met.items() if number not in repeated]
+    rivals = [one for number, one in sorted(met.items()) if number not in repeated]
     return Sorted(nodes, edges, list(malformed.values()), dict(sorted(repeated.items())), rivals)
 
 

@@ -9,7 +9,7 @@ from ontokeep.engine.stages.binding import bind
 from ontokeep.engine.stages.descriptions import Descriptions, Untyped
 from ontokeep.engine.stages.entities import Resolved
 from ontokeep.engine.stages.places import Places
-from ontokeep.engine.stages.verdicts import Case, Holds, judge_records
+from ontokeep.engine.stages.verdicts import Case, judge_records
 from ontokeep.engine.values import Pending, Withdrawn
 from ontokeep.governance.admission import Admission
 from ontokeep.model.claims import Claim
@@ -39,7 +39,7 @@ class Judge:
         self._unbound: dict[int, Hold] = {}
         self._said: dict[int, Said] = {}
         self.claims: list[Part] = []
-        self.holds: dict[int, Holds] = {}
+        self.holds: dict[int, tuple[Hold, ...]] = {}
         self.ends: dict[int, Pair] = {}
         """The entities at the ends of the edges that are held in whole or in part."""
 

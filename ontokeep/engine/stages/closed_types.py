@@ -1,7 +1,6 @@
 """Keeps out the things of a closed type that no master source lists."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain
 
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
@@ -11,6 +10,7 @@ from ontokeep.model.holds import Hold, topic
 from ontokeep.model.matching import Doubt, Mention, Resolution
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.records import MASTER
 
 
 def closed_types(names: Sequence[str], admission: Admission) -> set[str]:
@@ -35,8 +35,8 @@ def to_try_again(store: Writer, closed: Collection[str], pending: Pending) -> li
     """The nodes that wait for a type that is open again; and all of them, when a batch brings a master source."""
     if not store.totals.holds:
         return []
-    nodes = chain(pending.nodes, (one.body for one in pending.repeated.values())) if closed else ()
-    has_a_master = any(getattr(node, "master", False) for node in nodes)
+    has_a_master = pending.nodes.flagged(MASTER).any()
+    has_a_master |= any(getattr(one.body, "master", False) for one in pending.repeated.values())
     events = [topic("closed", name) for name in store.taxonomy.types if has_a_master or name not in closed]
     return [held.record for held in store.quarantine.by_event(events)]
 

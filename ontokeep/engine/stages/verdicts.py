@@ -19,8 +19,6 @@ from ontokeep.partitions.records import unpack
 from ontokeep.relations.sentences import Said
 from ontokeep.timeline import ends_before_it_starts
 
-Holds = tuple[Hold, ...]
-
 _as_json = msgspec.json.Encoder(order="sorted").encode
 
 
@@ -36,7 +34,7 @@ class Case(NamedTuple):
 
 class Verdicts(NamedTuple):
     claims: Columns
-    holds: dict[int, Holds]
+    holds: dict[int, tuple[Hold, ...]]
     ends: dict[int, Pair]
     """The entities at the ends of the edges that are held in whole or in part."""
 
@@ -56,7 +54,7 @@ class _Judge:
     def __init__(self, admission: Admission) -> None:
         self._admission = admission
         self.claims: list[Claim] = []
-        self.holds: dict[int, Holds] = {}
+        self.holds: dict[int, tuple[Hold, ...]] = {}
         self.ends: dict[int, Pair] = {}
 
     def nodes(self, case: Case) -> None:
@@ -75,7 +73,7 @@ class _Judge:
             records, unpack(Edge, case.rows["body"]), zip(*ends, strict=True), zip(*types, strict=True), strict=True
         )
         for record, edge, own_ends, own_types in given:
-            holds: Holds
+            holds: tuple[Hold, ...]
             if edge.valid_to and ends_before_it_starts(edge.valid_from, edge.valid_to):
                 holds = (Hold("record", "bad-window", edge.type),)
             elif record in case.unbound:
@@ -85,7 +83,7 @@ class _Judge:
             if holds:
                 self.holds[record] = holds
 
-    def _node(self, record: int, node: Node, entity: int, entity_types: Types, near: Sequence[int]) -> Holds:
+    def _node(self, record: int, node: Node, entity: int, entity_types: Types, near: Sequence[int]) -> tuple[Hold, ...]:
         admission = self._admission
         types, holds = admission.node(node.types)
         if types and not entity:
@@ -105,7 +103,7 @@ class _Judge:
 
     def _edge(
         self, record: int, edge: Edge, ends: tuple[int, ...], types: tuple[Types, ...], said: Said | None
-    ) -> Holds:
+    ) -> tuple[Hold, ...]:
         """`ends` are its two nodes and then their entities; `types` are the entities' and then the nodes' own."""
         admission, phrase, (start, end, tail, head), (ones, others, _, _) = self._admission, edge.phrase, ends, types
         verdict = (
@@ -117,7 +115,7 @@ class _Judge:
         if relation and tail == head and (relation.irreflexive or relation.acyclic):
             hold = Hold("record", "self-loop", relation.name, wake=endpoints_topic(relation.name))
             relation = None
-        holds: Holds = (hold,) if hold else ()
+        holds: tuple[Hold, ...] = (hold,) if hold else ()
         values = None
         if relation:
             keeps_phrase = hold is not None and not said
