@@ -65,7 +65,7 @@ def _phrases(found: Findings, one: Description, other: Description, people: bool
         found.add(Sig.SAME_WORDS)
         found.add(Sig.PLURAL_ON_ONE_SIDE, plural)
         return few.head == many.head
-    if shared := [a for a in one.forms for b in other.forms if a.bag == b.bag]:
+    if shared := [a for a in one.forms for b in other.forms if a.bag == b.bag and a.bag in (few.bag, many.bag)]:
         found.add(Sig.NAME_GIVEN_BESIDE_THE_OTHER)
         return people or len(shared) > 1
     if not few.bag < many.bag:

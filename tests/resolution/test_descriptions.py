@@ -65,6 +65,10 @@ ONE_THING = {
     ),
 }
 TWO_THINGS = {
+    "one role in brackets": (
+        ("Person", "Ida (Narrator)", "Ida is the narrator of the first part, who tells of the harbour of Skerry."),
+        ("Person", "Olaf (Narrator)", "Olaf is the narrator of the second part, who tells of the harbour of Skerry."),
+    ),
     "a sibling": (
         IDA,
         ("Person", "Olaf Brandt", "Olaf Brandt is the harbour pilot of Skerry, who reads the tide tables."),
