@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv installs no bytecode. Unless Python may keep what it compiles, each command starts seconds later.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint docs serve-docs
 
