@@ -115,7 +115,7 @@ def audit(
         as_json,
     )
     if not (as_json or reports or baseline):
-        say(["Next: `--report audit.html` makes a page to pass round; `ontokeep ingest` governs the graph."])
+        say(["Next: `--report audit.html` makes a page to pass round; `ontokeep clean` mends the graph."])
 
 
 @click.command()

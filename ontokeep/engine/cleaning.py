@@ -102,7 +102,7 @@ def undo(
     ledger = saved.ledger(target.name)
     state = target.read(ledger)
     _require_unchanged(target, last.fingerprint, target.fingerprint(state), f"it was cleaned at {last.at}")
-    report.notes.append(f"This restores the target as the clean at {last.at} found it.")
+    report.notes.append(f"This takes back the clean of {last.at}.")
     if dry_run or (confirm and not confirm(report)):
         return report
     with runner.store.write():

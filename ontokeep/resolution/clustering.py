@@ -181,12 +181,14 @@ class Clustering:
                 form = self._units[partner].name.form
                 if form and rival.found.has(Sig.MAY_BE_A_LEGAL_FORM) and self._units[other].name.words[-1] not in form:
                     odds[group] = exp(min(link.weight, 30))  # beside a company of that name, it is one
-                elif (
-                    self._link(partner, other).weight < 0 or self.barred(group, chosen) or hold_two_rows(group, chosen)
-                ):
+                elif self._differ(partner, other) or self.barred(group, chosen) or hold_two_rows(group, chosen):
                     odds[group] = exp(min(rival.weight, 30))
             worst = max(worst, sum(odds.values()))
         return link.weight - log(1 + worst)
+
+    def _differ(self, a: int, b: int) -> bool:
+        link = self._link(a, b)
+        return link.weight < 0 or link.found.has(Sig.LEGAL_FORMS_DIFFER)
 
     def _join_what_must_be(self) -> None:
         holders: dict[tuple[str, int], int] = {}

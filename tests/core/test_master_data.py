@@ -3,7 +3,7 @@
 import pytest
 
 from ontokeep import InputError
-from tests.support import Keep, edge, node
+from tests.support import Keep, edge, made_up, node
 
 ONTOLOGY = {
     "types": [
@@ -47,6 +47,36 @@ def test_a_refreshed_row_replaces_the_old_one_and_keeps_its_id_and_edges(keep, t
     (entity,) = keep.show("C1")
     assert (entity["id"], entity["properties"]["status"], "values" in entity) == ("e1", "closed", False)
     assert [fact["to"] for fact in keep.rows("fact")] == ["e1"]
+
+
+@pytest.mark.parametrize("closed", [(), ("Customer",)])
+@pytest.mark.parametrize("spelling", ["Norvik", "Norvik Ltd"])
+def test_a_renamed_row_keeps_the_mentions_that_only_its_old_name_linked(keep, table, spelling, closed):
+    close(keep, *closed)
+    table("Norvik Ltd,C1,open", master=True)
+    keep.feed(node("Ida", "Person"), node(spelling, "Customer"), edge("Ida", "BUYS_FOR", spelling))
+    keep.feed(node("NORVIK LTD.", "Customer", "blog"))
+    for name in ("Fjordline AS", "Tindra GmbH"):
+        table(f"{name},C1,open", master=True)
+        assert (shown(keep)["e1"][0], len(keep.entity("e1")["mentions"]), len(shown(keep))) == (name, 3, 2)
+    keep.retract(source="blog")
+    keep.feed(node("Tindra", "Customer", "news"))
+    assert {mention["name"] for mention in keep.entity("C1")["mentions"]} == {spelling, "Tindra GmbH", "Tindra"}
+    assert ([fact["to"] for fact in keep.rows("fact")], keep.waiting()) == (["e1"], [])
+
+
+def test_a_bare_name_reaches_no_row_through_another_mention(keep, table):
+    table("Norvik Marine GmbH,C1,open", "Norvik Marine AG,C2,open", master=True)
+    keep.feed(node("Norvik Marine", "Customer", "a"), node("NORVIK MARINE AG", "Customer", "b"))
+    assert keep.groups() == [["NORVIK MARINE AG", "Norvik Marine AG"], ["Norvik Marine"], ["Norvik Marine GmbH"]]
+    assert [item["kind"] for item in keep.review_items()].count("merge") >= 2
+
+
+@pytest.mark.parametrize(("row", "given"), [("10442", 10442), ("K-1006", "k-1006")])
+def test_a_value_in_another_form_contradicts_nothing(keep, table, row, given):
+    table(f"Norvik Ltd,{row},open", master=True)
+    keep.feed(node("Norvik", "Customer", properties={"number": given, "status": "Open"}))
+    assert (len(keep.groups()), keep.review_items()) == (1, [])
 
 
 NOT_REFRESHED = {
@@ -283,3 +313,14 @@ def test_a_retyping_holds_for_one_of_two_rows_of_one_name(keep, table):
     for status in ("open", "closed", "open"):
         table(f"Norvik Ltd,C1,{status}", f"Norvik Ltd,C2,{status}", master=True)
         assert [(one["id"], one["types"]) for one in keep.rows("entity")] == [("e1", ["Customer"]), ("e2", ["Ship"])]
+
+
+@pytest.mark.parametrize(
+    ("endings", "parent"),
+    [((" GmbH", " Ltd", " S.A.", ", Inc.", " AG", ""), "Organization"), ((" Brandt",) * 6, "Person")],
+)
+def test_a_table_with_no_schema_is_placed_by_the_names_of_its_rows(tmp_path, endings, parent):
+    keep = Keep(tmp_path, tmp_path / "new", None)
+    rows = "".join(f'"{made_up(number)}{ending}",Customer\n' for number, ending in enumerate(endings))
+    keep.ingest(keep.file(f"name,type\n{rows}", "customers.csv"), master=True)
+    assert list(keep.types()["Customer"].parents) == [parent]

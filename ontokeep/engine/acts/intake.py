@@ -36,9 +36,10 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
         counts.erased = hold_out(batch, store.bans.every(), store.secret(), editor.warn)
     rest = batch.rest
     counts.skipped = rest.skipped_nodes + rest.skipped_edges + counts.erased
-    editor.warn(*rest.warnings, *(f"{one.place}: {one.cause}" for one in rest.malformed[:_MOST_WARNINGS]))
-    if len(rest.malformed) > _MOST_WARNINGS:
-        editor.warn(f"{len(rest.malformed) - _MOST_WARNINGS} more records wait for such reasons")
+    faults = list(dict.fromkeys(f"{one.place}: {one.cause}" for one in rest.malformed))
+    editor.warn(*rest.warnings, *faults[:_MOST_WARNINGS])
+    if len(faults) > _MOST_WARNINGS:
+        editor.warn(f"{len(faults) - _MOST_WARNINGS} more records could not be read; see `ontokeep quarantine`")
 
     nodes, edges, malformed, repeated, rivals = sort_out(store, batch)
     new = len(nodes) + len(edges) + len(malformed)

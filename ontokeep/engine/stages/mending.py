@@ -7,12 +7,13 @@ import msgspec
 
 from ontokeep.engine import membership
 from ontokeep.engine.anchoring import carry_anchors
+from ontokeep.engine.stages.renaming import hold_together, is_the_same_row
 from ontokeep.engine.values import Pending, Touched, Withdrawn
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.identity import Member, compatible_parts, components, reunited
 from ontokeep.model.decisions.entities import Merge
 from ontokeep.model.questions import Item, merges_among
-from ontokeep.model.records import slot_of
+from ontokeep.model.records import Node, slot_of
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Membership
 from ontokeep.ontology_store import Writer
@@ -37,18 +38,26 @@ def mend(
     changed = [one for one in old.values() if now[one.record] != one.types]
     store.end(store.mentions.by_record, [one.record for one in changed])
     kept = [Membership(one.record, one.entity, types) for one in changed if (types := now[one.record]) is not None]
-    renamed = {}
+    renamed, rows = {}, []
     for record, former in withdrawn.successors.items():
         if former in old:
             name_before, mention = getattr(withdrawn.records[former], "name", None), old[former]
-            if (nodes[record].name, judge(nodes[record].types).types) == (name_before, mention.types):
+            node, types, body = nodes[record], judge(nodes[record].types).types, withdrawn.records[former]
+            if (node.name, types) == (name_before, mention.types):
                 kept.append(Membership(record, mention.entity, mention.types))
+            elif (
+                types == mention.types and isinstance(body, Node) and is_the_same_row(body, node, types, store.taxonomy)
+            ):
+                rows.append(Membership(record, mention.entity, mention.types))
             else:
                 renamed[record] = mention.entity
+    kept += rows
     store.add(store.mentions, kept)
 
     members = membership.members_of(store, {mention.entity for mention in changed} | set(told.entities))
     before = store.entities.get(members)
+    if rows:
+        hold_together(store, settings, rows, members)
     waiting = [one for one in changed if now[one.record] is None and one.record not in withdrawn.records]
     parted = _part_what_they_joined(store, settings, waiting, members)
     lost_a_name = [

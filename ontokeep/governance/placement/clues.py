@@ -43,6 +43,15 @@ class Clues:
             found.append(Clue(parent, f"it has the properties {' and '.join(list(telling)[:2])}, as {parent} does"))
         return found
 
+    def of_companies(self, new_type: NewType) -> Clue | None:
+        """Customers or members may be people or companies, and their names tell. `Golf SE` ends in no legal form."""
+        from cleanco import basename
+
+        endings = [name.removeprefix(basename(name, prefix=False, middle=False)) for name in new_type.instances]
+        count = sum(len(ending.strip(" ,")) > 2 and ending[0] in " ," for ending in endings)
+        parent = self._type_of_phrase(["organization"]) if count >= max(_FEWEST, len(endings) / 2) else None
+        return Clue(parent, "the names of most of its nodes end in a company's legal form") if parent else None
+
     def observed(self, new_type: NewType) -> Clue | None:
         """Where most of its nodes point, which is weaker evidence."""
         least = _MOST_NODES * len(new_type.instances)

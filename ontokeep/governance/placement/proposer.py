@@ -57,7 +57,7 @@ class _Batch:
     def _by_rule(self, new_type: NewType) -> Proposal | None:
         head, declared = self._head(new_type), self._clues.declared(new_type)
         if self._small:
-            clue = self._narrowest([head, *declared, self._general(new_type)])
+            clue = self._narrowest([head, *declared, self._clues.of_companies(new_type), self._general(new_type)])
         else:
             clue = head if head and head.parent not in self._taxonomy else None
         return Proposal(new_type.name, "parent", *clue) if clue else None
