@@ -168,6 +168,8 @@ def _serve() -> None:
     os.dup2(2, 1)  # what a library prints must not get among the answers
     answers.write(b"\n" + _READY)
     answers.flush()
+    if sys.platform != "win32":
+        os.nice(4)  # the run itself waits on its one writer, which must not wait on the workers
     gc.disable()  # see `collector_paused`
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:

@@ -2,20 +2,22 @@
 
 from ontokeep.engine.linking import open_links
 from ontokeep.engine.stages.asking import ask_only
-from ontokeep.engine.values import Touched
+from ontokeep.engine.values import Pending, Touched
 from ontokeep.graph import Graph
 from ontokeep.graph.masters import contradictions
 from ontokeep.model.questions import CONFLICTS, LINKS, ConflictQuestion
 from ontokeep.model.settings import Settings
 from ontokeep.ontology_store import Writer
+from ontokeep.partitions.records import MASTER
 
 _GAIN = 0.9
 """Less than one edge's."""
 _GAIN_OF_A_LINK = 1.0
 
 
-def ask_about_conflicts(store: Writer, settings: Settings, touched: Touched) -> None:
-    _ask_about_values(store, touched)
+def ask_about_conflicts(store: Writer, settings: Settings, pending: Pending, touched: Touched) -> None:
+    if store.first_record > 1 or pending.nodes.flagged(MASTER).any():
+        _ask_about_values(store, touched)
     links = open_links(store) if settings.governance.closed_types else {}
     ask_only(store, dict.fromkeys(links, _GAIN_OF_A_LINK), [item.id for item in store.items.by_group([LINKS])])
 
