@@ -2,12 +2,14 @@
 
 from ontokeep.governance.promotion import counted
 from ontokeep.model.json import Json
+from ontokeep.model.signal_kinds import SignalKind
+
+_MOST_SIGNALS = 3
 
 
 def grounds(item: Json, examples: int = 1) -> str:
     if item["kind"] == "merge":
-        signals = ", ".join(dict.fromkeys(signal["signal"] for signal in item["signals"]))
-        return f"{' and '.join(item['entities'])}: {item['why']} ({signals})"
+        return f"{' and '.join(item['entities'])}: {item['why']} ({_strongest(item['signals'])})"
     if item["kind"] == "mapping":
         return str(item["why"])
     if item["kind"] == "link":
@@ -27,3 +29,14 @@ def advice(item: Json) -> str:
         return f"{given['model']} is unsure: {given['reason']}"
     target = f" {'of' if given['verdict'] == 'alias' else 'under'} {given['target']}" if given["target"] else ""
     return f"{given['model']} advises {given['verdict']}{target}: {given['reason']}"
+
+
+def _strongest(signals: list[Json]) -> str:
+    """Every described pair starts from the same doubt, so that signal says nothing of this one."""
+    own = [one for one in signals if one["signal"] != SignalKind.BOTH_DESCRIBED.label]
+    own.sort(key=lambda one: -abs(one["weight"]))
+    sides = {
+        side: list(dict.fromkeys(one["signal"] for one in own if (one["weight"] >= 0) == is_for))[:_MOST_SIGNALS]
+        for side, is_for in (("for", True), ("against", False))
+    }
+    return "; ".join(f"{side}: {', '.join(names)}" for side, names in sides.items() if names)
