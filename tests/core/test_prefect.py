@@ -33,7 +33,9 @@ def recorded(env, kind, **body):
 
 
 def last_flow_run(env):
-    return recorded(env, "flow_runs", sort="START_TIME_DESC", limit=1)[0]
+    """Another test's schedule may have left runs that are yet to start."""
+    started = {"start_time": {"is_null_": False}}
+    return recorded(env, "flow_runs", flow_runs=started, sort="START_TIME_DESC", limit=1)[0]
 
 
 def command(keep, env, *arguments):
