@@ -21,6 +21,11 @@ from scale import COMMAND, coined
 from ontokeep import Ontokeep
 
 HEADS = 2_000
+SETTINGS = """
+embeddings.enabled = false
+governance = {review_things = 1, questions_per_100_edges = 1000}
+"""
+"""The defaults would keep the queue short."""
 
 
 def records(items: int) -> Iterator[dict[str, str]]:
@@ -77,7 +82,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "batch.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records(items)))
-        (folder / "ontokeep.toml").write_text("embeddings.enabled = false\n")
+        (folder / "ontokeep.toml").write_text(SETTINGS)
         keep = Ontokeep(folder / ".ontokeep", folder / "ontokeep.toml")
         keep.ingest(folder / "batch.jsonl")
         with subprocess.Popen(
