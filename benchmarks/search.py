@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.scale import coined, seconds_of
+from benchmarks.scale import coined, cost_of
 from ontokeep import Ontokeep, Settings
 
 ONTOLOGY = {
@@ -56,8 +56,8 @@ def store_of(folder: Path, people: int) -> Path:
         ontology.write_text(json.dumps(ONTOLOGY), encoding="utf-8")
         with batch.open("w", encoding="utf-8") as lines:
             lines.writelines(json.dumps(record) + "\n" for record in records(people))
-        seconds_of("init", "--ontology", ontology, "--store", store)
-        seconds_of("ingest", batch, "--store", store)
+        cost_of("init", "--ontology", ontology, "--store", store)
+        cost_of("ingest", batch, "--store", store)
     return store
 
 
@@ -75,7 +75,7 @@ def main() -> None:
             ("How old is {}'s brother?", drawn),
             ("What is the age of the brother of Globex's founder?", [siblings[-1]] * 20),
         ):
-            whole, found, times = seconds_of("search", wording.format(name(1)), "--store", store), 0, []
+            (whole, _), found, times = cost_of("search", wording.format(name(1)), "--store", store), 0, []
             keep.search(wording.format(name(1)))
             for person in asked:
                 began = time.perf_counter()
