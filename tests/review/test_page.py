@@ -67,6 +67,7 @@ def test_from_an_open_item_to_a_changed_graph_and_back_by_undo(local, served, pa
 
 def test_a_button_decides_what_it_says_and_only_what_was_seen(local, served, page):
     cargo, fishing = (local.item("type", name) for name in ("CargoVessel", "FishingVessel"))
+    page.clock.set_fixed_time("2030-01-01")  # so that the second click is a quick one on any machine
     with served() as url:
         page.goto(f"{url}#queue/{cargo}")
         page.get_by_label("Tick CargoVessel").check()
@@ -134,6 +135,7 @@ def test_advice_is_followed_on_each_database(queued, place, served, page, advise
         page.get_by_role("button", name="Follow advice").click()
         expect(page.locator("#notice")).to_contain_text("Gadget under Product")
         page.keyboard.type("/sprock\n")
+        expect(page).to_have_title("Sprocket · Ontokeep")
         page.get_by_role("link", name="Gadget").click()
         expect(page.locator("tbody a[href^='#entity']")).to_have_text(["Sprocket", "Flange", "Grommet"])
         for name, shown in (
@@ -143,6 +145,7 @@ def test_advice_is_followed_on_each_database(queued, place, served, page, advise
             ("Runs", "Run 2"),
         ):
             page.get_by_role("link", name=name, exact=True).click()
+            expect(page).to_have_title(f"{name} · Ontokeep")
             expect(page.locator("main")).to_contain_text(shown)
 
 

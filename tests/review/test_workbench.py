@@ -38,10 +38,21 @@ def press(request, page):
         control.press("Enter")
 
     def press(name, role="button", within=page):
+        loaded(page)
         control = within.get_by_role(role, name=name, exact=True).first
         return control.click() if request.param == "mouse" else by_keyboard(control)
 
     return press
+
+
+def loaded(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+
+
+def opened(page, title):
+    """Pages have controls of the same name, so nothing is pressed before the right one has come."""
+    expect(page).to_have_title(f"{title} · Ontokeep")
+    loaded(page)
 
 
 def confirmed(page, press, verb, preview):
@@ -63,13 +74,13 @@ def test_an_entity_is_found_judged_and_corrected(store, served, page, press):
         expect(page.locator("main")).to_contain_text("It waits: the ontology has no type 'CargoVessel'")
 
         page.goto(f"{url}#entity/Halden Glass")
+        opened(page, "Halden Glass")
         expect(page.get_by_text("1 to 15 of 21")).to_be_visible()
         press("Next")
         expect(page.get_by_text("16 to 21 of 21")).to_be_visible()
         page.get_by_label("Relation").select_option("ADVISES")
         expect(page.locator("td code")).to_have_text(["ADVISES"])
         expect(page.locator(".drawing a")).to_have_count(14)
-        assert page.title() == "Halden Glass · Ontokeep"
 
         other = 1901 + 1910 - store.entity("Halden Glass")["properties"]["founded"]
         press("Choose")
@@ -101,17 +112,40 @@ def test_the_ontology_is_shaped_and_what_waits_is_freed(store, served, page, pre
             confirmed(page, press, verb, to)
         assert (store.types()["Oven"].parents, "Furnace" in store.types()["Oven"].aliases) == (("Project",), True)
         page.goto(f"{url}#element/ADVISES")
+        opened(page, "ADVISES")
         press("Merge…")
         page.get_by_label("Into", exact=True).fill("WORKS_AT")
         confirmed(page, press, "Merge", "WORKS_AT")
 
         press("Quarantine", "link")
+        opened(page, "Quarantine")
         press("It means…", within=page.locator("section", has_text="no type 'Gadget'"))
         page.get_by_label("Known type").fill("Product")
         confirmed(page, press, "It means", "3 records leave the quarantine")
         press("Add…", within=page.locator("section", has_text="no type 'CargoVessel'"))
         confirmed(page, press, "Add", "promote type CargoVessel")
     assert [store.entity(name)["type"] for name in ("Flange", "Lomvi")] == ["Product", "CargoVessel"]
+
+
+def test_while_a_page_loads_the_one_before_cannot_be_acted_on(store, served, page):
+    merge = page.get_by_role("button", name="Merge…")
+    with served() as url:
+        page.goto(f"{url}#element/Kiln")
+        merge.click()
+        expect(page.get_by_role("dialog")).to_contain_text("Merge Kiln")
+        page.route("**/element?name=ADVISES", lambda never_answered: None)
+        page.goto(f"{url}#element/ADVISES")
+        expect(page.locator("main")).to_have_text("Loading…")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+        page.goto(f"{url}#element/Kiln")
+        page.get_by_role("button", name="Alias…").click()
+        page.get_by_label("Other name", exact=True).fill("Furnace")
+        page.route("**/element?name=Kiln", lambda never_answered: None)
+        page.get_by_role("dialog").get_by_role("button", name="Alias").click()
+        expect(page.locator("main")).to_have_attribute("aria-busy", "true")
+        page.locator("button", has_text="Merge…").click(force=True)
+        expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_a_conflict_is_settled_and_runs_are_read_and_undone(store, served, page, press):
@@ -131,14 +165,18 @@ def test_a_conflict_is_settled_and_runs_are_read_and_undone(store, served, page,
         expect(page.locator("#notice")).to_contain_text("founded = 1955")
 
         press("Runs", "link")
-        press(f"Run {store.status()['run']}", "link")
+        opened(page, "Runs")
+        press(last := f"Run {store.status()['run']}", "link")
+        opened(page, last)
         press("Undo this run")
         confirmed(page, press, "Undo this run", "undo")
         expect(page.locator(".heading")).to_contain_text("undone in run")
         assert store.entity("Norvik")["properties"]["founded"] == 1950
 
         page.goto(f"{url}#run/3")
+        opened(page, "Run 3")
         page.get_by_label("Kind of decision").select_option("promote")
+        loaded(page)
         page.locator("summary", has_text="Kiln").click()
         expect(page.locator("td details[open]")).to_contain_text("things: 6")
         press("Undo", within=page.locator("tr", has_text="Kiln"))
@@ -180,7 +218,7 @@ def test_every_page_is_accessible_and_fits(store, served, page, width, scheme):
                 page.goto("about:blank")
                 page.goto(f"{url}#{name}")
             expect(page.locator("main h1")).to_be_visible()
-            expect(page.locator("[aria-busy=true]")).to_have_count(0)
+            loaded(page)
             assert (name, [fault["id"] for fault in Axe().run(page).response["violations"]]) == (name, [])
             assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth")
             assert "`" not in page.locator("main").inner_text()

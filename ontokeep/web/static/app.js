@@ -16,13 +16,17 @@ const main = document.querySelector("main");
 const actor = document.querySelector("#actor");
 let latest = 0;
 
-/** A reload keeps the notice and the place on the page. */
+/** What was shown before can no longer be acted on. A reload keeps it in sight, with the notice and the place on the page. */
 async function show(isReload) {
   const turn = ++latest;
   const [name, argument = ""] = (location.hash.slice(1) || "overview").split("/");
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-  if (!isReload) dismiss();
-  main.ariaBusy = "true";
+  if (!isReload) {
+    dismiss();
+    document.querySelector("dialog[open]:not(#sign-in)")?.close();
+    fill(main, h("p.page.soft", "Loading…"));
+  }
+  Object.assign(main, { ariaBusy: "true", inert: true });
   let page;
   try {
     page = await (PAGES.get(name) ?? overview)(decodeURIComponent(argument));
@@ -31,7 +35,7 @@ async function show(isReload) {
   }
   if (turn !== latest) return;
   const place = isReload ? main.scrollTop : 0;
-  Object.assign(fill(main, page), { ariaBusy: "false", scrollTop: place });
+  Object.assign(fill(main, page), { ariaBusy: "false", inert: false, scrollTop: place });
   document.title = `${name === "queue" ? "Queue" : page.querySelector("h1").textContent} · Ontokeep`;
 }
 

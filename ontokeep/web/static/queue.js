@@ -53,7 +53,7 @@ export async function queue(wanted) {
     if (own.title !== group?.title) ticked.clear();
     if (!ticked.size && item.id !== root.dataset.item) decision.clear();
     [group, root.dataset.item] = [own, item.id];
-    if (root.isConnected) history.replaceState(null, "", `#queue/${item.id}`);
+    if (root.isConnected && location.hash.startsWith("#queue")) history.replaceState(null, "", `#queue/${item.id}`);
     fill(detail,
       h("div.heading", h("h1", item.name), tag(item.kind, "accent"), h("span.soft", `${item.id}: ${item.why}`)),
       item.advice && advice(item.advice), later(api(`review/items/${item.id}`), evidence)).scrollTop = 0;
