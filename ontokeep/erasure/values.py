@@ -9,6 +9,7 @@ from ontokeep.model.entity_names import name_key
 from ontokeep.model.names import noun_key
 from ontokeep.model.ontology import Ontology, Property
 from ontokeep.model.records import Malformed, Node, Record
+from ontokeep.model.values import value_text
 
 _ADDRESSES = ("email", "e-mail", "mail", "email address", "e-mail address", "mbox")
 _LEAST_CHARACTERS = 3
@@ -57,4 +58,4 @@ def texts_in(value: object) -> Iterator[str]:
         for part in value.values() if isinstance(value, dict) else value:
             yield from texts_in(part)
     elif isinstance(value, str | int | float) and not isinstance(value, bool):
-        yield str(int(value) if isinstance(value, float) and value.is_integer() else value)
+        yield value_text(value)

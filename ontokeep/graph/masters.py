@@ -8,6 +8,7 @@ import msgspec
 from ontokeep.graph.details import FactDetails
 from ontokeep.graph.graph import Graph
 from ontokeep.model.stored import Entity
+from ontokeep.model.values import folded_value
 
 
 class Contradiction(NamedTuple):
@@ -23,13 +24,11 @@ def contradictions(graph: Graph, mastered: Sequence[Entity]) -> Iterator[Contrad
     for details in graph.entity_details(mentioned) if mentioned else ():
         for name, values in details.values.items():
             masters = [one for one in values if any(node.master for node in one.records)]
-            said = {_as_text(one.fact.value) for one in masters}
-            others = [one for one in values if _as_text(one.fact.value) not in said and not one.fact.valid_to]
+            said = set(map(_folded, masters))
+            others = [one for one in values if _folded(one) not in said and not one.fact.valid_to]
             if masters and others:
                 yield Contradiction(details.entity, name, masters[-1], others)
 
 
-def _as_text(stored: str) -> str:
-    """A table gives text where JSON gives a number, and case is no contradiction."""
-    value = msgspec.json.decode(stored)
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip().casefold()
+def _folded(one: FactDetails) -> str:
+    return folded_value(msgspec.json.decode(one.fact.value))

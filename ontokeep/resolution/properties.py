@@ -11,6 +11,7 @@ from ontokeep.model.entity_names import folded, name_key
 from ontokeep.model.names import noun_key
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy, Types
+from ontokeep.model.values import folded_value
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.findings import Findings
@@ -51,17 +52,13 @@ class PropertyReader:
         keys, others = set[tuple[str, str]](), {}
         for name, value in properties.items():
             items = value if isinstance(value, list) else [value]
-            texts = [_text(item) for item in items if isinstance(item, str | int | float)]
+            texts = [folded_value(item) for item in items if isinstance(item, str | int | float)]
             texts = [text for text in texts if not is_placeholder(text)]
             if key := declared.get(noun_key(name)):
                 keys.update((key, text) for text in texts)
             elif texts and noun_key(name) not in _PROSE and len(text := ", ".join(texts)) <= _LONGEST_VALUE:
                 others[noun_key(name)] = folded(text)
         return tuple(sorted(keys)), tuple(sorted(others.items()))
-
-
-def _text(value: str | float) -> str:
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip().casefold()
 
 
 def keys_conflict(ones: Iterable[tuple[str, str]], others: Iterable[tuple[str, str]]) -> bool:
