@@ -25,6 +25,11 @@ def is_a_code(value: str) -> bool:
     return any(map(str.isdigit, value))
 
 
+def is_only_words(value: str) -> bool:
+    """Such a value may be a remark, such as `withheld`."""
+    return value.replace(" ", "").isalpha()
+
+
 def void_values(bearers: Iterable[tuple[KeyValue, Name]], coded_keys: Collection[str]) -> set[KeyValue]:
     """The values that many unlike names share, and remarks such as `withheld` that stand where a code belongs."""
     names: dict[KeyValue, list[Name]] = defaultdict(list)
@@ -41,7 +46,7 @@ def void_values(bearers: Iterable[tuple[KeyValue, Name]], coded_keys: Collection
 
 def _is_a_remark(value: str, bearers: list[Name]) -> bool:
     words = value.rstrip(".").split()
-    if len(value) < 5 or not "".join(words).isalpha() or any(name_key(value) in name.core for name in bearers):
+    if len(value) < 5 or not is_only_words(" ".join(words)) or any(name_key(value) in name.core for name in bearers):
         return False
     return len(words) > 1 or is_word(words[0])
 

@@ -17,6 +17,7 @@ from ontokeep.model.records import Node, slot_of
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Membership
 from ontokeep.ontology_store import Writer
+from ontokeep.resolution.properties import PropertyReader
 
 
 class Mended(NamedTuple):
@@ -38,16 +39,14 @@ def mend(
     changed = [one for one in old.values() if now[one.record] != one.types]
     store.end(store.mentions.by_record, [one.record for one in changed])
     kept = [Membership(one.record, one.entity, types) for one in changed if (types := now[one.record]) is not None]
-    renamed, rows = {}, []
+    renamed, rows, reader = {}, [], PropertyReader(store.taxonomy)
     for record, former in withdrawn.successors.items():
         if former in old:
             name_before, mention = getattr(withdrawn.records[former], "name", None), old[former]
             node, types, body = nodes[record], judge(nodes[record].types).types, withdrawn.records[former]
             if (node.name, types) == (name_before, mention.types):
                 kept.append(Membership(record, mention.entity, mention.types))
-            elif (
-                types == mention.types and isinstance(body, Node) and is_the_same_row(body, node, types, store.taxonomy)
-            ):
+            elif types == mention.types and isinstance(body, Node) and is_the_same_row(body, node, types, reader):
                 rows.append(Membership(record, mention.entity, mention.types))
             else:
                 renamed[record] = mention.entity

@@ -9,17 +9,17 @@ from ontokeep.model.decisions.entities import Link
 from ontokeep.model.records import Node
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Membership
-from ontokeep.model.taxonomy import Taxonomy, Types
+from ontokeep.model.taxonomy import Types
 from ontokeep.ontology_store import Writer
+from ontokeep.resolution.key_values import is_only_words
 from ontokeep.resolution.properties import PropertyReader, keys_conflict
 
 _REASON = "it was linked to this row before the row changed"
 
 
-def is_the_same_row(old: Node, new: Node, types: Types, taxonomy: Taxonomy) -> bool:
-    """A key of mere words, such as `withheld`, may be a remark."""
-    before, now = (PropertyReader(taxonomy).read(node.properties or {}, types)[0] for node in (old, new))
-    if any(key in now and not key[1].replace(" ", "").isalpha() for key in before):
+def is_the_same_row(old: Node, new: Node, types: Types, reader: PropertyReader) -> bool:
+    before, now = (reader.read(node.properties or {}, types)[0] for node in (old, new))
+    if any(key in now and not is_only_words(key[1]) for key in before):
         return True
     return old.master and new.master and old.id == new.id and not keys_conflict(before, now)
 
