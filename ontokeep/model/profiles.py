@@ -46,7 +46,7 @@ def combined(spellings: Iterable[Spelling]) -> list[Spelling]:
     for spelling in spellings:
         known = by_form.get((spelling.name, spelling.types))
         if known is None:
-            by_form[spelling.name, spelling.types] = Spelling(*msgspec.structs.astuple(spelling))
+            by_form[spelling.name, spelling.types] = msgspec.structs.replace(spelling)
         else:
             known.count += spelling.count
             known.passages += spelling.passages

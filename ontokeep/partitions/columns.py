@@ -72,7 +72,8 @@ def as_ints(column: Column) -> Ints:
 
 def as_values(column: Column) -> list[Any]:
     is_plain = column.type == pa.int64() and not column.null_count
-    return list(as_ints(column).tolist() if is_plain else column.to_pylist())
+    values: list[Any] = as_ints(column).tolist() if is_plain else column.to_pylist()
+    return values
 
 
 def from_lines(column: Column, decoder: msgspec.json.Decoder[Value]) -> list[Value]:

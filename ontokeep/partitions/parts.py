@@ -94,29 +94,32 @@ def with_ranges(parts: Iterable[Part]) -> Iterator[tuple[Part, slice]]:
 def chosen(parts: Sequence[Part], places: Ints, *names: str) -> Iterator[Columns]:
     """The rows at these places, which are in order, a part at a time."""
     for part, rows in with_ranges(parts):
-        first, end = np.searchsorted(places, (rows.start, rows.stop))
-        if end > first:
-            yield (
-                part.read(*names)
-                if end - first == part.size
-                else taken(part.read(*names), places[first:end] - rows.start)
-            )
+        if len(own := _within(places, rows)):
+            yield part.read(*names) if len(own) == part.size else taken(part.read(*names), own)
 
 
 def dealt(parts: Sequence[Part], members: Sequence[Ints], *names: str) -> Iterator[Columns]:
-    """A new part of the rows at each ordered set of places. The sets may overlap. Of several, none is empty."""
+    """A new part of the rows at each ordered set of places. The sets may overlap. Of several, none is empty.
+
+    Each old part is read once, and its share of each new part waits in a scratch file.
+    """
     if len(members) == 1:
         yield joined([*chosen(parts, members[0], *names)] or [taken(parts[0].read(*names), ())])
         return
-    spill, hands = Spill(), [list[Part]() for _ in members]
+    spill, shares = Spill(), [list[Part]() for _ in members]
     for part, rows in with_ranges(parts):
         columns = part.read(*names)
-        for hand, places in zip(hands, members, strict=True):
-            first, end = np.searchsorted(places, (rows.start, rows.stop))
-            if end > first:
-                hand.append(spill.keep(taken(columns, places[first:end] - rows.start)))
-    for hand in hands:
-        yield joined([part.read() for part in hand])
+        for share, places in zip(shares, members, strict=True):
+            if len(own := _within(places, rows)):
+                share.append(spill.keep(taken(columns, own)))
+    for share in shares:
+        yield joined([part.read() for part in share])
+
+
+def _within(places: Ints, rows: slice) -> Ints:
+    """Those of the ordered places that fall in a part, counted from its first row."""
+    first, end = np.searchsorted(places, (rows.start, rows.stop))
+    return places[first:end] - int(rows.start)
 
 
 def gathered(parts: Iterable[Part], share: float = 1) -> Iterator[list[Part]]:

@@ -56,6 +56,6 @@ def _verb(name: str) -> str:
 
 
 def _lemma(word: str) -> str:
-    import simplemma  # its dictionary takes a third of a second to load
+    import simplemma  # its dictionary is slow to load
 
     return simplemma.lemmatize(word.casefold(), "en").casefold()

@@ -41,10 +41,9 @@ def entity_rows(
     known: Mapping[int, Entity] = {},
 ) -> EntityRows:
     def entity(number: int, cluster: Cluster) -> Entity:
-        spellings = _spellings(map(mentions.__getitem__, cluster.mentions))
-        return Entity.of(
-            taxonomy, number, combined([*known[number].spellings, *spellings]) if number in known else spellings
-        )
+        own = map(mentions.__getitem__, cluster.mentions)
+        new = [Spelling(m.name, m.types, 1, [m.id], len(m.chunks), m.master) for m in own]
+        return Entity.of(taxonomy, number, combined(known[number].spellings + new if number in known else new))
 
     def owners(sizes: Iterable[int]) -> Columns:
         return {"owner": numbers(np.repeat(np.arange(len(clusters)), ints(sizes)))}
@@ -143,18 +142,3 @@ def _ranks(keys: Ints) -> Ints:
 def _with_ids(parts: list[Part], ids: Ints, without: str) -> Iterator[Columns]:
     for part, rows in with_ranges(parts):
         yield {name: column for name, column in part.read().items() if name != without} | {"id": numbers(ids[rows])}
-
-
-def _spellings(mentions: Iterable[Mention]) -> list[Spelling]:
-    """What `combined` makes of mentions that come oldest first, without a spelling for each of them."""
-    found: dict[tuple[str, Types], Spelling] = {}
-    for one in mentions:
-        if spelling := found.get((one.name, one.types)):
-            spelling.count += 1
-            spelling.passages += len(one.chunks)
-            spelling.master |= one.master
-            if spelling.count <= RECORDS_PER_SPELLING:
-                spelling.records.append(one.id)
-        else:
-            found[one.name, one.types] = Spelling(one.name, one.types, 1, [one.id], len(one.chunks), one.master)
-    return list(found.values())

@@ -40,7 +40,7 @@ def heads(parts: list[str]) -> Iterator[str]:
 
 
 def is_english(word: str) -> bool:
-    import simplemma  # its dictionary takes a third of a second to load
+    import simplemma  # its dictionary is slow to load
 
     return word.isascii() and simplemma.is_known(word, "en")
 

@@ -26,7 +26,7 @@ _DESCRIPTION_WEIGHT, _VALUE_WEIGHT, _SPENT_WEIGHT = 0.3, 0.8, 0.5
 @lru_cache(maxsize=65536)
 def _stem(word: str) -> str:
     """One key for `directs`, `directed` and `directors`, and for `wrote` and `written`."""
-    import simplemma  # its dictionary takes a third of a second to load
+    import simplemma  # its dictionary is slow to load
 
     lemma = simplemma.lemmatize(word, "en").casefold()
     return _ENDINGS.sub("", lemma)
