@@ -5,14 +5,20 @@ defaults left out, is part of the store's format.
 """
 
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from ontokeep.model.hashing import key_of
 from ontokeep.model.names import is_placeholder_relation, letters
 from ontokeep.model.verbs import grammar, is_denied
+
+if TYPE_CHECKING:
+    from numpy import int64
+    from numpy.typing import NDArray
+
+Keys = TypeVar("Keys", int, "NDArray[int64]")
+"""One key, or a column of them."""
 
 _RELATION_FIELDS = frozenset({"relation", "predicate", "relationship", "relationtype", "relationshiptype", "reltype"})
 
@@ -145,21 +151,28 @@ SLOT_SPAN = 1 << 31
 """A source's nodes have the slots from its first up to this many, and its other records as many again after them."""
 
 
-@lru_cache(maxsize=64)  # the records of a source come together
+def slot(source: Keys, own: Keys, *, is_node: bool) -> Keys:
+    """A hash that starts with the key of a record's source, and ends with the record's own. Slots can collide."""
+    return (source >> 32 << 32) + (own % SLOT_SPAN + (0 if is_node else SLOT_SPAN))
+
+
 def first_slot(source: str) -> int:
-    return key_of(source) >> 32 << 32
+    return slot(key_of(source), 0, is_node=True)
 
 
 def node_slot(source: str, node_id: str) -> int:
-    return first_slot(source) + key_of(node_id) % SLOT_SPAN
+    return slot(key_of(source), key_of(node_id), is_node=True)
+
+
+def edge_id(edge: Edge) -> str:
+    return f"{edge.tail}\x1f{edge.type}\x1f{edge.head}"
 
 
 def slot_of(record: Record) -> int:
-    """A hash of a record's source and id, which starts with that of the source. Slots can collide."""
     if isinstance(record, Node):
         return node_slot(record.source, record.id)
-    text = f"{record.tail}\x1f{record.type}\x1f{record.head}" if isinstance(record, Edge) else record.text
-    return first_slot(record.source) + SLOT_SPAN + key_of(text) % SLOT_SPAN
+    text = edge_id(record) if isinstance(record, Edge) else record.text
+    return slot(key_of(record.source), key_of(text), is_node=False)
 
 
 @dataclass(frozen=True)

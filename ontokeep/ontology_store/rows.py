@@ -1,10 +1,10 @@
-"""Values as Arrow columns that are ready to load, so that workers can make them without opening the store.
+"""Values as columns that are ready to load. A structured field is a line of JSON.
 
-Each field of a value is the column of the same name, and a structured field is a line of JSON.
+Workers make Arrow columns, which can be sent and kept in a scratch file. The run's own values go as lists, which
+SQLite's driver needs in the end: the way through Arrow takes four times as long.
 """
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -18,13 +18,19 @@ from ontokeep.ontology_store.tables.entities import Entities
 from ontokeep.ontology_store.tables.statements import Claims, Facts
 from ontokeep.partitions.columns import Column, Columns, as_values, from_lines, lines, numbers, texts, with_nulls
 
+_as_lines = msgspec.json.Encoder().encode_lines
 _TABLES: dict[type, type[Table[Any]]] = {table.kind: table for table in (Entities, Decisions, Claims, Facts)}
 
 
+def as_lists(table: Table[Value], values: Sequence[Value]) -> dict[str, list[Any]]:
+    return {
+        column.name: _as_lines(own).decode().split("\n")[:-1] if column.info.get("json") else own
+        for column, own in table.by_column(values)
+    }
+
+
 def as_rows(kind: type[Value], values: Sequence[Value]) -> Columns:
-    table = _TABLES[kind]
-    getters = {column.name: attrgetter(column.name) for column in table.fields()} | dict(table.derived)
-    return {name: _column(table.sql.c[name], list(map(get, values))) for name, get in getters.items()}
+    return {column.name: _column(column, own) for column, own in _TABLES[kind].by_column(values)}
 
 
 def from_rows(kind: type[Value], rows: Columns) -> list[Value]:

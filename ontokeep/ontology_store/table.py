@@ -17,8 +17,6 @@ from ontokeep.ontology_store.backends import Backend
 Condition = sa.ColumnElement[bool]
 CHUNK = 10_000
 
-_as_lines = msgspec.json.Encoder().encode_lines
-
 
 @dataclass
 class Snapshot:
@@ -105,13 +103,10 @@ class Table(Generic[Value]):
         return [cls.sql.c[name] for name in cls.kind.__struct_fields__]
 
     @classmethod
-    def encoded(cls, values: Sequence[Value]) -> dict[str, Sequence[Any]]:
-        """By column."""
-        columns: dict[str, Sequence[Any]] = {}
-        for column in cls.fields():
-            own = list(map(attrgetter(column.name), values))
-            columns[column.name] = _as_lines(own).decode().split("\n")[:-1] if column.info.get("json") else own
-        return columns | {name: list(map(derive, values)) for name, derive in cls.derived.items()}
+    def by_column(cls, values: Sequence[Value]) -> Iterator[tuple[sa.Column[Any], list[Any]]]:
+        """What the values put in each column. That of a JSON column is not encoded yet."""
+        getters = {name: attrgetter(name) for name in cls.kind.__struct_fields__} | dict(cls.derived)
+        return ((cls.sql.c[name], list(map(get, values))) for name, get in getters.items())
 
     @classmethod
     def decoded(cls, rows: Sequence[Sequence[Any]]) -> list[Value]:

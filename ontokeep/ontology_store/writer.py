@@ -15,6 +15,7 @@ from ontokeep.model.runs import Run
 from ontokeep.model.stored import Ban, StoredDecision, Value, Version
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import schema
+from ontokeep.ontology_store.rows import as_lists
 from ontokeep.ontology_store.table import CHUNK, Condition, Lookup, Snapshot, Table
 from ontokeep.ontology_store.tables.runs import OntologyVersion
 from ontokeep.ontology_store.view import View
@@ -192,7 +193,7 @@ class Writer(View):
         return self._connection.scalar(sa.select(sa.func.max(table.c.id))) or 0
 
     def _load(self, table: Table[Value], values: Sequence[Value], **runs: Sequence[int | None]) -> None:
-        self._backend.load(self._connection, table.sql, {**table.encoded(values), **runs})
+        self._backend.load(self._connection, table.sql, {**as_lists(table, values), **runs})
 
     def _set_property(self, name: str, value: str) -> None:
         table = schema.store_property

@@ -10,7 +10,7 @@ import numpy as np
 from xxhash import xxh3_128_digest
 
 from ontokeep.model.names import is_placeholder_relation
-from ontokeep.model.records import SLOT_SPAN, Edge, Node, content
+from ontokeep.model.records import Edge, Node, content, edge_id, slot
 from ontokeep.partitions import parts as parting
 from ontokeep.partitions.arrays import Index, distinct
 from ontokeep.partitions.columns import (
@@ -48,7 +48,7 @@ def pack(records: Sequence[Statement]) -> Columns:
     digests = np.frombuffer(b"".join(map(xxh3_128_digest, contents)), np.int64)
     own, flags, slots = (_of_nodes if isinstance(records[0], Node) else _of_edges)(records, sources)  # type: ignore[arg-type]
     flags |= ints(map(attrgetter("anonymous"), records))
-    shared = {"source": sources, "flags": flags, "slot": (sources >> 32 << 32) + slots}
+    shared = {"source": sources, "flags": flags, "slot": slots}
     shared |= {"digest": digests[::2], "check": digests[1::2]}
     return {"body": body, **own, **{name: numbers(values) for name, values in shared.items()}}
 
@@ -66,7 +66,11 @@ def _of_nodes(nodes: Sequence[Node], sources: Ints) -> tuple[Columns, Ints, Ints
     flags |= MASTER * ints(map(attrgetter("master"), nodes))
     names = [node.name for node in nodes]
     own = {"id": numbers(ids), "thing": numbers(things(sources, ids)), "name_key": numbers(keys_of(names))}
-    return own | {"name": texts(names), "labels": lines([node.types for node in nodes])}, flags, ids % SLOT_SPAN
+    return (
+        own | {"name": texts(names), "labels": lines([node.types for node in nodes])},
+        flags,
+        slot(sources, ids, is_node=True),
+    )
 
 
 def _of_edges(edges: Sequence[Edge], sources: Ints) -> tuple[Columns, Ints, Ints]:
@@ -75,7 +79,7 @@ def _of_edges(edges: Sequence[Edge], sources: Ints) -> tuple[Columns, Ints, Ints
     for side, column in enumerate(("tail_name_key", "head_name_key")):
         own[column] = numbers(keys_of(map(itemgetter(side), named)) if named else np.zeros(len(edges)))
     flags = ints([HAS_ONLY_A_DESCRIPTION if (e.prose or e.properties) and _is_no_name(e.phrase) else 0 for e in edges])
-    return own, flags, SLOT_SPAN + keys_of([f"{e.tail}\x1f{e.type}\x1f{e.head}" for e in edges]) % SLOT_SPAN
+    return own, flags, slot(sources, keys_of(map(edge_id, edges)), is_node=False)
 
 
 def unpack(kind: type[Statement], bodies: Column) -> list[Statement]:
