@@ -244,3 +244,11 @@ def test_a_name_is_also_the_value_of_the_declared_property_that_gave_it(tmp_path
         ("Alien", {}),
     ]
     assert keep.waiting() == []
+
+
+@pytest.mark.parametrize("others", [0, 40])
+def test_an_edge_goes_in_when_its_end_comes_in_a_batch_of_any_size(keep, others):
+    keep.feed(node("Ida", "Person"), edge("Ida", "WORKS_AT", "Norvik"), edge("Ida", "ADVISES", "Kvitsand"))
+    keep.feed(*things("Product", range(others)), node("Norvik", "Company"))
+    assert keep.facts() == [("Ida", "WORKS_AT", "Norvik", None, None)]
+    assert keep.waiting() == [("missing-end", "edge")]

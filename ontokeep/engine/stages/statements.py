@@ -19,16 +19,20 @@ from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.ends import id_topic, node_topic
 from ontokeep.graph.waiting import with_floors
 from ontokeep.model.claims import Claim
-from ontokeep.model.records import Node
+from ontokeep.model.records import Edge, Node
 from ontokeep.model.settings import Settings
 from ontokeep.model.stored import Held
 from ontokeep.ontology_store import Lookup, Writer, from_rows
 from ontokeep.partitions import parts
+from ontokeep.partitions.arrays import are_among
+from ontokeep.partitions.columns import keys_of
 from ontokeep.partitions.parts import all_ints, chosen
+from ontokeep.partitions.records import Packed
 
 Row = TypeVar("Row", Claim, Held)
 
 _KINDS = ("relation", "endpoints", "property", "datatype")
+_NODES_PER_HOLD = 4
 
 
 @dataclass(frozen=True)
@@ -87,12 +91,23 @@ def _affected(store: Writer, pending: Pending, withdrawn: Withdrawn, touched: To
     records = {one.record for own in (store.claims.at, store.mentions.by_entity) for one in own(touched.entities)}
     records |= touched.records
     if store.totals.holds:
-        bodies = chain(pending.nodes, withdrawn.records.values(), store.records.nodes(records).values())
+        bodies = chain(
+            _maybe_awaited(store, pending.nodes), withdrawn.records.values(), store.records.nodes(records).values()
+        )
         every_node = (body for body in bodies if isinstance(body, Node))
         while nodes := list(islice(every_node, parts.ROWS)):
             events = {*map(id_topic, {node.id for node in nodes}), *map(node_topic, nodes)}
             records.update(held.record for held in store.quarantine.by_event(events))
     return records
+
+
+def _maybe_awaited(store: Writer, nodes: Packed[Node]) -> Packed[Node]:
+    """The nodes whose ids waiting edges name; or all, where reading what waits would cost more than reading them."""
+    if store.totals.holds * _NODES_PER_HOLD > len(nodes):
+        return nodes
+    waiting = (one.body for one in store.records.by_id({held.record for held in store.quarantine.whole_records()}))
+    ends = keys_of(end for edge in waiting if isinstance(edge, Edge) for end in (edge.tail, edge.head))
+    return nodes.only(are_among(nodes.ints("id"), ends))
 
 
 def _replace(store: Writer, by_record: Lookup[Row], older: Collection[int], rows: list[Row]) -> list[Row]:
