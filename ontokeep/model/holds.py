@@ -1,5 +1,6 @@
 """Why something waits in quarantine."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
@@ -49,6 +50,15 @@ _EXPLANATIONS: dict[Reason, str] = {
     "unknown-property": "{about[1]} has no property '{name}'",
     "ill-typed": "the value does not fit {about[1]}.{about[2]}: {about[3]}",
 }
+_IN_GENERAL: dict[Reason, str] = {
+    "malformed": "they cannot be read",
+    "no-evidence": "their documents do not bear them out",
+    "missing-end": "no node has the id of an end",
+    "ambiguous-end": "several things have the id of an end",
+    "waiting-end": "the node at an end is waiting",
+    "ill-typed": "the values do not fit",
+}
+"""For several holds whose own explanations differ."""
 _FIX_THE_INPUT = "Correct it in the input, and ingest that again."
 _REMEDIES: dict[Reason, str] = {
     "no-evidence": "The model gave no quotation that is in the document. If it is true, add it as a record.",
@@ -98,6 +108,16 @@ class Hold(msgspec.Struct, frozen=True, gc=False):
     def explanation(self) -> str:
         text = _EXPLANATIONS[self.reason].format(name=self.name, about=self.about, all=" or ".join(self.about))
         return f"{text}; it may be {' or '.join(self.about)}" if self.reason == "closed-type" and self.about else text
+
+
+def common_explanation(holds: Sequence[Hold]) -> str:
+    """What is true of all the holds, which share a reason and a `cause`."""
+    first, said = holds[0], holds[0].explanation
+    if first.reason == "closed-type":  # without the entities that the first may be
+        return _EXPLANATIONS[first.reason].format(name=first.name)
+    if first.reason not in _IN_GENERAL or all(hold.explanation == said for hold in holds):
+        return said
+    return _IN_GENERAL[first.reason]
 
 
 def topic(*parts: str | int) -> int:

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 
-from msgspec.structs import replace
-
 from ontokeep.governance import promotion
 from ontokeep.governance.candidates import Candidate, grouped
 from ontokeep.governance.draft import Draft
@@ -12,7 +10,7 @@ from ontokeep.graph import Graph
 from ontokeep.graph.waiting import sightings, stances, with_floors
 from ontokeep.model import ids
 from ontokeep.model.collector import collector_paused
-from ontokeep.model.holds import Hold
+from ontokeep.model.holds import Hold, common_explanation
 from ontokeep.model.json import Json
 from ontokeep.model.questions import CandidateQuestion
 from ontokeep.model.records import Edge, Malformed, Node, Record
@@ -57,7 +55,7 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
         }
 
     def other_group(own: list[Held]) -> Json:
-        hold = replace(own[0].hold, about=()) if own[0].hold.reason == "closed-type" else own[0].hold
+        hold = own[0].hold
         return {
             "reason": hold.reason,
             "name": hold.cause,
@@ -67,7 +65,7 @@ def quarantine_groups(graph: Graph, settings: GovernanceSettings, limit: int | N
                 f"{ids.RECORD}{r.record} {_example(records[r.record].body, r.hold)}{_may_be(graph, r.hold)}"
                 for r in own[:_EXAMPLES]
             ],
-            "why": hold.explanation,
+            "why": common_explanation([row.hold for row in own]),
             "remedy": hold.remedy,
         }
 

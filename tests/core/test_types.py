@@ -252,3 +252,20 @@ def test_an_edge_goes_in_when_its_end_comes_in_a_batch_of_any_size(keep, others)
     keep.feed(*things("Product", range(others)), node("Norvik", "Company"))
     assert keep.facts() == [("Ida", "WORKS_AT", "Norvik", None, None)]
     assert keep.waiting() == [("missing-end", "edge")]
+
+
+def ends_missing(*ends):
+    return [node("Ida", "Person"), *(edge("Ida", "WORKS_AT", end, context=str(at)) for at, end in enumerate(ends))]
+
+
+HEADINGS = {
+    "one missing end": (ends_missing("Norvik", "Norvik"), "no node has the id 'Norvik'"),
+    "two missing ends": (ends_missing("Norvik", "Kvitsand"), "no node has the id of an end"),
+    "two faults": ([node("Ida"), node(["Ola"]), node("Kari", valid_from="soon")], "they cannot be read"),
+}
+
+
+@pytest.mark.parametrize(("records", "why"), HEADINGS.values(), ids=HEADINGS)
+def test_a_group_in_quarantine_is_headed_by_what_is_true_of_all_of_it(keep, records, why):
+    keep.feed(*records)
+    assert [(group["records"], group["why"]) for group in keep.quarantine()] == [(2, why)]
