@@ -31,6 +31,9 @@ def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def run_summary(run: "Run") -> Iterator[str]:
+    if (run.kind, run.status) == ("review", "dry-run"):
+        yield "Nothing was decided, so no run was published."
+        return
     title = {
         "published": "published",
         "blocked": "was blocked, and published nothing",

@@ -101,6 +101,8 @@ def execute(runner: Runner, request: Request) -> Run:
         step("gate", lambda: judged(report, store, settings.gate, scope, invariants_only=request.invariants_only))
         if request.dry_run:
             report.kind, report.status = f"dry {request.kind}", "blocked" if report.status == "blocked" else "dry-run"
+        elif report.status == "published" and request.kind == "review" and _settled_nothing(report, store):
+            report.status = "dry-run"
         elif report.status == "published":
             step("publish", lambda: store.publish(report))
         else:
@@ -113,6 +115,11 @@ def embedder_of(runner: Runner, warn: Callable[[str], None]) -> Embedder | None:
     # On one machine the model uses every core by itself.
     settings, workers = runner.settings.embeddings, runner.workers if runner.settings.dask.address else HERE
     return load_embedder(settings, runner.store.journal.cache, warn, workers) if settings.enabled else None
+
+
+def _settled_nothing(report: Run, store: Writer) -> bool:
+    """As when all the items that were answered had been closed already."""
+    return not report.decisions and report.open_items == store.before.items.count_open()
 
 
 def _logged(run_step: StepRunner) -> StepRunner:

@@ -120,6 +120,7 @@ class Run(msgspec.Struct, kw_only=True):
     run: int
     kind: str
     status: Literal["published", "blocked", "dry-run"]
+    """`dry-run` too for answers in review that settle nothing, since those publish no run."""
     at: str
     """When it ended, in UTC."""
     actor: str = ""

@@ -184,3 +184,10 @@ def test_help_loads_no_library_and_a_plain_run_no_model(tmp_path):
 
 def test_every_public_name_loads():
     assert all(getattr(ontokeep, name) for name in ontokeep.__all__)
+
+
+def test_answering_a_closed_item_makes_no_run(demo):
+    assert demo("review reject r1")[1].startswith("Run 3 published")
+    status, out, err = demo("review accept r1")
+    assert (status, out, "passed over" in err) == (0, "Nothing was decided, so no run was published.\n", True)
+    assert demo("review reject r1 r2")[1].startswith("Run 4 published")

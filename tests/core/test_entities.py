@@ -129,7 +129,9 @@ def test_an_item_that_an_earlier_one_settled_is_no_error(keep):
     keep.feed(node("Norvik", "Company", "a"), node("Norvik", "Charity", "b"))
     item = keep.item("merge")
     keep.reject(item)
-    (warning,) = keep.accept(item).warnings
+    runs, answered = keep.runs(), keep.accept(item)
+    assert (answered.status, keep.runs()) == ("dry-run", runs)
+    (warning,) = answered.warnings
     assert warning.startswith("passed over, since ")
     assert f" {item} " in warning
     assert len(keep.groups()) == 2
