@@ -1,8 +1,11 @@
 """Runs a command so that every foreseeable failure is one line and an exit status."""
 
+import _thread
+import contextlib
 import errno
 import io
 import sys
+import threading
 import zlib
 
 import click
@@ -11,6 +14,8 @@ import msgspec
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
 
 _INTERRUPTED = 130
+_AFTER_THE_HOOK = 0.05
+"""Seconds. An interrupt that came within the hook would be lost too."""
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -24,7 +29,7 @@ def run(command: click.Command) -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         click.echo("interrupted: the store is at its last published run. Run the command again to finish.", err=True)
         sys.exit(_INTERRUPTED)
     except MemoryError:
@@ -39,3 +44,19 @@ def run(command: click.Command) -> None:
     except OSError as error:
         click.echo(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.", err=True)
         sys.exit((UnavailableError if error.errno in _NO_ROOM else InputError).exit_status)
+
+
+def keep_interrupts() -> None:
+    """Python prints and drops a Ctrl-C that comes while a finalizer runs. From now on it is sent again instead."""
+    report = sys.unraisablehook
+
+    def hook(lost: "sys.UnraisableHookArgs") -> None:
+        if not isinstance(lost.exc_value, KeyboardInterrupt):
+            report(lost)
+        elif not sys.is_finalizing():
+            again = threading.Timer(_AFTER_THE_HOOK, _thread.interrupt_main)
+            again.daemon = True
+            with contextlib.suppress(RuntimeError):  # no thread starts once the process is ending
+                again.start()
+
+    sys.unraisablehook = hook

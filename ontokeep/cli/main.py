@@ -97,4 +97,5 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.setswitchinterval(0.0005)  # the thread that writes to the store needs the GIL often, and briefly
+    errors.keep_interrupts()
     errors.run(ontokeep)

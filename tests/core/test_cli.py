@@ -191,3 +191,25 @@ def test_answering_a_closed_item_makes_no_run(demo):
     status, out, err = demo("review accept r1")
     assert (status, out, "passed over" in err) == (0, "Nothing was decided, so no run was published.\n", True)
     assert demo("review reject r1 r2")[1].startswith("Run 4 published")
+
+
+IN_A_FINALIZER = """
+import signal, time, weakref
+from ontokeep.cli.main import main, ontokeep
+
+@ontokeep.command()
+def work():
+    scratch = set()
+    weakref.finalize(scratch, signal.raise_signal, signal.SIGINT)
+    del scratch
+    while True:
+        time.sleep(0.01)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
+
+def test_ctrl_c_within_a_finalizer_still_stops_the_command():
+    done = subprocess.run([sys.executable, "-c", IN_A_FINALIZER, "work"], capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr.split()[0]) == (130, "interrupted:")
