@@ -7,7 +7,7 @@ from ontokeep.alignment import candidates
 from ontokeep.alignment.candidates import Pair
 from ontokeep.alignment.naming import Naming
 from ontokeep.alignment.terms import Term
-from ontokeep.alignment.words import Lexicon, Words, keys_of, words_of
+from ontokeep.alignment.words import Lexicon, Words, spelling_keys, words_of
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.mappings import Evidence
 from ontokeep.model.ontology import Property
@@ -65,7 +65,7 @@ def name_keys(term: Term) -> set[str]:
     """The order of a relation's words is its direction."""
     if term.kind == "relation":
         return {"".join(words) for words in term.spellings}
-    return {key for words in term.spellings for key in keys_of(words)}
+    return {key for words in term.spellings for key in spelling_keys(words)}
 
 
 def by_names(
@@ -100,7 +100,7 @@ def _equality(one: Term, other: Term) -> float:
         min(ours, theirs)
         for a, ours in one.spellings.items()
         for b, theirs in other.spellings.items()
-        if keys_of(a) & keys_of(b)
+        if spelling_keys(a) & spelling_keys(b)
     )
 
 

@@ -53,7 +53,7 @@ def _lemma(word: str, is_noun: bool) -> str:
     return re.sub(r"is(?=ation|e$|er$|ing$|ed$)", "iz", re.sub(r"(?<=\w{3})our", "or", word)) if len(word) > 5 else word
 
 
-def keys_of(words: Words) -> set[str]:
+def spelling_keys(words: Words) -> set[str]:
     """Equal names share a key, whatever their word order or their word boundaries."""
     return {"".join(words), " ".join(sorted(words))}
 

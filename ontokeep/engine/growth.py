@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 
 from ontokeep.engine import folding
 from ontokeep.engine.values import Pending, Services, Touched
@@ -31,7 +30,7 @@ from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import Writer
 from ontokeep.partitions.arrays import are_among
 from ontokeep.partitions.columns import keys_of
-from ontokeep.partitions.records import things
+from ontokeep.partitions.records import node_keys
 from ontokeep.relations.likeness import Likeness
 
 Holds = Mapping[int, tuple[Hold, ...]]
@@ -136,7 +135,7 @@ class Growth:
 
     def propose(self, candidates: list[Candidate], admission: Admission, pending: Pending) -> list[Proposal]:
         sample = [node for candidate in candidates for node in sample_of(candidate)]
-        shown = things(*(keys_of(map(attrgetter(name), sample)) for name in ("source", "id")))
+        shown = node_keys(sample)
         nodes = pending.nodes.where(are_among(pending.nodes.ints("name_key"), keys_of(node.name for node in sample)))
         edges = pending.edges.where(
             are_among(pending.edges.ints("tail"), shown) | are_among(pending.edges.ints("head"), shown)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from ontokeep.engine.values import Touched
-from ontokeep.governance.identity import End, Member, stand_in, thing_of
+from ontokeep.governance.identity import End, Member, identity_of, stand_in
 from ontokeep.graph.decisions import records_ever
-from ontokeep.graph.opening import keys_of
+from ontokeep.graph.opening import keys_to_file
 from ontokeep.model.decisions.entities import Listing, Merge
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.profiles import Spelling, combined, spelling_of
@@ -23,7 +23,7 @@ def members_of(store: Writer, entities: Collection[int]) -> dict[int, list[Membe
         record = records[mention.record]
         assert isinstance(record.body, Node)
         members[mention.entity].append(
-            Member(record.id, record.body, mention.types, thing_of(record.body, record.batch))
+            Member(record.id, record.body, mention.types, identity_of(record.body, record.batch))
         )
     return members
 
@@ -121,5 +121,5 @@ def separate(
     store.add(store.redirects, (Redirect(other, new) for other in former[1:]))
     moved = [Membership(member.record, new, member.types) for member in going]
     store.replace(store.mentions, moved)
-    store.file_under(keys_of(store, moved, settings), all_new=False)
+    store.file_under(keys_to_file(store, moved, settings), all_new=False)
     return rebuild(store, {entity: staying, new: going})

@@ -42,7 +42,7 @@ def hold_out(batch: PackedBatch, bans: Sequence[Ban], secret: bytes, warn: Calla
         if banned.record(node) or banned.name(node.name):
             gone[at] = True
             documents.update(documents_of(node))
-    keys, ends = batch.nodes.ints("thing"), np.stack([batch.edges.ints(end) for end in ("tail", "head")], axis=1)
+    keys, ends = batch.nodes.ints("node_key"), np.stack([batch.edges.ints(end) for end in ("tail", "head")], axis=1)
     there, absent = (are_among(ends.ravel(), own).reshape(-1, 2) for own in (keys[~gone], keys[gone]))
     cut, neighbours = np.asarray((absent & ~there).any(axis=1)), set[tuple[str, str]]()
     for at, edge in enumerate(batch.edges):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ontokeep.governance.values import DateOrder, fitted
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model import names, verbs
-from ontokeep.model.holds import EITHER_WAY, Hold, Part, Reason, topic
+from ontokeep.model.holds import EITHER_WAY, HeldPart, Hold, Reason, topic
 from ontokeep.model.ontology import RELATED_TO, ROOT, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.model.values import is_blank
@@ -152,7 +152,7 @@ class Admission:
         goes_in = bool(types) or is_wanted or not unknown
         holds = []
         for at, label in enumerate(unknown):
-            part: Part = "label" if goes_in else "other-type" if at else "record"
+            part: HeldPart = "label" if goes_in else "other-type" if at else "record"
             reason: Reason = (
                 "ambiguous-type" if meanings[label] else "debris" if names.is_debris(label) else "unknown-type"
             )

@@ -13,7 +13,7 @@ class Member(NamedTuple):
     record: int
     node: Node
     types: Types
-    thing: Hashable
+    identity: Hashable
     """Equal for the records that are one thing by their ids."""
 
 
@@ -24,10 +24,10 @@ class End(NamedTuple):
     name: str
 
 
-def thing_of(node: Node, batch: int) -> Hashable:
-    """One id within one source is one thing.
+def identity_of(node: Node, batch: int) -> Hashable:
+    """Equal for the nodes that have one id within one source.
 
-    A file that names no source is one only for the length of a batch, and there a bare name is no id.
+    Without a source, ids are unique only within one batch, and nodes that have only a name must share their types too.
     """
     if not node.anonymous:
         return node.source, node.id
@@ -77,7 +77,7 @@ def reunited(entities: Mapping[int, Sequence[Member]], taxonomy: Taxonomy) -> di
     types = {entity: {name for member in own for name in member.types} for entity, own in entities.items()}
     for entity in sorted(entities):
         for member in entities[entity]:
-            one, other = groups.of(first.setdefault(member.thing, entity)), groups.of(entity)
+            one, other = groups.of(first.setdefault(member.identity, entity)), groups.of(entity)
             if one != other and not taxonomy.disjoint_pair(both := types[one] | types[other]):
                 groups.join(one, other)
                 types[min(one, other)] = both
@@ -102,7 +102,7 @@ def components(
         spelled_so = first.setdefault(("spelling", member.node.name, member.types), member.record)
         entity = earlier.get(member.record)
         groups.join(first.setdefault(("entity", entity), member.record) if entity else spelled_so, member.record)
-        groups.join(first.setdefault(("thing", member.thing), member.record), member.record)
+        groups.join(first.setdefault(("identity", member.identity), member.record), member.record)
     for one, other in links:
         left, right = stand_in(one, members), stand_in(other, members)
         if left and right:
@@ -114,5 +114,5 @@ def components(
 
 
 def with_their_things(chosen: Iterable[Member], members: Sequence[Member]) -> list[Member]:
-    things = {member.thing for member in chosen}
-    return [member for member in members if member.thing in things]
+    things = {member.identity for member in chosen}
+    return [member for member in members if member.identity in things]

@@ -33,11 +33,11 @@ def renew_keys(store: Writer, settings: ResolutionSettings) -> None:
     """Names are found through blocking keys, so a store that an older resolver filed is filed again."""
     if store.keys_version != KEYS_VERSION:
         store.file_anew(
-            keys_of(store, (version.value for version in store.mentions.versions()), settings), KEYS_VERSION
+            keys_to_file(store, (version.value for version in store.mentions.versions()), settings), KEYS_VERSION
         )
 
 
-def keys_of(view: View, memberships: Iterable[Membership], settings: ResolutionSettings) -> set[tuple[int, int]]:
+def keys_to_file(view: View, memberships: Iterable[Membership], settings: ResolutionSettings) -> set[tuple[int, int]]:
     """The blocking keys of mentions, each with the entity to file under it."""
     found: set[tuple[int, int]] = set()
     memberships = iter(memberships)

@@ -7,7 +7,7 @@ import msgspec
 
 from ontokeep.model.hashing import key_of
 
-Part = Literal["record", "label", "other-type", "property", "relation"]
+HeldPart = Literal["record", "label", "other-type", "property", "relation"]
 """What waits: a whole record, a label of a node that went in, a further unknown type of a waiting node, one property,
 or the relation of an edge that went in as a link."""
 
@@ -80,7 +80,7 @@ _REMEDIES: dict[Reason, str] = {
 class Hold(msgspec.Struct, frozen=True, gc=False):
     """One part of a record that cannot be admitted."""
 
-    part: Part
+    part: HeldPart
     reason: Reason
     name: str
     """The type, relation, property or end at fault."""

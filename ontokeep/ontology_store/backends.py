@@ -12,10 +12,11 @@ import pydantic
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
-from ontokeep.partitions import columns as arrow
+from ontokeep.partitions.columns import Columns
 
-Part = Literal["graph", "journal"]
-Columns = Mapping[str, Sequence[Any]]
+Section = Literal["graph", "journal"]
+"""The tables that a run's transaction writes, and those that outlive it."""
+Lists = Mapping[str, Sequence[Any]]
 """One or more rows, as the values of each column."""
 
 _DECODING_ERRORS = (msgspec.DecodeError, json.JSONDecodeError, UnicodeDecodeError, zlib.error, pydantic.ValidationError)
@@ -35,10 +36,10 @@ class Backend(ABC):
         """Refuse a database in which these tables cannot be made, or would not hold every text."""
 
     @abstractmethod
-    def _engine(self, part: Part) -> sa.Engine: ...
+    def _engine(self, section: Section) -> sa.Engine: ...
 
     @abstractmethod
-    def _begin(self, connection: sa.Connection, part: Part, write: bool) -> None: ...
+    def _begin(self, connection: sa.Connection, section: Section, write: bool) -> None: ...
 
     @abstractmethod
     def _explain(self, error: BaseException) -> OntokeepError | None:
@@ -52,13 +53,11 @@ class Backend(ABC):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]: ...
 
     @abstractmethod
-    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Lists) -> None:
         """Insert many rows through the driver."""
 
     @abstractmethod
-    def load_parts(
-        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
-    ) -> None:
+    def load_parts(self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[Columns]) -> None:
         """Insert `count` rows that come as Arrow columns. The parts may be read later, on another thread."""
 
     @abstractmethod
@@ -69,23 +68,23 @@ class Backend(ABC):
     def _compact(self, connection: sa.Connection, tables: Sequence[str]) -> bool:
         """Returns false if a reader still holds on to what was deleted."""
 
-    def compact(self, part: Part, tables: Sequence[str]) -> None:
-        """Write the part's files anew, so that no deleted row is left in them."""
-        with self._connected(part) as connection:
+    def compact(self, section: Section, tables: Sequence[str]) -> None:
+        """Write the section's files anew, so that no deleted row is left in them."""
+        with self._connected(section) as connection:
             if not self._compact(connection.execution_options(isolation_level="AUTOCOMMIT"), tables):
                 raise UnavailableError("a reader is holding the store's old files", file=self.name)
 
     @contextmanager
-    def transaction(self, part: Part, write: bool) -> Iterator[sa.Connection]:
-        """One snapshot, or the part's one writer. Whatever the caller has not committed rolls back."""
-        with self._connected(part) as connection:
-            self._begin(connection, part, write)
+    def transaction(self, section: Section, write: bool) -> Iterator[sa.Connection]:
+        """One snapshot, or the section's one writer. Whatever the caller has not committed rolls back."""
+        with self._connected(section) as connection:
+            self._begin(connection, section, write)
             yield connection
 
     @contextmanager
-    def _connected(self, part: Part) -> Iterator[sa.Connection]:
+    def _connected(self, section: Section) -> Iterator[sa.Connection]:
         try:
-            with self._engine(part).connect() as connection:
+            with self._engine(section).connect() as connection:
                 yield connection
         except _DECODING_ERRORS as error:
             raise self._damaged("a stored value cannot be read") from error

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError
 from ontokeep.ontology_store import migrations, schema
-from ontokeep.ontology_store.backends import Backend, Part
+from ontokeep.ontology_store.backends import Backend, Section
 from ontokeep.ontology_store.table import CHUNK
 
 
@@ -29,18 +29,20 @@ def copy_store(source: Backend, target: Backend) -> dict[str, int]:
     return counts
 
 
-def _copy(tables: sa.MetaData, part: Part, source: Backend, target: Backend, into: sa.Connection) -> dict[str, int]:
+def _copy(
+    tables: sa.MetaData, section: Section, source: Backend, target: Backend, into: sa.Connection
+) -> dict[str, int]:
     counts = dict.fromkeys(tables.tables, 0)
-    with closing(_chunks(tables, part, source)) as chunks:
+    with closing(_chunks(tables, section, source)) as chunks:
         for table, rows in chunks:
             target.load(into, table, dict(zip(table.c.keys(), zip(*rows, strict=True), strict=True)))
             counts[table.name] += len(rows)
     return counts
 
 
-def _chunks(tables: sa.MetaData, part: Part, source: Backend) -> Generator[tuple[sa.Table, list[Sequence[Any]]]]:
+def _chunks(tables: sa.MetaData, section: Section, source: Backend) -> Generator[tuple[sa.Table, list[Sequence[Any]]]]:
     """A generator, so that the target's errors do not pass through the source's transaction and take its name."""
-    with source.transaction(part, write=False) as snapshot:
+    with source.transaction(section, write=False) as snapshot:
         for table in tables.sorted_tables:
             query = sa.select(table).order_by(*table.primary_key).execution_options(yield_per=CHUNK)
             with snapshot.execute(query) as result:

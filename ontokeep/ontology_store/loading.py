@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ontokeep.ontology_store.backends import Columns
+from ontokeep.ontology_store.backends import Lists
 from ontokeep.ontology_store.shared_connection import SharedConnection
 
 _PARAMETERS = 4_000
@@ -32,7 +32,7 @@ class Loader:
         self._is_stopped = False
         self._failure: sqlite3.Error | None = None
 
-    def load(self, table: sa.Table, count: int, chunks: Iterable[Columns]) -> None:
+    def load(self, table: sa.Table, count: int, chunks: Iterable[Lists]) -> None:
         """The chunks, which have `count` rows in all, may be read later, on the other thread."""
         self._wait(len(self._queued) - _MOST_QUEUED)
         is_behind = any(name == table.name for name, _ in self._queued)
@@ -77,7 +77,7 @@ class Loader:
                     dropped.append(statement)
         return dropped
 
-    def _insert_all(self, table: str, chunks: Iterable[Columns], indexes: list[str]) -> None:
+    def _insert_all(self, table: str, chunks: Iterable[Lists], indexes: list[str]) -> None:
         for columns in chunks:
             self._insert(table, columns)
         for statement in indexes:
@@ -94,7 +94,7 @@ class Loader:
                     raise
         raise self._failure or CancelledError()
 
-    def _insert(self, table: str, columns: Columns) -> None:
+    def _insert(self, table: str, columns: Lists) -> None:
         # Most of the cost is in passing values, so one that all rows share is passed once for each statement.
         first, *others = columns
         count = len(columns[first])

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
-from ontokeep.ontology_store.backends import Backend, Columns, Part
-from ontokeep.partitions import columns as arrow
+from ontokeep.ontology_store.backends import Backend, Lists, Section
+from ontokeep.partitions.columns import Columns
 
 _PATIENCE = {"connect_timeout": "15", "keepalives_idle": "30", "keepalives_interval": "10", "tcp_user_timeout": "60000"}
 """libpq's own defaults would wait for hours on a server that has gone without a word."""
@@ -19,7 +19,7 @@ logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class Postgres(Backend):
-    """One database for both parts. An advisory lock keeps it to one writer."""
+    """One database for both sections. An advisory lock keeps it to one writer."""
 
     def __init__(self, url: sa.URL, busy_seconds: float) -> None:
         self.name = url.set(query={}).render_as_string(hide_password=True)
@@ -42,13 +42,13 @@ class Postgres(Backend):
             remedy = "Give the store an empty database, or an empty schema: add ?options=-csearch_path=NAME to the URL."
             raise InputError(cause, file=self.name, remedy=remedy)
 
-    def _engine(self, part: Part) -> sa.Engine:
+    def _engine(self, section: Section) -> sa.Engine:
         return self._shared
 
-    def _begin(self, connection: sa.Connection, part: Part, write: bool) -> None:
+    def _begin(self, connection: sa.Connection, section: Section, write: bool) -> None:
         if not write:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        elif part == "graph":
+        elif section == "graph":
             connection.exec_driver_sql(f"SET LOCAL lock_timeout = {max(1, int(self._busy_seconds * 1000))}")
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('ontokeep ' || current_schema()))")
         # A run reads tables that it has just filled, whose statistics still say that they are empty.
@@ -92,15 +92,13 @@ class Postgres(Backend):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]:
         return sa.cast(sa.func.json_agg(column), sa.Text)
 
-    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Lists) -> None:
         names = ",".join(f'"{name}"' for name in columns)
         with connection.connection.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
             for row in zip(*columns.values(), strict=True):
                 copy.write_row(row)
 
-    def load_parts(
-        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
-    ) -> None:
+    def load_parts(self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[Columns]) -> None:
         from pyarrow import BufferOutputStream, Table, csv
 
         for part in parts:

@@ -9,20 +9,20 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError, OntokeepError, UnavailableError
-from ontokeep.ontology_store.backends import Backend, Columns, Part
+from ontokeep.ontology_store.backends import Backend, Lists, Section
 from ontokeep.ontology_store.loading import Loader
 from ontokeep.ontology_store.shared_connection import SharedConnection
-from ontokeep.partitions import columns as arrow
+from ontokeep.partitions.columns import Columns, as_values
 
 
 class Sqlite(Backend):
-    """A folder with one file for each part, so that the journal has a lock of its own."""
+    """A folder with one file for each section, so that the journal has a lock of its own."""
 
     def __init__(self, folder: Path, busy_seconds: float) -> None:
         self.name = str(folder)
         self._folder = folder.absolute()
         self._busy_seconds = busy_seconds
-        self._engines: dict[Part, sa.Engine] = {}
+        self._engines: dict[Section, sa.Engine] = {}
         if folder.exists() and not folder.is_dir():
             raise InputError("a store is a folder, and this is a file", file=folder)
 
@@ -39,21 +39,21 @@ class Sqlite(Backend):
         if set(tables) & set(sa.inspect(connection).get_table_names()):
             raise self._damaged("it has tables, but no record of their format")
 
-    def _engine(self, part: Part) -> sa.Engine:
-        if part not in self._engines:
-            self._engines[part] = sa.create_engine(
-                "sqlite://", creator=lambda: self._connect(part), poolclass=sa.NullPool
+    def _engine(self, section: Section) -> sa.Engine:
+        if section not in self._engines:
+            self._engines[section] = sa.create_engine(
+                "sqlite://", creator=lambda: self._connect(section), poolclass=sa.NullPool
             )
-        return self._engines[part]
+        return self._engines[section]
 
-    def _connect(self, part: Part) -> sqlite3.Connection:
+    def _connect(self, section: Section) -> sqlite3.Connection:
         if not self.exists():  # asked first, because SQLite would delete the log beside an empty file
             self._folder.mkdir(parents=True, exist_ok=True)
-            if part == "journal":
+            if section == "journal":
                 self._connect("graph").close()
-        wait = self._busy_seconds if part == "graph" else 60
+        wait = self._busy_seconds if section == "graph" else 60
         connection = sqlite3.connect(
-            self._folder / f"{part}.db",
+            self._folder / f"{section}.db",
             timeout=wait,
             isolation_level=None,
             check_same_thread=False,
@@ -66,15 +66,15 @@ class Sqlite(Backend):
         return connection
 
     @contextmanager
-    def transaction(self, part: Part, write: bool) -> Iterator[sa.Connection]:
-        with super().transaction(part, write) as connection:
+    def transaction(self, section: Section, write: bool) -> Iterator[sa.Connection]:
+        with super().transaction(section, write) as connection:
             loader = connection.info["loader"] = Loader(connection)
             try:
                 yield connection
             finally:
                 loader.stop()
 
-    def _begin(self, connection: sa.Connection, part: Part, write: bool) -> None:
+    def _begin(self, connection: sa.Connection, section: Section, write: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
 
     def _compact(self, connection: sa.Connection, tables: Sequence[str]) -> bool:
@@ -102,13 +102,11 @@ class Sqlite(Backend):
     def as_json_list(self, column: sa.ColumnElement[int]) -> sa.ColumnElement[str]:
         return sa.func.json_group_array(column)
 
-    def load(self, connection: sa.Connection, table: sa.Table, columns: Columns) -> None:
+    def load(self, connection: sa.Connection, table: sa.Table, columns: Lists) -> None:
         connection.info["loader"].load(table, len(next(iter(columns.values()))), [columns])
 
-    def load_parts(
-        self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[arrow.Columns]
-    ) -> None:
-        chunks = ({name: arrow.as_values(column) for name, column in part.items()} for part in parts)
+    def load_parts(self, connection: sa.Connection, table: sa.Table, count: int, parts: Iterable[Columns]) -> None:
+        chunks = ({name: as_values(column) for name, column in part.items()} for part in parts)
         connection.info["loader"].load(table, count, chunks)
 
     def insert_new(self, table: sa.Table) -> sa.Insert:

@@ -53,7 +53,12 @@ def pack(records: Sequence[Statement]) -> Columns:
     return {"body": body, **own, **{name: numbers(values) for name, values in shared.items()}}
 
 
-def things(sources: Ints, ids: Ints) -> Ints:
+def node_keys(nodes: Collection[Node]) -> Ints:
+    """What the column `node_key` has for each, and the columns `tail` and `head` for an edge that names it."""
+    return _within_source(keys_of(node.source for node in nodes), keys_of(node.id for node in nodes))
+
+
+def _within_source(sources: Ints, ids: Ints) -> Ints:
     """One key for an id within a source, from the keys of both."""
     return sources * -0x61C8864680B583EB + ids
 
@@ -65,7 +70,7 @@ def _of_nodes(nodes: Sequence[Node], sources: Ints) -> tuple[Columns, Ints, Ints
     )
     flags |= MASTER * ints(map(attrgetter("master"), nodes))
     names = [node.name for node in nodes]
-    own = {"id": numbers(ids), "thing": numbers(things(sources, ids)), "name_key": numbers(keys_of(names))}
+    own = {"id": numbers(ids), "node_key": numbers(_within_source(sources, ids)), "name_key": numbers(keys_of(names))}
     return (
         own | {"name": texts(names), "labels": lines([node.types for node in nodes])},
         flags,
@@ -74,7 +79,7 @@ def _of_nodes(nodes: Sequence[Node], sources: Ints) -> tuple[Columns, Ints, Ints
 
 
 def _of_edges(edges: Sequence[Edge], sources: Ints) -> tuple[Columns, Ints, Ints]:
-    own = {end: numbers(things(sources, keys_of(map(attrgetter(end), edges)))) for end in ("tail", "head")}
+    own = {end: numbers(_within_source(sources, keys_of(map(attrgetter(end), edges)))) for end in ("tail", "head")}
     named = [edge.end_names or ("", "") for edge in edges] if any(map(attrgetter("end_names"), edges)) else None
     for side, column in enumerate(("tail_name_key", "head_name_key")):
         own[column] = numbers(keys_of(map(itemgetter(side), named)) if named else np.zeros(len(edges)))

@@ -17,13 +17,13 @@ def with_end_names(edges: Packed[Edge], nodes: Packed[Node], workers: Workers) -
     places = np.flatnonzero(nodes.flagged(ANONYMOUS))
     if not len(places):
         return edges
-    things, sources = Index(nodes.ints("thing")[places]), distinct(nodes.ints("source")[places])
+    index, sources = Index(nodes.ints("node_key")[places]), distinct(nodes.ints("source")[places])
     names = pa.concat_arrays([texts([""]), *(own["name"] for own in chosen(nodes.parts, places, "name"))])
 
     def pieces() -> Iterator[Columns]:
         for part in edges.parts:
             wanted = (as_ints(part["flags"]) & ANONYMOUS != 0) & are_among(as_ints(part["source"]), sources)
-            ends = {end: names.take(numbers(things.places(as_ints(part[end])) + 1)) for end in ("tail", "head")}
+            ends = {end: names.take(numbers(index.places(as_ints(part[end])) + 1)) for end in ("tail", "head")}
             yield {"body": part["body"], "wanted": numbers(wanted), **ends}
 
     return Packed(Edge, kept(workers.map(name_ends, None, pieces())))

@@ -32,9 +32,9 @@ class Adjacency:
         self._nodes, self._edges = pending.nodes, pending.edges
 
     def of(self, records: Ints) -> Adjacent:
-        things, near, far, names = self._ends
+        keys, near, far, names = self._ends
         places = self._nodes.index.places(records)
-        own = things[places[places >= 0]]
+        own = keys[places[places >= 0]]
         firsts = searched(near, own)
         sizes = searched(near, own, after=True) - firsts
         return Adjacent(records[places >= 0], as_lists(sizes, names.take(numbers(far[spans(firsts, sizes)]))))
@@ -42,15 +42,15 @@ class Adjacency:
     @cached_property
     def _ends(self) -> tuple[Ints, Ints, Ints, Column]:
         """The nodes' keys; each end's key in order, with the place of the other end's name; and the names."""
-        things, tails, heads = self._nodes.ints("thing"), self._edges.ints("tail"), self._edges.ints("head")
-        last, names = Index(things[::-1]), [part["name"] for part in self._nodes.parts]
+        keys, tails, heads = self._nodes.ints("node_key"), self._edges.ints("tail"), self._edges.ints("head")
+        last, names = Index(keys[::-1]), [part["name"] for part in self._nodes.parts]
         found = {"tail": last.places(tails), "head": last.places(heads)}
-        far, count = [], len(things)
+        far, count = [], len(keys)
         for end, other in (("head", "tail"), ("tail", "head")):
             by_id = (found[end] < 0) & (found[other] >= 0)
             names.append(texts(getattr(edge, end) for edge in self._edges.where(by_id).values()))
-            far.append(len(things) - 1 - found[end])
+            far.append(len(keys) - 1 - found[end])
             far[-1][by_id] = np.arange(count, count := count + len(names[-1]))
         near = np.concatenate((tails, heads))
         order = np.argsort(near)
-        return things, near[order], np.concatenate(far)[order], pa.concat_arrays(names)
+        return keys, near[order], np.concatenate(far)[order], pa.concat_arrays(names)

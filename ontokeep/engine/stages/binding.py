@@ -13,8 +13,8 @@ from ontokeep.model.records import Edge, Node, node_slot
 from ontokeep.model.stored import StoredRecord
 from ontokeep.ontology_store import Writer
 from ontokeep.partitions.arrays import Index, are_among, picked, recur
-from ontokeep.partitions.columns import Ints, ints, keys_of
-from ontokeep.partitions.records import ANONYMOUS, Packed, things
+from ontokeep.partitions.columns import Ints, ints
+from ontokeep.partitions.records import ANONYMOUS, Packed, node_keys
 
 Binding = tuple[int, int] | Hold
 """The node records at an edge's `from` and `to`, or why the edge waits for one."""
@@ -50,12 +50,12 @@ def _as_before(store: Writer, older: set[int], withdrawn: Withdrawn) -> dict[int
 def _in_the_batch(edges: Packed[Edge], pending: Pending, entities: Ints) -> Ints:
     """The ends that name one entity among the pending nodes of the edge's own source."""
     places = np.flatnonzero(entities)
-    keys, entities = pending.nodes.ints("thing")[places], entities[places]
+    keys, entities = pending.nodes.ints("node_key")[places], entities[places]
     index, shared = Index(keys), np.flatnonzero(recur(keys))
     # A repeated node may share its id with a new node of a disjoint type.
     repeated = [one.body for one in pending.repeated.values() if isinstance(one.body, Node)]
-    unclear = things(keys_of(node.source for node in repeated), keys_of(node.id for node in repeated))
-    unclear = np.concatenate((unclear, keys[shared][entities[index.places(keys[shared])] != entities[shared]]))
+    split = keys[shared][entities[index.places(keys[shared])] != entities[shared]]
+    unclear = np.concatenate((node_keys(repeated), split))
     records = np.where(are_among(keys, unclear), 0, pending.nodes.ints("record")[places])
     anonymous, found = edges.flagged(ANONYMOUS), []
     for end in ("tail", "head"):

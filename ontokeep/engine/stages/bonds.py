@@ -7,7 +7,7 @@ from itertools import chain
 from ontokeep.engine.stages.unplaced import Unplaced
 from ontokeep.engine.values import Pending
 from ontokeep.governance.admission import Admission
-from ontokeep.governance.identity import Groups, compatible_parts, thing_of
+from ontokeep.governance.identity import Groups, compatible_parts, identity_of
 from ontokeep.graph import Graph
 from ontokeep.graph.decisions import records_ever
 from ontokeep.model.decisions.entities import Different, Listing, Merge
@@ -31,9 +31,9 @@ def tie(store: Writer, admission: Admission, pending: Pending, unplaced: Unplace
     mentions = unplaced.among([*unplaced.with_shared_ids(bodies.values()), *retyped])
     nodes = bodies | pending.nodes.among([*bodies, *mentions])
     for record in chain(bodies, mentions):
-        thing = thing_of(nodes[record], batches.get(record) or pending.batch_of(record, store.run))
-        if first.setdefault(thing, record) != record:
-            shared.setdefault(thing, [first[thing]]).append(record)
+        identity = identity_of(nodes[record], batches.get(record) or pending.batch_of(record, store.run))
+        if first.setdefault(identity, record) != record:
+            shared.setdefault(identity, [first[identity]]).append(record)
     for records in shared.values():
         if _share_only_a_name([nodes[record] for record in records]):
             continue

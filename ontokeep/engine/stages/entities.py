@@ -18,7 +18,7 @@ from ontokeep.engine.stages.unplaced import Unplaced
 from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdrawn
 from ontokeep.governance.admission import Admission
 from ontokeep.graph.learning import learnt_weights
-from ontokeep.graph.opening import keys_of
+from ontokeep.graph.opening import keys_to_file
 from ontokeep.model.decisions.entities import AboutPair
 from ontokeep.model.matching import Doubt
 from ontokeep.model.settings import Settings
@@ -70,7 +70,9 @@ def resolve_entities(
         and any(p.key for t in types.values() for p in t.properties)
     ):
         # A property may have become a key.
-        store.file_under(keys_of(store, store.mentions.by_entity(touched.entities), settings.resolution), all_new=False)
+        store.file_under(
+            keys_to_file(store, store.mentions.by_entity(touched.entities), settings.resolution), all_new=False
+        )
     return resolved, pending, touched
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ontokeep.engine import membership
 from ontokeep.governance.identity import Member, components
-from ontokeep.graph.opening import keys_of
+from ontokeep.graph.opening import keys_to_file
 from ontokeep.model.decisions.entities import Link
 from ontokeep.model.records import Node
 from ontokeep.model.settings import Settings
@@ -28,7 +28,7 @@ def hold_together(
     store: Writer, settings: Settings, rows: Sequence[Membership], members: Mapping[int, Sequence[Member]]
 ) -> None:
     """File the changed rows under their new names, and link to each the mentions that its old name held."""
-    store.file_under(keys_of(store, rows, settings.resolution), all_new=False)
+    store.file_under(keys_to_file(store, rows, settings.resolution), all_new=False)
     links = membership.links_of(store, {row.entity for row in rows})
     store.decide(
         Link(reason=_REASON, records=(part[0].record, row.record), score=1.0, signals=())

@@ -11,7 +11,7 @@ from ontokeep.engine.values import Pending, Restored, Services, Touched, Withdra
 from ontokeep.governance import overlaps
 from ontokeep.governance.admission import Admission
 from ontokeep.governance.draft import Draft
-from ontokeep.governance.identity import thing_of
+from ontokeep.governance.identity import identity_of
 from ontokeep.graph.waiting import stances
 from ontokeep.model.settings import GovernanceSettings, Settings
 from ontokeep.model.taxonomy import Types
@@ -80,10 +80,10 @@ def _with_several_types(admission: Admission, pending: Pending, run: int) -> Ite
     labels: dict[int, set[str]] = {}
     codes, given = pending.nodes.labels
     nodes = pending.nodes.where(
-        np.array([len(own) > 1 for own in given], bool)[codes] | recur(pending.nodes.ints("thing"))
+        np.array([len(own) > 1 for own in given], bool)[codes] | recur(pending.nodes.ints("node_key"))
     )
     for record, node in nodes.items():
-        head = first.setdefault(thing_of(node, pending.batch_of(record, run)), record)
+        head = first.setdefault(identity_of(node, pending.batch_of(record, run)), record)
         if len(node.types) > 1 or (head != record and node.types != nodes[head].types):
             labels.setdefault(head, set(nodes[head].types)).update(node.types)
     for record, own in labels.items():

@@ -13,9 +13,9 @@ from ontokeep.model.records import Node
 from ontokeep.model.taxonomy import Taxonomy, Types
 from ontokeep.model.workers import Workers
 from ontokeep.partitions.arrays import are_among, recur
-from ontokeep.partitions.columns import Columns, as_ints, ints, keys_of
+from ontokeep.partitions.columns import Columns, as_ints, ints
 from ontokeep.partitions.parts import chosen, kept
-from ontokeep.partitions.records import Packed, things, unpack
+from ontokeep.partitions.records import Packed, node_keys, unpack
 from ontokeep.resolution.mentions import Mentions, pack_mentions
 
 
@@ -62,9 +62,8 @@ class Unplaced:
 
     def with_shared_ids(self, others: Collection[Node]) -> list[int]:
         """Those that may have the source and id of another, or of one of these nodes."""
-        own = self._nodes.ints("thing")[self._is_unplaced]
-        theirs = things(keys_of(node.source for node in others), keys_of(node.id for node in others))
-        return list(self._records[self._is_unplaced][recur(own) | are_among(own, theirs)].tolist())
+        own = self._nodes.ints("node_key")[self._is_unplaced]
+        return list(self._records[self._is_unplaced][recur(own) | are_among(own, node_keys(others))].tolist())
 
     def packed(
         self, taxonomy: Taxonomy, settings: ResolutionSettings, central: Collection[int], workers: Workers

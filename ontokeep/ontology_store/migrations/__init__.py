@@ -6,11 +6,11 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from ontokeep.model.errors import InputError
-from ontokeep.ontology_store.backends import Backend, Part
+from ontokeep.ontology_store.backends import Backend, Section
 from ontokeep.ontology_store.schema import FORMAT, graph, journal
 
 
-def format_of(connection: sa.Connection, part: Part) -> int:
+def format_of(connection: sa.Connection, part: Section) -> int:
     """0 for an empty database."""
     if not sa.inspect(connection).has_table(f"{part}_format"):
         return 0
@@ -41,12 +41,12 @@ def upgrade_journal(backend: Backend) -> None:
         _migrate(connection, "journal")
 
 
-def _check_if_new(backend: Backend, connection: sa.Connection, part: Part) -> None:
+def _check_if_new(backend: Backend, connection: sa.Connection, part: Section) -> None:
     if format_of(connection, part) == 0:
         backend.check_new(connection, (graph if part == "graph" else journal).tables)
 
 
-def _migrate(connection: sa.Connection, part: Part) -> None:
+def _migrate(connection: sa.Connection, part: Section) -> None:
     from alembic import command
     from alembic.config import Config
 

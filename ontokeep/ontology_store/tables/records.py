@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sa
 
 from ontokeep.model.hashing import key_of
-from ontokeep.model.holds import Part
+from ontokeep.model.holds import HeldPart
 from ontokeep.model.records import SLOT_SPAN, Node, first_slot, slot_of
 from ontokeep.model.stored import Ban, Held, Pickup, SnapshotEntry, StoredRecord, Tombstone
 from ontokeep.ontology_store import schema
@@ -108,7 +108,7 @@ class Quarantine(Table[Held]):
         """The holds on the relations of edges that went in as links, from the record `first` on."""
         return (held for chunk in self._scan(self.c.part == "relation", self.c.record >= first) for held in chunk)
 
-    def count(self, part: Part, scope: Scope = Scope()) -> int:  # noqa: B008  (it is immutable)
+    def count(self, part: HeldPart, scope: Scope = Scope()) -> int:  # noqa: B008  (it is immutable)
         return self._count_within(scope, self.c.record, self.c.part == part)
 
     def count_arrived_by(self, run: int) -> int:

@@ -5,7 +5,7 @@ from typing import Literal
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import parameters
 from ontokeep.query.cypher import pattern_rules, tree
-from ontokeep.query.cypher.check_projections import Columns, ProjectionChecker
+from ontokeep.query.cypher.check_projections import Projected, ProjectionChecker
 from ontokeep.query.cypher.layout import Layout
 from ontokeep.query.cypher.parse_clauses import parse
 from ontokeep.query.cypher.scope import Scope, names_read
@@ -28,7 +28,7 @@ def check(text: str, layout: Layout, settings: QuerySettings, found: Findings, g
 
 
 class _Checker(ProjectionChecker):
-    def query(self, query: tree.Query, scope: Scope, role: Role, outer: Scope | None = None) -> Columns | None:
+    def query(self, query: tree.Query, scope: Scope, role: Role, outer: Scope | None = None) -> Projected | None:
         """The columns, or None without a RETURN. `outer` is what a leading WITH may import."""
         if isinstance(query, tree.Clauses):
             return self._clauses(query.clauses, self._importing(query, outer) if outer else scope.inner(), role)
@@ -64,7 +64,7 @@ class _Checker(ProjectionChecker):
             self.found.error(Code.SYNTAX, "COLLECT { } must return one column.", subquery)
         return list_of(either((columns or {}).values()))
 
-    def _clauses(self, clauses: tuple[tree.Clause, ...], scope: Scope, role: Role) -> Columns | None:
+    def _clauses(self, clauses: tuple[tree.Clause, ...], scope: Scope, role: Role) -> Projected | None:
         columns, last = None, clauses[-1]
         for clause in clauses:
             ends = isinstance(clause, tree.Finish) or (
@@ -114,7 +114,7 @@ class _Checker(ProjectionChecker):
         scope.variables |= before  # what an optional pattern says of an earlier variable need not hold
         scope.unbounded = scope.unbounded or match.search is None
 
-    def _call_subquery(self, call: tree.CallSubquery, scope: Scope) -> Columns | None:
+    def _call_subquery(self, call: tree.CallSubquery, scope: Scope) -> Projected | None:
         if call.imports is None:
             inner = scope.for_subquery({})
         elif call.imports == "*":

@@ -6,15 +6,15 @@ from ontokeep.query.cypher.scope import Scope, name_read, reads
 from ontokeep.query.cypher.values import Value, kinds
 from ontokeep.query.verdict import Code, brief
 
-Columns = dict[str, Value]
+Projected = dict[str, Value]
 
 _NOT_PROJECTED = "ORDER BY and WHERE can use an aggregate only if the WITH or RETURN before them computes the same one."
 
 
 class ProjectionChecker(ExpressionChecker):
-    def projection(self, clause: tree.Projection, scope: Scope, *, named: bool) -> tuple[Scope, Columns]:
+    def projection(self, clause: tree.Projection, scope: Scope, *, named: bool) -> tuple[Scope, Projected]:
         """The scope after the clause, and its columns. With `named`, an expression needs an alias."""
-        columns: Columns = {}
+        columns: Projected = {}
         if clause.everything:
             columns = {name: value for name, value in scope.variables.items() if name not in scope.imported}
             if clause.keyword == "RETURN" and not scope.variables:

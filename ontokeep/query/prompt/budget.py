@@ -10,7 +10,7 @@ from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT, Owner
 from ontokeep.query.catalog import Catalog
-from ontokeep.query.prompt.selection import Part, Selector
+from ontokeep.query.prompt.selection import SchemaPart, Selector
 from ontokeep.query.prompt.styles import Style
 
 _PIECES = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,3}|\d{1,3}|[!-/:-@\[-`{-~]{1,2}|\n|[^\x00-\x7f]")
@@ -76,7 +76,9 @@ def describe(
 class _Page:
     """Some parts, with the types that they mention, so that the text never names what it does not define."""
 
-    def __init__(self, catalog: Catalog, style: Style, parts: Sequence[Part], counts: Mapping[str, int] | None) -> None:
+    def __init__(
+        self, catalog: Catalog, style: Style, parts: Sequence[SchemaPart], counts: Mapping[str, int] | None
+    ) -> None:
         self._catalog, self._style, self._counts, self._parts = catalog, style, counts, set(parts)
         self.hops: dict[str, list[tuple[str, ...]]] = defaultdict(list)
         self.shown_properties: list[tuple[str, str]] = []
@@ -111,7 +113,7 @@ class _Page:
         shown = [
             own
             for own in owner.properties
-            if Part("type-property" if of_node else "relation-property", owner.name, (own.name,)) in self._parts
+            if SchemaPart("type-property" if of_node else "relation-property", owner.name, (own.name,)) in self._parts
         ]
         self.shown_properties += [(owner.name, own.name) for own in shown]
         return self._style.properties(shown, of_node=of_node)

@@ -11,7 +11,7 @@ from ontokeep.query.catalog import Catalog
 from ontokeep.query.prompt.relevance import Question, Relevance
 
 
-class Part(NamedTuple):
+class SchemaPart(NamedTuple):
     """A type, one pair of a relation's endpoints, or a property of either."""
 
     kind: Literal["type", "hop", "type-property", "relation-property"]
@@ -20,7 +20,7 @@ class Part(NamedTuple):
     """A hop's two ends, or a property's name."""
 
 
-Scores = dict[Part, float]
+Scores = dict[SchemaPart, float]
 
 _LEAST_SEED = 0.45
 """The share of the best type's score that makes another type a subject of the question."""
@@ -33,20 +33,20 @@ class Selector:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.hops = [
-            Part("hop", relation.name, pair)
+            SchemaPart("hop", relation.name, pair)
             for relation in catalog.relations.values()
             for pair in relation.endpoints or [(ROOT, ROOT)]
         ]
-        self._touching: dict[str, list[Part]] = defaultdict(list)
+        self._touching: dict[str, list[SchemaPart]] = defaultdict(list)
         for hop in self.hops:
             for end in dict.fromkeys(hop.detail):
                 self._touching[end].append(hop)
 
-    def everything(self, counts: Mapping[str, int]) -> list[Part]:
+    def everything(self, counts: Mapping[str, int]) -> list[SchemaPart]:
         """The whole ontology. The fullest and best connected types come first, each with its relations."""
         types = sorted(self.catalog.types, key=lambda t: (-counts.get(t, 0), -len(self._touching.get(t, ())), t))
         rank = {name: at for at, name in enumerate(types)} | {ROOT: 0}
-        order: dict[Part, float] = {Part("type", name): rank[name] for name in types}
+        order: dict[SchemaPart, float] = {SchemaPart("type", name): rank[name] for name in types}
         crowd = Counter[int]()
         for hop in self.hops:
             last = max(rank[end] for end in hop.detail)
@@ -58,7 +58,7 @@ class Selector:
                 order[part] = first_use.get(owner.name, 0) + (0.2 if _identifies(part) else 3 + at / 2)
         return sorted(order, key=order.__getitem__)
 
-    def needed(self, text: str) -> list[Part]:
+    def needed(self, text: str) -> list[SchemaPart]:
         """The types that a question speaks of, what joins them, and what lies next to them. Empty if it names none."""
         question, catalog = Question(text), self.catalog
         owned = {part: own for o in self._owners() for part, own in zip(self._properties(o), o.properties, strict=True)}
@@ -73,7 +73,7 @@ class Selector:
             if part.kind == "relation-property":
                 relations[part.owner] = max(relations[part.owner], 0.8 * score**2)
         seeds = self._seeds(types, relations, properties)
-        scores: Scores = {Part("type", name): 1 + score for name, score in seeds.items()}
+        scores: Scores = {SchemaPart("type", name): 1 + score for name, score in seeds.items()}
         self._add_hops(scores, seeds, relations)
         self._add_properties(scores, properties)
         return sorted(scores, key=lambda part: (-scores[part], part))
@@ -102,7 +102,7 @@ class Selector:
         return {name: totals[name] / best for name in sorted(chosen, key=lambda name: -totals[name])[:_MOST_SEEDS]}
 
     def _add_hops(self, scores: Scores, seeds: Mapping[str, float], relations: Mapping[str, float]) -> None:
-        def raise_to(part: Part, score: float) -> None:
+        def raise_to(part: SchemaPart, score: float) -> None:
             scores[part] = max(scores.get(part, 0), score)
 
         lineage = self.catalog.taxonomy.lineage
@@ -123,8 +123,8 @@ class Selector:
                 raise_to(hop, 0.4 + 0.8 * seeds[name])
         for hop, score in list(scores.items()):
             for end in hop.detail:
-                raise_to(Part("type", end), score)
-        scores.pop(Part("type", ROOT), None)
+                raise_to(SchemaPart("type", end), score)
+        scores.pop(SchemaPart("type", ROOT), None)
 
     def _add_properties(self, scores: Scores, properties: Scores) -> None:
         """A type's properties include those of its ancestors."""
@@ -149,14 +149,14 @@ class Selector:
             elif score >= 1 and narrow:
                 scores[part] = 0.3 * score
 
-    def _around(self, name: str) -> list[Part]:
+    def _around(self, name: str) -> list[SchemaPart]:
         """The hops that a type has itself or inherits."""
         return [hop for above in sorted(self.catalog.taxonomy.lineage(name)) for hop in self._touching.get(above, ())]
 
-    def _bridge(self, start: str, goals: list[str]) -> list[Part]:
+    def _bridge(self, start: str, goals: list[str]) -> list[SchemaPart]:
         """The shortest way from one type to any of the others."""
         reached = {above for goal in goals for above in self.catalog.taxonomy.lineage(goal)} - {ROOT}
-        seen, waiting = {start, ROOT}, deque[tuple[str, list[Part]]]([(start, [])])
+        seen, waiting = {start, ROOT}, deque[tuple[str, list[SchemaPart]]]([(start, [])])
         while waiting:
             name, way = waiting.popleft()
             if way and name in reached:
@@ -172,10 +172,10 @@ class Selector:
         yield from self.catalog.ontology.types
         yield from self.catalog.relations.values()
 
-    def _properties(self, owner: Owner) -> list[Part]:
+    def _properties(self, owner: Owner) -> list[SchemaPart]:
         of_type = self.catalog.taxonomy.types.get(owner.name) is owner
         return [
-            Part("type-property" if of_type else "relation-property", owner.name, (own.name,))
+            SchemaPart("type-property" if of_type else "relation-property", owner.name, (own.name,))
             for own in owner.properties
         ]
 
@@ -184,7 +184,7 @@ class Selector:
         return Relevance(element for owner in self._owners() for element in (owner, *owner.properties))
 
 
-def _identifies(part: Part) -> bool:
+def _identifies(part: SchemaPart) -> bool:
     """Whether a property tells people which entity it is, as an answer needs even when the question does not ask."""
     found = [word.casefold() for word in words(part.detail[0])]
     return found in (["id"], ["label"], ["title"]) or (len(found) <= 2 and found[-1:] == ["name"])
