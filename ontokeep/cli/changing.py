@@ -110,8 +110,9 @@ def skeptic(keep: "Ontokeep", dry_run: bool, as_json: bool) -> None:
     """Have the configured model judge the open review items.
 
     It judges the items that have no advice yet: candidates that were seen more than once, and doubtful merges. It sees
-    the evidence that a person sees, and answers accept, reject, alias or unsure, with a reason. Advice is shown beside
-    its item until the evidence changes. If the model fails or the budget ends, the items wait for the next run.
+    the evidence that a person sees, and answers accept, reject, alias, inverse (an alias that runs the other way) or
+    unsure, with a reason. Advice is shown beside its item until the evidence changes. If the model fails or the budget
+    ends, the items wait for the next run.
 
     Where the settings let it act, its verdict is a decision by `model` that `undo` takes back. It still only advises on
     an item that a person has decided meanwhile or reopened, on a merge across conflicting types or of things that

@@ -22,6 +22,7 @@ lacks, or a known one that would be widened. For each item's key, answer {"verdi
 - "reject" for noise: a word too vague to ask a question with (Element, Area, Form), a value rather than a thing, an \
 extractor's slip, or examples that do not fit the name;
 - "alias" if it is another name of a known type, relation or property, which is the target;
+- "inverse" if it is a known relation, the target, read from its other end, as EMPLOYS is to WORKS_AT;
 - "accept" if it is a real, reusable notion. For a type, the target is its narrowest true parent in `tree`;
 - "unsure" if the evidence does not tell.
 Leave the target empty otherwise. Give the reason in one short sentence."""
@@ -39,7 +40,7 @@ class Verdict(BaseModel):
     # Providers limit the optional fields of a schema, and a call has many verdicts. A missing target is still read.
     model_config = ConfigDict(json_schema_extra={"required": ["verdict", "target", "reason"]})
 
-    verdict: Literal["accept", "reject", "alias", "unsure"]
+    verdict: Literal["accept", "reject", "alias", "inverse", "unsure"]
     target: Short = ""
     reason: Short
 
@@ -75,7 +76,9 @@ class Skeptic:
 
     def _checked(self, item: Json, answer: Verdict) -> Advice:
         target, fault = "", None
-        if answer.verdict == "alias":
+        if answer.verdict == "inverse" and item["kind"] != "relation":
+            fault = "only a relation has an inverse"
+        elif answer.verdict in ("alias", "inverse"):
             target = self._known(item, answer.target) or ""
             fault = None if target else f"no {item['kind']} has that name"
         elif answer.verdict == "accept" and item["kind"] == "type" and answer.target:

@@ -14,11 +14,20 @@ from ontokeep.model.topics import Tally, Topic, pair_topic
 class Advice(msgspec.Struct, frozen=True, gc=False):
     """What the skeptic would do with a review item."""
 
-    verdict: Literal["accept", "reject", "alias", "unsure"]
+    verdict: Literal["accept", "reject", "alias", "inverse", "unsure"]
+    """`inverse` makes a phrase an alias of a relation that runs the other way."""
     target: str
     """The parent of a type to accept, or the name to make it an alias of; else empty."""
     reason: str
     model: str
+
+    @property
+    def parent(self) -> str | None:
+        return self.target or None if self.verdict == "accept" else None
+
+    @property
+    def alias(self) -> str | None:
+        return self.target if self.verdict in ("alias", "inverse") else None
 
 
 class _Question(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):

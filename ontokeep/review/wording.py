@@ -27,7 +27,7 @@ def advice(item: Json) -> str:
         return ""
     if given["verdict"] == "unsure":
         return f"{given['model']} is unsure: {given['reason']}"
-    target = f" {'of' if given['verdict'] == 'alias' else 'under'} {given['target']}" if given["target"] else ""
+    target = f" {'under' if given['verdict'] == 'accept' else 'of'} {given['target']}" if given["target"] else ""
     return f"{given['model']} advises {given['verdict']}{target}: {given['reason']}"
 
 

@@ -78,7 +78,24 @@ def test_a_person_who_decides_while_the_model_is_judging_wins(advised, tmp_path)
     assert ("Area" in keep.types(), "Guild" in keep.types()) == (True, False)
 
 
-@pytest.mark.parametrize("said", [verdict("accept", "Nowhere"), verdict("alias", "Thing"), verdict("alias", "")])
+@pytest.mark.parametrize("mode", ["action", "advice"])
+@pytest.mark.parametrize("said", ["alias", "inverse"])
+def test_a_phrase_is_judged_once_for_all_its_edges_and_keeps_its_direction(advised, scripted, mode, said):
+    staff = sorted(made_up(n) for n in range(3))
+    ends = [(name, "Norvik") if said == "alias" else ("Norvik", name) for name in staff]
+    keep = advised(each(lambda item: verdict(said, "WORKS_AT")), skeptic=mode)
+    edges = [edge(tail, "shares a payroll with", head) for tail, head in ends]
+    keep.feed(node("Norvik", "Company"), *(node(name, "Person") for name in staff), *edges)
+    assert [len(asked.data["items"]) for asked in scripted.asked] == [1]
+    if mode == "advice":
+        assert keep.facts() == []
+        keep.decide([{"items": [keep.item("relation")], "verdict": "follow"}])
+    assert sorted(fact[:3] for fact in keep.facts()) == [(name, "WORKS_AT", "Norvik") for name in staff]
+
+
+@pytest.mark.parametrize(
+    "said", [verdict("accept", "Nowhere"), verdict("alias", "Thing"), verdict("alias", ""), verdict("inverse", "City")]
+)
 def test_a_verdict_that_the_validator_refuses_leaves_the_item_open(advised, said):
     keep = advised(each(lambda item: said), skeptic="action")
     keep.feed(*things("Guild", [1, 2]))

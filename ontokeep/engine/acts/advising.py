@@ -77,12 +77,10 @@ def _reopened_by_people(store: Writer) -> set[int]:
 
 
 def _decide(editor: Editor, item: str, advice: Advice) -> None:
-    target = advice.target or None
     try:
         if advice.verdict == "reject":
             reviewing.reject(editor, [item], advice.reason)
         else:
-            parent, alias = (None, target) if advice.verdict == "alias" else (target, None)
-            reviewing.accept(editor, [item], advice.reason, parent, alias, False)
+            reviewing.accept(editor, [item], advice.reason, advice.parent, advice.alias, advice.verdict == "inverse")
     except InputError as error:  # the ontology has changed since the model saw it
         editor.warn(f"the skeptic's verdict on {item} stays advice: {error.cause}")

@@ -63,8 +63,9 @@ def _advised(item: Item, given: Answer) -> Answer:
     return Answer(
         items=given.items,
         verdict="reject" if advice.verdict == "reject" else "accept",
-        parent=advice.target if advice.verdict == "accept" and advice.target else None,
-        alias=advice.target if advice.verdict == "alias" else None,
+        parent=advice.parent,
+        alias=advice.alias,
+        inverse=advice.verdict == "inverse",
         reason=given.reason or f"as {advice.model} advised: {advice.reason}",
     )
 

@@ -58,7 +58,7 @@ function candidate(item) {
 }
 
 export function advice({ verdict, target, reason, model }) {
-  const where = target ? ` ${verdict === "alias" ? "of" : "under"} ${target}` : "";
+  const where = target ? ` ${verdict === "accept" ? "under" : "of"} ${target}` : "";
   return h("p.advice", h("b", verdict === "unsure" ? `${model} is unsure.` : `${model} advises: ${verdict}${where}.`), ` ${reason}`);
 }
 
