@@ -1,16 +1,33 @@
 import itertools
+import math
 import os
 import signal
 
+import hypothesis
 import pytest
+from hypothesis.internal.conjecture import providers
 
 import ontokeep  # noqa: F401  (switches the dependencies' telemetry off before a test imports one)
 from tests import services
-from tests.support import Keep
+from tests.support import LONG_LIMITS, Keep
 
 pytest_plugins = ["tests.neo4j_server", "tests.llm_servers"]
 
 _databases = itertools.count()
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
+# Or the examples would draw on the constants of whichever modules the tests before have happened to import.
+providers.is_local_module_file = lambda path: False
+
+for _name in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT", "UV_HTTP_TIMEOUT"):
+    os.environ.setdefault(_name, str(services.PATIENCE))
 
 
 def pytest_configure():
@@ -20,10 +37,15 @@ def pytest_configure():
 
 
 @pytest.fixture(autouse=True)
-def _no_outside_settings(monkeypatch):
+def _own_settings(monkeypatch):
+    """None come from outside, and what a command does or prints does not depend on the machine's speed."""
     for name in list(os.environ):
         if name.startswith("ONTOKEEP_") or name == "PREFECT_API_URL":
             monkeypatch.delenv(name)
+    for section, limits in LONG_LIMITS.items():
+        for key, seconds in limits.items():
+            monkeypatch.setenv(f"ONTOKEEP_{section}__{key}".upper(), str(seconds))
+    monkeypatch.setattr("ontokeep.cli.common._QUIET_SECONDS", math.inf)
 
 
 @pytest.fixture(scope="session")

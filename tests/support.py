@@ -7,6 +7,7 @@ import random
 from ontokeep import Ontokeep, Ontology, Settings
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.ontology_store import schema
+from tests.services import PATIENCE
 
 ONTOLOGY = {
     "types": [
@@ -32,6 +33,13 @@ ONTOLOGY = {
         {"name": "OWNED_BY", "endpoints": [["Organization", "Person"]], "single_valued": True},
     ],
 }
+LONG_LIMITS = {"query": {"seconds": PATIENCE}, "neo4j": {"connect_seconds": PATIENCE}}
+"""A stalled machine could reach the defaults. A test of a time limit sets its own."""
+
+
+def patient(**settings):
+    longer = {section: limits | settings.get(section, {}) for section, limits in LONG_LIMITS.items()}
+    return Settings.model_validate({"busy_seconds": PATIENCE, **settings, **longer})
 
 
 def node(name, type=None, source="doc", **more):
@@ -63,7 +71,7 @@ class Keep(Ontokeep):
     def __init__(self, folder, store=None, ontology=ONTOLOGY, **settings):
         super().__init__(
             store or folder / "store",
-            Settings.model_validate({"embeddings": {"enabled": False}, **settings}),
+            patient(**{"embeddings": {"enabled": False}, **settings}),
             actor="tester",
         )
         self.folder = folder

@@ -1,11 +1,14 @@
 """Runs on a real cluster of worker processes."""
 
+import contextlib
 import json
 import os
 import random
 import signal
 import sys
 import time
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,9 +20,9 @@ from ontokeep.partitions import parts
 from ontokeep.readers import pieces
 from ontokeep.resolution import scoring
 from tests.cluster.processes import dask_cluster
-from tests.core.test_prefect import command, last_flow_run, recorded
+from tests.core.test_prefect import command, completed_tasks, last_flow_run, recorded
 from tests.llm.test_extraction import FLEET, vessels
-from tests.services import BIN, free_port
+from tests.services import BIN, free_port, wait_for
 from tests.support import Keep, edge, made_up, node
 
 pytestmark = pytest.mark.slow
@@ -91,9 +94,10 @@ def test_a_worker_killed_while_it_scores_changes_nothing(tmp_path, cluster, loca
         compare, calls = scoring.compare, iter(range(10**9))
 
         def fatal(*arguments):
-            if next(calls) == 150 and not marker.exists():
-                marker.touch(exist_ok=False)
-                os.kill(os.getpid(), signal.SIGKILL)
+            if next(calls) == 150:
+                with contextlib.suppress(FileExistsError):
+                    marker.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
             return compare(*arguments)
 
         scoring.compare = fatal
@@ -157,29 +161,26 @@ def test_under_a_prefect_server_each_piece_is_a_task_and_no_data_reaches_it(tmp_
     ):
         keep.batch([node(f"Ida {name}", "Person", "a"), node(f"I. {name}", "Person", "b")])
         assert command(keep, env, *start).returncode == 0
-        own, wanted = {"id": {"any_": [last_flow_run(env)["id"]]}}, {"read files", "score pairs"}
-        for _ in range(120):  # the server records tasks from events, a little later
-            tasks = recorded(env, "task_runs", flow_runs=own)
-            if wanted <= (done := {t["name"].rpartition("-")[0] for t in tasks if t["state_type"] == "COMPLETED"}):
-                break
-            time.sleep(0.5)
-        assert (wanted <= done, name in str(keep.groups())) == (True, True)
+        done = partial(completed_tasks, env, flow_run := last_flow_run(env))
+        wait_for(lambda done=done: {"read files", "score pairs"} <= set(done()), done)
+        tasks = recorded(env, "task_runs", flow_runs={"id": {"any_": [flow_run["id"]]}})
+        assert name in str(keep.groups())
         assert name not in str([tasks, recorded(env, "logs"), recorded(env, "events")])
 
 
-def failure(keep, address):
-    env = os.environ | {"ONTOKEEP_DASK__ADDRESS": address, "ONTOKEEP_DASK__WAIT_SECONDS": "2"}
+def failure(keep, address, **variables):
+    env = os.environ | {"ONTOKEEP_DASK__ADDRESS": address, **variables}
     done = command(keep, env, BIN / "ontokeep", "ingest", keep.batch([node("Ida", "Person")]))
     assert (done.stderr.count("\n"), keep.groups()) == (1, []), done.stderr
     return done.returncode, done.stderr
 
 
 def test_a_scheduler_that_is_down_is_one_line_and_exit_3(tmp_path):
-    status, line = failure(Keep(tmp_path), address := f"tcp://127.0.0.1:{free_port()}")
+    status, line = failure(Keep(tmp_path), address := f"tcp://127.0.0.1:{free_port()}", ONTOKEEP_DASK__WAIT_SECONDS="2")
     assert (status, f"the Dask scheduler at {address} cannot be reached" in line) == (3, True)
 
 
-def test_another_release_and_a_cluster_that_dies_mid_run_publish_nothing(tmp_path):
+def test_another_release_and_a_cluster_that_dies_mid_run_publish_nothing(tmp_path, monkeypatch):
     def lost(process, message):
         def kill(step):
             if step == "resolve entities":
@@ -190,13 +191,17 @@ def test_another_release_and_a_cluster_that_dies_mid_run_publish_nothing(tmp_pat
             keep.feed(*messy(1))
         assert list(keep.export()) == []
 
+    # A short `wait_seconds` would also cut the wait for the scheduler's answers, so the wait for workers is sped up.
+    hurried = SimpleNamespace(monotonic=lambda: 20 * time.monotonic(), sleep=time.sleep)
+    monkeypatch.setattr("ontokeep.flows.cluster.time", hurried)
     with dask_cluster(tmp_path) as cluster:
-        keep = Keep(tmp_path, dask=cluster.settings | {"wait_seconds": 2})
+        keep = Keep(tmp_path, dask=cluster.settings)
         other = cluster.add_worker_of_another_release()
         status, line = failure(keep, cluster.settings["address"])
         assert (status, "has ontokeep 99.0 on Python" in line) == (2, True)
         other.kill()
-        lost(cluster.add_worker(), "has had no workers for 2 s")
+        wait_for(lambda: not cluster.client.nthreads())
+        lost(cluster.add_worker(), "has had no workers for 30 s")
         cluster.add_worker()
         lost(cluster.scheduler, "cannot be reached")
     assert Keep(tmp_path, ontology=None).feed(*messy(1)).status == "published"

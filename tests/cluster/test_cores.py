@@ -16,6 +16,7 @@ from ontokeep.partitions import parts
 from ontokeep.partitions.cores import Cores
 from ontokeep.readers import pieces
 from tests.cluster.test_partitions import stored
+from tests.services import PATIENCE
 from tests.support import Keep, things
 
 pytestmark = pytest.mark.slow
@@ -110,7 +111,7 @@ def test_a_script_with_no_main_guard_runs_once_and_leaves_nothing_behind(tmp_pat
         if ending != "finish":
             run.send_signal(ending)
         # The workers hold its standard error too, so this returns only when they have ended.
-        assert run.communicate("\n", timeout=120) == ("100\n" if ending == "finish" else "", "")
+        assert run.communicate("\n", timeout=PATIENCE) == ("100\n" if ending == "finish" else "", "")
     assert (len(workers), list((tmp_path / "scratch").iterdir())) == (2, [])
 
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import ontokeep
-from ontokeep.cli import main
+from ontokeep.cli import errors, main
 from ontokeep.engine.config import as_environment
 from tests.services import BIN
 
@@ -23,9 +23,9 @@ def run(tmp_path, monkeypatch, capsys):
     def call(line):
         monkeypatch.setattr(sys, "argv", ["ontokeep", *shlex.split(line)])
         with pytest.raises(SystemExit) as stopped:
-            main.main()
+            errors.run(main.ontokeep)
         out, err = capsys.readouterr()
-        return stopped.value.code, out, re.sub(r"(?m)^\[ *\d+ s\].*\n", "", err)
+        return stopped.value.code, out, err
 
     return call
 

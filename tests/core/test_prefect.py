@@ -3,12 +3,12 @@
 import json
 import subprocess
 import sys
-import time
+from functools import partial
 
 import httpx
 import pytest
 
-from tests.services import BIN, free_port
+from tests.services import BIN, PATIENCE, free_port, wait_for, without_progress
 from tests.support import Keep, node, things
 
 pytestmark = pytest.mark.slow
@@ -29,19 +29,26 @@ STEPS = [
 
 
 def recorded(env, kind, **body):
-    return httpx.post(f"{env['PREFECT_API_URL']}/{kind}/filter", json=body, timeout=30).raise_for_status().json()
+    return httpx.post(f"{env['PREFECT_API_URL']}/{kind}/filter", json=body, timeout=PATIENCE).raise_for_status().json()
 
 
 def last_flow_run(env):
-    """Another test's schedule may have left runs that are yet to start."""
-    started = {"start_time": {"is_null_": False}}
-    return recorded(env, "flow_runs", flow_runs=started, sort="START_TIME_DESC", limit=1)[0]
+    """Another test's schedule may have left runs of its own."""
+    unscheduled = {"deployment_id": {"is_null_": True}, "start_time": {"is_null_": False}}
+    return recorded(env, "flow_runs", flow_runs=unscheduled, sort="START_TIME_DESC", limit=1)[0]
+
+
+def completed_tasks(env, flow_run):
+    """Their names, in order. The server records tasks from events, a little after they end."""
+    tasks = recorded(env, "task_runs", flow_runs={"id": {"any_": [flow_run["id"]]}}, sort="EXPECTED_START_TIME_ASC")
+    return [task["name"].rpartition("-")[0] for task in tasks if task["state_type"] == "COMPLETED"]
 
 
 def command(keep, env, *arguments):
     env = {**env, "ONTOKEEP_STORE": str(keep.folder / "store"), "ONTOKEEP_EMBEDDINGS__ENABLED": "false"}
     done = subprocess.run(arguments, env=env, cwd=keep.folder, capture_output=True, text=True)
     assert "Traceback" not in done.stderr, done.stderr
+    done.stderr = without_progress(done.stderr)
     return done
 
 
@@ -51,16 +58,11 @@ def test_an_ingestion_is_a_flow_with_one_task_a_step(tmp_path, prefect_env):
     assert (done.returncode, json.loads(done.stdout)["status"], keep.groups()) == (0, "published", [["Ida"]])
     flow_run = last_flow_run(prefect_env)
     assert flow_run["state_type"] == "COMPLETED"
-    for _ in range(120):  # the server records tasks from events, a little later
-        tasks = recorded(
-            prefect_env, "task_runs", flow_runs={"id": {"any_": [flow_run["id"]]}}, sort="EXPECTED_START_TIME_ASC"
-        )
-        if [task["state_type"] for task in tasks] == ["COMPLETED"] * len(STEPS):
-            break
-        time.sleep(0.5)
+    tasks = partial(completed_tasks, prefect_env, flow_run)
+    wait_for(lambda: len(tasks()) >= len(STEPS), tasks)
     (artifact,) = recorded(prefect_env, "artifacts", flow_runs={"id": {"any_": [flow_run["id"]]}})
     assert "Run 2" in artifact["data"]
-    assert [task["name"].rpartition("-")[0] for task in tasks] == STEPS
+    assert tasks() == STEPS
 
 
 def test_a_blocked_run_and_bad_input_show_as_failed(tmp_path, prefect_env):

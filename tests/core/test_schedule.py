@@ -4,12 +4,11 @@ import os
 import re
 import subprocess
 import sys
-import time
 
 import pytest
 
 from tests.core.test_prefect import command, recorded
-from tests.services import BIN, free_port, running
+from tests.services import BIN, free_port, running, wait_for
 from tests.support import Keep, edge, made_up, node
 from tests.targets.extractors import LightRag
 from tests.targets.test_cleaning import FIRST, NORVIK, SECOND, VARIANT
@@ -32,6 +31,12 @@ def assigned(people, project, since):
     return nodes + [edge(name, "ASSIGNED_TO", project, since, valid_from=since) for name in people]
 
 
+def ended(env, name):
+    """The flow runs of a schedule that have ended, the last one first."""
+    wanted = {"deployments": {"name": {"any_": [name]}}, "flow_runs": {"state": {"type": {"any_": ENDED}}}}
+    return recorded(env, "flow_runs", sort="END_TIME_DESC", **wanted)
+
+
 def test_three_nights_of_which_the_second_is_blocked(tmp_path, prefect_env, neo4j):
     keep, log = Keep(tmp_path), tmp_path / "schedule.log"
     (tmp_path / "inbox").mkdir()
@@ -40,14 +45,13 @@ def test_three_nights_of_which_the_second_is_blocked(tmp_path, prefect_env, neo4
     def night(number, records):
         """Drops a file in, and returns the state of the scheduled flow run that took it."""
         keep.batch(records, "staged").rename(tmp_path / f"inbox/night{number}.jsonl")
-        deadline = time.monotonic() + 300
-        while time.monotonic() < deadline:
-            for flow_run in recorded(prefect_env, "flow_runs", deployments={"name": {"any_": ["nights"]}}):
-                if f"Run {number + 1}" in (flow_run["state"]["message"] or ""):
-                    assert flow_run["auto_scheduled"]
-                    return flow_run["state_type"]
-            time.sleep(1)
-        pytest.fail(f"night {number} was not picked up:\n{log.read_text()[-3000:]}")
+        said = f"Run {number + 1}"
+        (flow_run,) = wait_for(
+            lambda: [one for one in ended(prefect_env, "nights") if said in str(one["state"]["message"])],
+            lambda: log.read_text()[-3000:],
+        )
+        assert flow_run["auto_scheduled"]
+        return flow_run["state_type"]
 
     def everything():
         return neo4j.run(
@@ -78,10 +82,9 @@ def test_a_schedule_cleans_a_folder_and_the_change_can_be_undone(tmp_path, prefe
     tool.add(FIRST)
     tool.add(SECOND)
     before, env = tool.exact(), {**prefect_env, "ONTOKEEP_EMBEDDINGS__ENABLED": "false", "ONTOKEEP_STORE": "store"}
-    ended = {"deployments": {"name": {"any_": ["tidy"]}}, "flow_runs": {"state": {"type": {"any_": ENDED}}}}
     serve = [BIN / "ontokeep", "schedule", "graph", "--clean", "--name", "tidy", "--cron", "* * * * * */10"]
-    with running(serve, lambda: recorded(env, "flow_runs", **ended), log, 300, cwd=tmp_path, env=env):
-        first = recorded(env, "flow_runs", sort="END_TIME_DESC", **ended)[-1]
+    with running(serve, lambda: ended(env, "tidy"), log, cwd=tmp_path, env=env):
+        first = ended(env, "tidy")[-1]
     assert (first["state_type"], first["state"]["message"]) == ("COMPLETED", "Clean: applied; 5 nodes, then 4.")
     assert (NORVIK in tool.graph()[0], VARIANT in tool.graph()[0], tool.dangling()) == (True, False, [])
     assert "Norvik" not in str([recorded(env, kind) for kind in ("flow_runs", "task_runs", "logs", "artifacts")])

@@ -18,7 +18,7 @@ import yaml
 from ontokeep import Settings
 from ontokeep.cli import errors, main, schema_convert
 from tests.docs.pages import commands
-from tests.services import BIN
+from tests.services import BIN, without_progress
 
 PROGRAMS = {"ontokeep": main.ontokeep, "schema_convert": schema_convert.schema_convert}
 TOOLS = ("cat", "cp", "echo", "grep", "head", "mkdir")
@@ -116,7 +116,7 @@ class Reader:
         stated = re.search(r" # .*exits (\d)", line)
         assert status == (int(stated[1]) if stated else 0), f"{place} exits {status}:\n{printed}"
         if shown is not None:
-            assert_shows(place, self._served(shown), re.sub(r"(?m)^\[ *\d+ s\].*\n", "", printed))
+            assert_shows(place, self._served(shown), without_progress(printed))
 
     def _run(self, line):
         match shlex.split(line):

@@ -35,7 +35,8 @@ def test_the_examples_work(page, demo, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     edits_the_code = page == "CONTRIBUTING.md"
     if edits_the_code:
-        shutil.copytree(ROOT / "ontokeep", tmp_path / "ontokeep")
+        # Another process may be writing bytecode, through files that are gone a moment later.
+        shutil.copytree(ROOT / "ontokeep", tmp_path / "ontokeep", ignore=shutil.ignore_patterns("__pycache__"))
         monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     servers = {
         OLD_NEO4J: lambda: stand_ins.with_a_foreign_graph(request.getfixturevalue("neo4j")),

@@ -1,36 +1,32 @@
 import contextlib
 import os
-import resource
 import socket
 import subprocess
 import threading
 
 import pytest
 
-from tests.services import BIN
+from tests.services import BIN, PATIENCE
 
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts an installed command in the test's folder. `limits` are those of `resource`, by name."""
+    """Starts an installed command in the test's folder. `limits` are those of `prlimit`, by name."""
 
     def start(*arguments, program="ontokeep", env=None, stdout=subprocess.PIPE, **limits):
-        def limit():
-            for name, most in limits.items():
-                resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
-
+        limited = ["prlimit", *(f"--{name.lower()}={most}" for name, most in limits.items())] if limits else []
         variables = {**os.environ, "ONTOKEEP_STORE": "store", "ONTOKEEP_EMBEDDINGS__ENABLED": "false", **(env or {})}
+        if "FSIZE" in limits:  # Python would keep bytecode that is cut short, and no later process could import it
+            variables["PYTHONDONTWRITEBYTECODE"] = "1"
         pipes = {"stdin": subprocess.DEVNULL, "stdout": stdout, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen(
-            [BIN / program, *map(str, arguments)], cwd=tmp_path, env=variables, preexec_fn=limit, **pipes
-        )
+        return subprocess.Popen([*limited, BIN / program, *map(str, arguments)], cwd=tmp_path, env=variables, **pipes)
 
     return start
 
 
 def ending(process):
     """The exit status, and the last thing that it said."""
-    output, errors = process.communicate(timeout=300)
+    output, errors = process.communicate(timeout=PATIENCE)
     assert "Traceback" not in errors, errors
     return process.returncode, [line for line in errors.splitlines() if line and not line.startswith("[")] or [output]
 

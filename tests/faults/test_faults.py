@@ -1,8 +1,5 @@
 """A fault in the middle of a run leaves the last published state and one line, and the next run finishes the work."""
 
-import signal
-import time
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -30,24 +27,29 @@ def finishes(keep, before, batch):
     assert keep.ingest(batch).records.admitted == 2 * PEOPLE + 1
 
 
+INTERRUPTED_AFTER_A_STEP = """
+import logging, os, signal, sys
+from ontokeep.cli.main import main
+
+class Interrupter(logging.Handler):
+    def emit(self, record, step=sys.argv.pop()):
+        if record.getMessage().startswith(f"{step} took"):
+            os.kill(os.getpid(), signal.SIGINT)
+
+logging.getLogger("ontokeep").addHandler(Interrupter())
+logging.getLogger("ontokeep").setLevel(logging.DEBUG)
+main()
+"""
+
+
 def test_ctrl_c(tmp_path, start):
     keep, before, batch = prepared(tmp_path)
-    process, log = start("ingest", batch), tmp_path / "store/graph.db-wal"
-    # The lock is a byte of the log's index, and the system lists who holds it.
-    while not any(f"WRITE {process.pid} " in line and line.endswith(" 120 120") for line in locks()):
-        assert process.poll() is None, log
-        time.sleep(0.005)
-    time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
-    assert ending(process) == (
-        130,
-        ["interrupted: the store is at its last published run. Run the command again to finish."],
-    )
+    for step in ("take in", "gate"):
+        assert ending(start("-c", INTERRUPTED_AFTER_A_STEP, "ingest", batch, step, program="python")) == (
+            130,
+            ["interrupted: the store is at its last published run. Run the command again to finish."],
+        )
     finishes(keep, before, batch)
-
-
-def locks():
-    return Path("/proc/locks").read_text().splitlines()
 
 
 def test_a_full_disk(tmp_path, start):
@@ -90,7 +92,7 @@ def test_the_model_goes_away(tmp_path, start, scripted):
         name = asked.data["text"].split()[0]
         return {"things": [{"name": name, "type": "Person", "evidence": f"{name} is here"}], "facts": []}
 
-    scripted.script = lambda asked: people(asked) if len(scripted.asked) <= 2 else Status(502)
+    scripted.script = lambda asked: people(asked) if asked in scripted.asked[:2] else Status(502)
     keep.file(f'[llm]\nmodel = "openai/scripted"\napi_base = "{scripted.settings["api_base"]}"\n', "ontokeep.toml")
     settings = {"ONTOKEEP_LLM__BACKOFF_SECONDS": "[0]", "ONTOKEEP_LLM__CHUNK_CHARACTERS": "200"}
     status, (line,) = ending(start("ingest", notes, env=settings))

@@ -13,6 +13,7 @@ from tests.faults.conftest import ending
 from tests.llm.test_client import Count
 from tests.llm.test_extraction import FLEET
 from tests.llm_servers import Status
+from tests.services import PATIENCE
 from tests.support import Keep
 
 pytestmark = pytest.mark.slow
@@ -24,7 +25,7 @@ def test_the_process_ends_while_one_request_hangs_and_another_waits_for_its_retr
     both_asked, over = threading.Barrier(3), threading.Event()
 
     def script(asked):
-        both_asked.wait(120)
+        both_asked.wait(PATIENCE)
         if "Ship 0" in asked.data["text"]:
             over.wait()
         return Status(429)
@@ -36,7 +37,7 @@ def test_the_process_ends_while_one_request_hangs_and_another_waits_for_its_retr
     keep.file("\n".join(["[llm]", *(f"{name} = {json.dumps(value)}" for name, value in llm.items())]), "ontokeep.toml")
     process = start("ingest", keep.file(FLEET, "fleet.md"))
     try:
-        both_asked.wait(120)
+        both_asked.wait(PATIENCE)
         process.send_signal(signal.SIGINT)
         status, (line,) = ending(process)
     finally:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import signal
-import time
 
 import psutil
 import pytest
@@ -57,14 +56,14 @@ def test_a_dask_worker_and_then_the_scheduler(tmp_path, start, new_database, und
                 os.kill(os.getpid(), signal.SIGKILL)
 
     def ingest(cluster):
-        env = {"ONTOKEEP_DASK__ADDRESS": cluster.settings["address"], "ONTOKEEP_DASK__WAIT_SECONDS": "5"}
+        env = {"ONTOKEEP_DASK__ADDRESS": cluster.settings["address"]}
         return ending(start("ingest", "batch.jsonl", "--store", url, env=env))
 
     keep, before = prepared(tmp_path, url := new_database())
     with dask_cluster(tmp_path) as cluster:
         cluster.with_workers(1).client.register_plugin(SchedulerDies())
         status, (line,) = ingest(cluster)
-        assert cluster.scheduler.wait(10) == -signal.SIGKILL
+        assert cluster.scheduler.wait(services.PATIENCE) == -signal.SIGKILL
     assert (status, "the Dask scheduler at" in line, list(keep.export())) == (3, True, before)
     with dask_cluster(tmp_path) as cluster:
         cluster.with_workers(2).client.register_plugin(WorkerDies())
@@ -102,13 +101,16 @@ def test_postgres(tmp_path, start, undisturbed, trigger, pause, is_whole):
                 "ALTER SYSTEM SET synchronous_standby_names = absent",
                 "SELECT pg_reload_conf()",
             )
+            services.wait_for(lambda: sql(url, "SHOW synchronous_standby_names") == [("absent",)])
+            sql(url, "CHECKPOINT")  # the process that answers this is the one that puts that setting into force
             process = start("ingest", "batch.jsonl", "--store", url)
-            while not sql(url, "SELECT 1 FROM pg_stat_activity WHERE wait_event IN ('PgSleep', 'SyncRep')"):
-                assert process.poll() is None, process.stderr.read()
-                time.sleep(0.1)
+            paused = "SELECT 1 FROM pg_stat_activity WHERE wait_event IN ('PgSleep', 'SyncRep')"
+            services.wait_for(lambda: process.poll() is not None or sql(url, paused))
+            assert process.poll() is None, process.stderr.read()
             server.send_signal(signal.SIGSTOP)  # so that it starts no more processes, and warns none
-            for one in (*psutil.Process(server.pid).children(), server):
-                one.kill()
+            main = psutil.Process(server.pid)
+            services.wait_for(lambda: main.status() == psutil.STATUS_STOPPED)
+            services.kill([*main.children(), main])
             status, (line,) = ending(process)
         assert (status, "PostgreSQL cannot be used" in line) == (3, True)
         with serving():

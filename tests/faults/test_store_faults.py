@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import time
 from contextlib import closing, suppress
 
 import pytest
@@ -112,10 +111,10 @@ class TestPostgres:
 
     def test_a_run_outlasts_the_limit_on_idle_transactions(self, tmp_path, new_database):
         keep = Keep(tmp_path, url := new_database())
-        altered(url, "idle_in_transaction_session_timeout = 300")
+        altered(url, "idle_in_transaction_session_timeout = '1h'")
+        asked = "SHOW idle_in_transaction_session_timeout"
         with keep._store.write() as writer:
-            time.sleep(0.6)
-            assert writer.runs.last() == 1
+            assert (sql(url, asked), writer._connection.exec_driver_sql(asked).all()) == ([("1h",)], [("0",)])
 
     def test_a_read_only_database_is_read_and_not_written(self, tmp_path, new_database):
         keep = Keep(tmp_path, url := new_database())

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, seed
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ontokeep import InputError, Ontokeep, Settings
@@ -10,6 +10,7 @@ from ontokeep.cli.main import ontokeep
 from ontokeep.query.scoring import exact_match, interval, same_rows, token_f1
 from tests.intent.cases import IDA, OMAR, WEI, WORKS, named
 from tests.intent.world import filled, of, people
+from tests.support import patient
 
 ROWS = {
     "other orders": ([["a", 1], ["b", 2]], [[2, "b"], [1, "a"]], True),
@@ -33,7 +34,6 @@ def test_row_sets(ours, theirs, same):
     assert same_rows(ours, theirs) is same_rows(theirs, ours) is same
 
 
-@seed(1)
 @given(st.lists(st.lists(st.integers(0, 2), min_size=4, max_size=4)), st.permutations(range(4)))
 def test_no_order_matters_and_every_row_does(rows, order):
     turned = [[row[column] for column in order] for row in reversed(rows)]
@@ -101,7 +101,7 @@ def test_pairing_shows_a_gain_that_the_two_intervals_hide(tmp_path, monkeypatch)
         (tmp_path / name).write_text(f"Question;Answer;Given\r\n{rows}", encoding="utf-8-sig")
     old = CliRunner().invoke(ontokeep, ["evaluate", "--questions", "old.csv", "--json"]).stdout
     (tmp_path / "old.json").write_text(old, encoding="utf-8")
-    new = Ontokeep(settings=Settings()).evaluate_questions("new.csv", against="old.json")["measures"][0]
+    new = Ontokeep(settings=patient()).evaluate_questions("new.csv", against="old.json")["measures"][0]
     assert new["low"] < json.loads(old)["measures"][0]["high"]
     assert 0 < new["difference"]["low"] < new["difference"]["mean"] == pytest.approx(0.1)
     shown = CliRunner().invoke(ontokeep, ["evaluate", "--questions", "new.csv", "--against", "old.json"]).stdout

@@ -1,6 +1,6 @@
 """The door to a model, against a server that misbehaves."""
 
-import time
+import threading
 
 import pytest
 from pydantic import BaseModel
@@ -55,8 +55,14 @@ def test_an_answer_comes_and_every_request_is_counted(scripted, answers):
 
 
 def test_a_time_out_is_tried_again(scripted):
-    model = client(scripted, [lambda: time.sleep(6) or {"n": 2}, GOOD], timeout_seconds=2)
-    assert model.ask("Count.", {}, Count) == Count(n=1)
+    """The first request is never answered. On a stalled machine, later ones may time out too."""
+    over, tries = threading.Event(), 100
+    answers = [lambda: over.wait() and {"n": 2}, *[GOOD] * tries]
+    model = client(scripted, answers, timeout_seconds=2, backoff_seconds=[0] * tries)
+    try:
+        assert model.ask("Count.", {}, Count) == Count(n=1)
+    finally:
+        over.set()
 
 
 def test_a_refused_answer_goes_back_once_with_its_fault(scripted):

@@ -14,7 +14,7 @@ ACME = STAFF.format('"Acme Corporation"')
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    return world(tmp_path_factory.mktemp("world"), query={"seconds": 60, "roles": {"few": {"rows": 2}}})
+    return world(tmp_path_factory.mktemp("world"), query={"roles": {"few": {"rows": 2}}})
 
 
 def bare(query):
@@ -142,7 +142,7 @@ def test_refining_with_a_model(tmp_path, scripted, query, answers, rounds, stop,
         return {"query": PREFIXES + said} if isinstance(said, str) else said
 
     scripted.script = script
-    keep = world(tmp_path, llm=scripted.settings, query={"seconds": 60})
+    keep = world(tmp_path, llm=scripted.settings)
     found = keep.refine_query(PREFIXES + query, question="Who works at Acme?", use_model=True)
     assert (trace(found), left, found.ok) == ((rounds, stop, best), [], "Gadget" not in best)
     if query == NOBODY:

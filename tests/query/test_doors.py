@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -67,16 +68,16 @@ def test_an_mcp_client_goes_from_a_question_to_rows_with_sources(tmp_path, reque
 
     neo4j = request.getfixturevalue("neo4j") if language == "cypher" else None
     keep = world(tmp_path, neo4j={"uri": neo4j and neo4j.uri})
-    (tmp_path / "ontokeep.toml").write_text('store = "store"\n[query.roles.chat]\nseconds = 120\nrows = 4')
+    (tmp_path / "ontokeep.toml").write_text('store = "store"\n[query.roles.chat]\nrows = 4')
     server = StdioServerParameters(
         command=str(services.BIN / "ontokeep"),
         args=["mcp", "--role", "chat", "--actor", "agent"],
         cwd=tmp_path,
-        env={"ONTOKEEP_NEO4J__URI": neo4j.uri, **neo4j.environment()} if neo4j else {},
+        env=os.environ | ({"ONTOKEEP_NEO4J__URI": neo4j.uri} if neo4j else {}),
     )
 
     async def session():
-        async with Client(server, read_timeout_seconds=240) as client:
+        async with Client(server, read_timeout_seconds=services.PATIENCE) as client:
 
             async def call(tool, **arguments):
                 result = await client.call_tool(tool, arguments)
@@ -103,7 +104,7 @@ def client_of(keep, role=None):
 
 
 def test_the_routes_give_the_same(tmp_path):
-    keep = world(tmp_path, query={"seconds": 60})
+    keep = world(tmp_path)
     client = client_of(keep)
 
     async def call(tool, **arguments):
@@ -115,7 +116,7 @@ def test_the_routes_give_the_same(tmp_path):
 
 
 def test_a_door_keeps_its_limits(tmp_path, monkeypatch):
-    client = client_of(world(tmp_path, query={"seconds": 60, "rows": 1, "roles": {"all": {"rows": 99}}}))
+    client = client_of(world(tmp_path, query={"rows": 1, "roles": {"all": {"rows": 99}}}))
     monkeypatch.setattr("ontokeep.api.tools._MOST_SOURCES", 2)
 
     chosen = client.post("/api/query/run", json={"query": "ASK {}", "role": "all"})
@@ -146,7 +147,7 @@ def test_an_entity_and_a_refused_intent_are_audited_until_the_entity_is_erased(t
 
 
 def test_a_server_under_a_role_only_answers_queries(tmp_path):
-    keep = world(tmp_path, query={"seconds": 60, "roles": {"chat": {"rows": 2, "answer_bytes": 600}}})
+    keep = world(tmp_path, query={"roles": {"chat": {"rows": 2, "answer_bytes": 600}}})
     client = client_of(keep, "chat")
     paths, every = (set(one.get("/openapi.json").json()["paths"]) for one in (client, client_of(keep)))
     assert paths == {f"/api/query/{tool}" for tool in TOOLS} < every

@@ -15,9 +15,10 @@ from ontokeep.query.verdict import Failure
 from ontokeep.targets import rdf
 from tests.query.cases import codes
 from tests.query.world import PREFIXES, traced, world
+from tests.services import PATIENCE
 from tests.support import edge, node
 
-ROLES = {"brief": {"seconds": 0.2, "rows": 2}, "small": {"answer_bytes": 250}}
+ROLES = {"brief": {"seconds": 0.2}, "few": {"rows": 2}, "small": {"answer_bytes": 250}}
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { " + " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(7)) + " }"
 PROJECT = "SELECT ?n { ?p :ASSIGNED_TO/rdfs:label ?n }"
 ACME, TYPE = "Acme Corporation", "urn:ontokeep:ontology#"
@@ -25,7 +26,7 @@ ACME, TYPE = "Acme Corporation", "urn:ontokeep:ontology#"
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    return world(tmp_path_factory.mktemp("world"), query={"seconds": 60, "roles": ROLES})
+    return world(tmp_path_factory.mktemp("world"), query={"roles": ROLES})
 
 
 SOURCES = {
@@ -149,9 +150,9 @@ def test_parameters_and_their_values_must_pair_up(shared, query, names, expected
 
 def test_a_role_stops_a_runaway_query_and_the_next_one_runs(shared):
     assert codes(shared.run_query(RUNAWAY, role="brief").errors) == ["TIMEOUT"]
-    answer = shared.run_query("SELECT * { ?s ?p ?o }", role="brief")
+    answer = shared.run_query("SELECT * { ?s ?p ?o }", role="few")
     assert (len(answer.rows), answer.truncated) == (2, True)
-    assert not shared.run_query(f"{PREFIXES}SELECT * {{ ?c a :Company }}", role="brief").truncated
+    assert not shared.run_query(f"{PREFIXES}SELECT * {{ ?c a :Company }}", role="few").truncated
 
 
 @pytest.mark.parametrize(("letters", "rows", "truncated"), [(70, 3, False), (100, 2, True), (300, 0, True)])
@@ -167,7 +168,7 @@ def test_the_engine_itself_reaches_no_server():
         mine.setblocking(False)
         query = f"SELECT * {{ SERVICE <http://127.0.0.1:{mine.getsockname()[1]}/> {{ ?s ?p ?o }} }}"
         with pytest.raises(Failure):
-            EmbeddedGraph([], 1, "2020").call(5, "fetch", query, 1)
+            EmbeddedGraph([], 1, "2020").call(PATIENCE, "fetch", query, 1)
         with pytest.raises(BlockingIOError):
             mine.accept()
 

@@ -13,7 +13,6 @@ from tests.support import Keep, edge, things
 pytestmark = pytest.mark.slow
 
 LIMITS = {
-    "seconds": 120,
     "roles": {
         "small": {"answer_bytes": 250},
         "brief": {"seconds": 0.5},
@@ -82,11 +81,12 @@ def test_the_suggestions_leave_out_past_facts_and_internal_nodes(keep):
     assert count("(:Person)-[r:!__HISTORY__]->(:Project)") == (1, [])
 
 
-def test_diagnoses_estimates_and_a_refinement(keep):
+def test_diagnoses_estimates_and_a_refinement(keep, neo4j):
     for query, (culprit, ending) in DIAGNOSES.items():
         found = keep.diagnose_query(query, parameters={"who": "ida brant"} if "$who" in query else {})
         assert (found.culprit, found.text[-len(ending) :]) == (culprit, ending)
 
+    neo4j.run("CALL db.clearQueryCaches()")  # or a plan may be one for the graph of an earlier test
     small, large = (keep.estimate_query(f"MATCH (a){more} RETURN a") for more in ("", ", (b), (c)"))
     assert (small.basis, large.rows, large.truncated) == ("planner", small.rows**3, True)
 

@@ -62,7 +62,7 @@ def test_different_answers_make_one_run_that_one_undo_takes_back(queued):
 
 def test_of_two_reviewers_at_once_one_decides_and_the_other_is_told_who(queued, place):
     item, start, outcomes = queued.item("type", "Gadget"), threading.Barrier(2), {}
-    settings = queued.settings.model_copy(update={"busy_seconds": 120})
+    settings = queued.settings
 
     def review(name, verdict):
         start.wait()

@@ -10,7 +10,7 @@ import time
 
 import pytest
 
-from tests.services import BIN
+from tests.services import BIN, PATIENCE
 from tests.support import node
 
 pytestmark = pytest.mark.slow
@@ -26,7 +26,7 @@ def converse(keep, *steps):
     """Each step is a text to wait for, and then a key or a line to type."""
     ours, theirs = pty.openpty()
     process = subprocess.Popen(**command(keep), stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True)
-    seen, start, deadline = b"", 0, time.monotonic() + 60
+    seen, start, deadline = b"", 0, time.monotonic() + PATIENCE
     try:
         for text, keys in steps:
             # A key that is typed before the terminal is raw would be dropped.
@@ -36,7 +36,7 @@ def converse(keep, *steps):
                     seen += os.read(ours, 65536)
             start = seen.index(text.encode(), start) + len(text.encode())
             os.write(ours, keys.encode())
-        assert process.wait(30) == 0
+        assert process.wait(PATIENCE) == 0
     finally:
         process.kill()
         os.close(ours)

@@ -8,13 +8,13 @@ import zlib
 import numpy as np
 import pytest
 
-from ontokeep import InputError, Ontokeep, Settings, UnavailableError, erasure
+from ontokeep import InputError, Ontokeep, UnavailableError, erasure
 from ontokeep.embeddings import index, models
 from ontokeep.embeddings.index import VectorIndex
 from ontokeep.ontology_store import schema
 from ontokeep.query.search.texts import texts_of
 from tests.search.family import family, names, said
-from tests.support import Keep, made_up, node
+from tests.support import Keep, made_up, node, patient
 
 FOG = "What warns boats of mist?"
 
@@ -191,7 +191,7 @@ def test_without_its_model_a_search_says_so_and_goes_by_names(tmp_path, monkeypa
 
 @pytest.mark.slow
 def test_the_real_model_finds_a_paraphrase_and_nothing_for_a_stranger(tmp_path):
-    keep = Ontokeep(family(tmp_path).folder / "store", Settings())
+    keep = Ontokeep(family(tmp_path).folder / "store", patient())
     found = keep.search("What alerts vessels to poor visibility?")
     if any("could not be loaded" in note for note in found.notes):
         pytest.skip("the embedding model could not be downloaded")

@@ -1,5 +1,6 @@
 """Search by names alone: no embedding model takes part."""
 
+import itertools
 import json
 import random
 
@@ -187,7 +188,7 @@ def test_a_role_limits_it_and_the_audit_keeps_it(graph, monkeypatch):
         ["search", "tester", "brif", ANN, None, None, "BAD_INPUT"],
         ["search", "tester", "brief", ANN, "2021", 2, None],
     ]
-    clock = iter(range(10_000))
+    clock = itertools.count()
     monkeypatch.setattr("time.monotonic", lambda: next(clock))
     assert graph.search(ANN, role="hasty").notes == ["The time limit ended the search early."]
 

@@ -199,6 +199,7 @@ class Neo4j:
         self.run(f"CREATE CONSTRAINT FOR (n:{self.label}) REQUIRE n.{self.unique} IS UNIQUE")
         options = "{indexConfig: {`vector.dimensions`: 8, `vector.similarity_function`: 'cosine'}}"
         self.run(f"CREATE VECTOR INDEX entities FOR (n:{self.label}) ON n.embedding OPTIONS {options}")
+        self.run("CALL db.awaitIndexes()")
 
     def add(self, chunk):
         for name, kind in chunk.types.items():
