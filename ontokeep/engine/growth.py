@@ -101,7 +101,7 @@ class Growth:
         store, settings, draft = self.store, self.settings.governance, Draft(self.store.taxonomy)
         stances = waiting.stances(store, admission.vocabulary)
         senses = {hold.wake for own in holds.values() for hold in own if hold.reason == "unknown-relation"}
-        keys |= {held.hold.candidate for held in store.quarantine.by_event(senses)}
+        keys |= {held.hold.candidate for held in store.quarantine.by_event(senses)} - {0}
         # A change that failed to admit its own records is not made twice.
         made = store.decisions.made_since(store.first_decision).values()
         keys -= {one.topic.key for one in made if one.topic and one.patch is not None and not one.undoes}

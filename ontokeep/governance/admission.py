@@ -96,7 +96,9 @@ class Admission:
         if (said, tail, head) not in self._described:
             start, end = (head, tail) if said.turned else (tail, head)
             relation, swapped, turned, hold = self._judge_edge(said.phrase, said.undirected, start, end)
-            if hold:
+            if hold and hold.candidate and said.undirected and not sense(said.phrase).symmetric:
+                verdict = self._as_a_link(replace(hold, candidate=0))  # only edges with a direction earn the relation
+            elif hold:
                 about = (
                     (*hold.about, EITHER_WAY) if said.undirected and hold.reason != "wrong-endpoints" else hold.about
                 )

@@ -10,7 +10,7 @@ from ontokeep.relations.senses import sense
 from ontokeep.relations.wording import is_a, says_nothing
 
 _TOKEN = re.compile(r"['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|\w+|[,;:.!?()]")
-_LONGEST_TEXT, _LONGEST_PHRASE, _LONGEST_KEYWORD = 600, 7, 3
+_LONGEST_TEXT, _LONGEST_PHRASE = 600, 7
 _OWNS = "'s"
 DOUBTS = frozenset({
     "not", "no", "never", "neither", "nor", "former", "formerly", "ex", "once", "previously", "may", "might", "could",
@@ -90,13 +90,6 @@ class Sentence:
                 yield f"is {noun} of"
         elif said and not (after and _goes_on(after[0])) and (phrase := _predicate(said)) and not says_nothing(phrase):
             yield phrase
-
-
-def keyword(keywords: object) -> Said | None:
-    """LightRAG's keywords name a relation only where there is just one. They give it no direction."""
-    said = keywords.strip(" \"'").casefold().split() if isinstance(keywords, str) else []
-    is_one = 0 < len(said) <= _LONGEST_KEYWORD and all(word.replace("_", "").isalpha() for word in said)
-    return Said(" ".join(said), undirected=True) if is_one else None
 
 
 def _tokens(text: str) -> list[str]:

@@ -133,6 +133,35 @@ def test_descriptions_grow_a_relation_and_keep_their_weight(bare):
     assert (bare.folder / "graph.ttl").read_text().count("weight") >= 5
 
 
+def keyed(keywords, numbers, ends, context="They belong together."):
+    """As LightRAG gives them."""
+    more = {"properties": {"keywords": keywords}, "undirected": True}
+    return [row | more if row["kind"] == "edge" else row for row in said("", numbers, ends, context=context)]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "ends", "facts", "symmetric"),
+    [
+        ("written by", ("Book", "Author"), ["WRITTEN_BY"] * 6 + ["~WRITTEN_BY"] * 6, [False]),
+        ("written by", ("Book", "Person"), ["RELATED_TO"] * 12, []),
+        ("married to", ("Person", "Person"), ["MARRIED_TO"] * 12, [True]),
+    ],
+)
+def test_a_keyword_is_symmetric_only_by_its_meaning(bare, keywords, ends, facts, symmetric):
+    bare.feed(*keyed(keywords, range(6), ends), *keyed(keywords, range(6, 12), ends[::-1]))
+    assert [one if "WRITTEN" in one else one.lstrip("~") for one in kinds(bare)] == facts
+    assert [one.symmetric for name, one in bare.relations().items() if name != "RELATED_TO"] == symmetric
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_a_keyword_takes_the_direction_that_sentences_gave_its_types(bare, order):
+    shown = keyed("written by", range(6), ("Book", "Person"), "{} was written by {}.")
+    hidden = keyed("written by", range(10, 16), ("Person", "Book")) + keyed("written by", range(20, 26), ("Book",) * 2)
+    for batch in (shown, hidden)[order]:
+        bare.feed(*batch)
+    assert kinds(bare) == sorted(["RELATED_TO", "WAS_WRITTEN_BY", "~WAS_WRITTEN_BY"] * 6)
+
+
 def test_a_description_takes_a_declared_relation_until_that_is_undone(keep):
     run = keep.feed(*said("", [0], ("Company", "Person"), context="{1} advises {0}."))
     assert (kinds(keep), run.decisions[0].subject) == (["~ADVISES"], "descriptions that say 'advise' as ADVISES")

@@ -5,7 +5,8 @@ import pytest
 from ontokeep.model.ontology import Ontology
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.relations.choosing import Chooser, Described, choice
-from ontokeep.relations.sentences import Said, Sentence, keyword
+from ontokeep.relations.keywords import keyword
+from ontokeep.relations.sentences import Said, Sentence
 
 
 @pytest.mark.parametrize(
@@ -31,8 +32,31 @@ def test_the_phrase_between_the_ends(text, said):
     assert Sentence(text, ("IDA BRANDT", "OLAF LUND")).phrase() == said
 
 
-def test_only_a_lone_keyword_names_a_relation():
-    assert [keyword(one) for one in ("Tác giả", "family, love", None)] == [Said("tác giả", undirected=True), None, None]
+@pytest.mark.parametrize(
+    ("keywords", "text", "types", "way"),
+    [
+        ("written by", "", "Book Author", "forwards"),
+        ("written by", "", "Author Book", "turned"),
+        ("wrote", "", "Author Book", "forwards"),
+        ("genre", "", "Genre Book", "turned"),
+        ("written by", "", "Author Author", "undirected"),
+        ("written by", "", "Book Publisher", "undirected"),
+        ("written by", "The saga Ida, a long one, was written by the Tind.", "Thing Thing", "forwards"),
+        ("viết bởi", "Sách 'Tind' được viết bởi Ida.", "Thing Thing", "turned"),
+        ("viết", "Sách 'Tind' được viết bởi Ida.", "Thing Thing", "undirected"),
+        ("written by", "Ida is long. One song was written by Tind.", "Thing Thing", "undirected"),
+        ("written by", "The saga Ida was written by Tind.", "Author Book", "undirected"),
+        ("mentor", "Ida met her mentor Tind.", "Thing Thing", "undirected"),
+        ("married to", "In May, Tind got married to Ida.", "Thing Thing", "undirected"),
+        ("works at", "Ida's brother works at Tind.", "Thing Thing", None),
+        ("written by", "Ida was not written by Tind.", "Book Author", None),
+        ("family, love", "", "Thing Thing", None),
+        ("", "", "Thing Thing", None),
+    ],
+)
+def test_a_lone_keyword_and_its_direction(keywords, text, types, way):
+    said = keyword(keywords, Sentence(text, ("IDA", "TIND")), tuple((name,) for name in types.split()))
+    assert said == (way and Said(keywords, way == "turned", way == "undirected"))
 
 
 TAXONOMY = Taxonomy(

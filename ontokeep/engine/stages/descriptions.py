@@ -12,7 +12,8 @@ from ontokeep.model.taxonomy import Types
 from ontokeep.model.topics import Tally, Topic, reading_topic
 from ontokeep.ontology_store import Writer
 from ontokeep.relations.choosing import Chooser, Described, choice
-from ontokeep.relations.sentences import Said, Sentence, keyword
+from ontokeep.relations.keywords import keyword
+from ontokeep.relations.sentences import Said, Sentence
 
 _CHUNK, _EXAMPLES = 5_000, 5
 
@@ -34,8 +35,7 @@ class Descriptions:
     def read(self, edges: Mapping[int, Untyped], admission: Admission) -> dict[int, Said]:
         declared = admission.taxonomy.declared_relations
         if not declared:
-            said = ((record, _sentence(one).phrase() or keyword(_keywords(one))) for record, one in edges.items())
-            return {record: own for record, own in said if own}
+            return {record: said for record, one in edges.items() if (said := _phrase(one))}
         chooser, found, records = Chooser(declared, admission.taxonomy, self._embedder), {}, list(edges)
         for start in range(0, len(records), _CHUNK):
             some = {record: edges[record] for record in records[start : start + _CHUNK]}
@@ -63,6 +63,11 @@ class Descriptions:
             for topic, own in self._chosen.items()
             if topic not in known
         )
+
+
+def _phrase(one: Untyped) -> Said | None:
+    sentence = _sentence(one)
+    return sentence.phrase() or keyword(_keywords(one), sentence, one.types)
 
 
 def _sentence(one: Untyped) -> Sentence:
