@@ -10,6 +10,7 @@ from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.resolution.findings import LEFT, RIGHT, Column
 from ontokeep.resolution.groups import Group, Verdict, hold_two_rows
 from ontokeep.resolution.links import Link, probability
+from ontokeep.resolution.master_rows import rows_meant
 from ontokeep.resolution.properties import keys_conflict
 from ontokeep.resolution.units import Unit
 
@@ -37,6 +38,7 @@ class Clustering:
         self._links = links
         self._compare = compare
         self._taxonomy = taxonomy
+        self._rows_meant = rows_meant(units, taxonomy)
         self._between = {(link.left, link.right): link for link in links}
         self._claims: dict[tuple[int, str | None], list[tuple[int, Link]]] = defaultdict(list)
         for link in sorted(links, key=lambda link: -link.weight):
@@ -168,6 +170,12 @@ class Clustering:
 
     def _among_rivals(self, link: Link) -> float:
         """The link's log-odds against all that its ends could be instead."""
+        if self._rows_meant and link.found.equal and not link.found.declared:
+            # A mention that means one row joins it. Any other bearer of the name might lead it to another row.
+            ends = (link.left, link.right), (link.right, link.left)
+            fit = [self.group(self._rows_meant[a]) is self.group(b) for a, b in ends if a in self._rows_meant]
+            if fit:
+                return link.weight if any(fit) else min(link.weight, 0)
         worst = 0.0
         for claim, partner in self._claims_of(link):
             chosen = self.group(partner)

@@ -3,6 +3,7 @@
 from math import log, sqrt
 
 from ontokeep.model.signal_kinds import SignalKind as Sig
+from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.descriptions import Description
 from ontokeep.resolution.findings import LEFT, RIGHT, Column, Counts, Findings
 from ontokeep.resolution.names import Kind
@@ -52,6 +53,8 @@ def compare_described(left: Unit, right: Unit, names: Findings, weight: float, c
     doubted = found.has(Sig.MAY_BE_RELATIVES, Sig.A_KIND_OF_THE_OTHER) or names.has(Sig.CONTRASTING_WORD_ADDED)
     doubted |= names.has(Sig.PART_OF_THE_NAME) and names.has(Sig.NUMBER_ON_ONE_SIDE)
     doubted |= names.has(Sig.OTHER_WORD_ORDER) and left.name.kind is Kind.ORGANISATION and not stated
+    # `Leicester is a city`, but `Leicester City is a football club`.
+    doubted |= found.has(Sig.ADDED_WORD_SAYS_WHAT_IT_IS) and _is_a_body_named_as_a_place(left, right)
     found.unsure = not (named or stated) or doubted or found.contradicted
     return found
 
@@ -133,6 +136,13 @@ def _surroundings(found: Findings, left: Unit, right: Unit) -> None:
     ones, others = left.first.chunks, right.first.chunks
     if shared := set(ones).intersection(others):
         found.add(Sig.LISTED_APART_IN_ONE_PASSAGE, len(shared) / min(len(ones), len(others)), amount=len(shared))
+
+
+def _is_a_body_named_as_a_place(left: Unit, right: Unit) -> bool:
+    long = max(left, right, key=lambda unit: len(unit.name.words))
+    assert long.about
+    head = long.about.forms[0].head
+    return long.name.kind is Kind.ORGANISATION and head in known.SORTS_OF_PLACE and long.about.sort != head
 
 
 def _is_female(unit: Unit) -> bool:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from ontokeep.model.entity_names import name_key
+from ontokeep.model.entity_names import folded, name_key
+from ontokeep.resolution.words import significant, split
 
 _LANGUAGES = "en fr de es it pt nl sv da fi pl cs tr el ru uk ar zh ja".split()  # noqa: SIM905
 _UMLAUTS_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -49,6 +50,16 @@ def _demonyms() -> frozenset[str]:
 
 def is_country(key: str) -> bool:
     return len(place_of(key)) == 2
+
+
+@cache
+def countries() -> dict[str, str]:
+    """The code for each English name of a country, with and without its `of` and `the`. It is quick to load."""
+    named = (*_english_names(), *_MORE_NAMES.items())
+    spellings = (
+        (one, code) for name, code in named for one in (name_key(name), "".join(significant(split(folded(name)))))
+    )
+    return {key: code for key, code in spellings if len(code) == 2 and not is_demonym(key)}
 
 
 @cache

@@ -11,7 +11,7 @@ from ontokeep.resolution.findings import COMMON as COMMON
 from ontokeep.resolution.names import Kind, Name, parse
 from ontokeep.resolution.words import Words
 
-KEYS_VERSION = 3
+KEYS_VERSION = 4
 """Raise it whenever the keys of some record change. A store with another version files its entities anew."""
 
 WORD = "word "

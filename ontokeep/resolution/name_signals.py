@@ -28,12 +28,15 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
         found.equal = True
         single = kind is Kind.PERSON and max(lengths) == 1
         found.add((Sig.SAME_SINGLE_NAME if same_key else Sig.SAME_SURNAME) if single else Sig.SAME_NAME)
+    elif left.place and left.place == right.place and is_a_short_form_of_a_country(left, right):
+        found.add(Sig.SAME_PLACE)
     elif left.place and left.place == right.place:
         translated = len(left.place) == 2 and not gazetteer.one_language(left.core, right.core)
         if gazetteer.is_demonym(left.core) != gazetteer.is_demonym(right.core) and not translated:
             found.add(Sig.PEOPLE_OR_LANGUAGE_OF_THE_PLACE if kind is Kind.PLACE else Sig.NO_WORD_SHARED)
         else:
             found.add(Sig.SAME_COUNTRY_IN_ANOTHER_LANGUAGE if translated else Sig.SAME_PLACE)
+            found.unsure = kind is Kind.ORGANISATION  # `America` or `RSA` may be a body of its own
     elif left.place and right.place:
         found.contradict(Sig.DIFFERENT_PLACES)
     elif not (left.core.isascii() and right.core.isascii()) and _latin(left) == _latin(right):
@@ -46,6 +49,12 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
         found.unsure |= kind is Kind.PERSON and left.kind is not right.kind and not _is_only_titled(left, right)
     compare_marks(found, left.marks, right.marks)
     return found
+
+
+def is_a_short_form_of_a_country(left: Name, right: Name) -> bool:
+    """As `U.S.` is of `United States`, and `Russia` of `Russian Federation`."""
+    countries = gazetteer.countries()
+    return left.core[0] == right.core[0] and countries.get(left.core, "") == countries.get(right.core)
 
 
 def _is_only_titled(left: Name, right: Name) -> bool:
@@ -132,6 +141,8 @@ def _all_words(found: Findings, left: Name, right: Name, aligned: Alignment, cou
         found.unsure = found.guessed and known.GENERIC_WORDS.issuperset(exact)
     if found.column not in (Column.LISTING, Column.PERSON):
         found.unsure |= found.has(Sig.OTHER_WORD_ORDER)  # China Bank is not the Bank of China
+    if found.column is Column.ORGANISATION and not exact:
+        found.unsure |= found.has(Sig.INFLECTION)  # William and Williams
     for how, one, other in aligned.variants:
         if how in (Sig.INITIAL, Sig.SHORTENED_WORD, Sig.INITIALS_FOR_WORDS, Sig.NICKNAME):
             found.vague = LEFT if len(one) < len(other) else RIGHT
@@ -168,8 +179,17 @@ def _may_drop_generic_words(short: Name, long: Name) -> bool:
     """Only the types can say that a bare name means the firm or the tool, and not the town that it is named after."""
     if short.kind is not long.kind or short.kind in (Kind.PLACE, Kind.UNKNOWN):
         return False
+    if short.kind is Kind.ORGANISATION and _may_be_named_after(short, long):
+        return False
     own = "".join(word for word in short.words if word not in known.GENERIC_WORDS)
     return not (gazetteer.place_of(own) or own in gazetteer.states())  # Ohio University, Ohio State University
+
+
+def _may_be_named_after(short: Name, long: Name) -> bool:
+    """`Leicester City` and `Leicester College` are not `Leicester`. No gazetteer here knows every town."""
+    added = set(long.words).difference(short.words)
+    is_bare = not short.form and known.SORTS_OF_BODY.isdisjoint(short.words)
+    return bool(added & known.SORTS_OF_PLACE or (is_bare and added & known.SORTS_OF_BODY))
 
 
 def _some_words(found: Findings, left: Name, right: Name, aligned: Alignment, counts: Counts) -> None:

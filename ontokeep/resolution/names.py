@@ -120,6 +120,9 @@ def _without_marks(spelling: str, text: str, found: Words, kind: Kind) -> Name:
     if kind is Kind.PERSON:
         return _person(spelling, text, found, note)
     address: Words = ()
+    if kind is Kind.ORGANISATION and (place := gazetteer.countries().get("".join(found[found[0] == "the" :]))):
+        words = significant(found)  # extractors often give a country this type
+        return Name(kind, _joined(words), words, note=note, place=place)
     if kind is Kind.ORGANISATION:
         words, address = institution(text) if "," in text else (without_legal_form(found), ())
     elif kind is Kind.PLACE and "," in text and "".join(found).isalpha() and (head := split(text.partition(",")[0])):

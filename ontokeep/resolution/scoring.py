@@ -12,7 +12,7 @@ from ontokeep.model.workers import Workers
 from ontokeep.resolution.described import are_described, compare_described
 from ontokeep.resolution.findings import Column, Counts, Findings
 from ontokeep.resolution.links import Link
-from ontokeep.resolution.name_signals import compare_names
+from ontokeep.resolution.name_signals import compare_names, is_a_short_form_of_a_country
 from ontokeep.resolution.names import Kind
 from ontokeep.resolution.namesakes import compare_lives, compare_namesakes, compare_types
 from ontokeep.resolution.properties import PropertyOdds
@@ -109,6 +109,8 @@ def compare(left: Unit, right: Unit, local: bool, conflict: bool, background: Ba
         # Each catalogue lists a thing once, so the best partner in the other one needs no more proof.
         found.unsure &= not (one.types and other.types) or found.has(*_DOUBTFUL_IN_A_LISTING)
     settled = found.equal and not found.has(Sig.QUALIFIER_ON_ONE_SIDE)
+    if found.has(Sig.SAME_PLACE) and found.column in (Column.PLACE, Column.ORGANISATION):
+        settled = is_a_short_form_of_a_country(left.name, right.name)
     if described and not settled:
         found = compare_described(left, right, found, background.weights.total(found), background.counts)
     if conflict:

@@ -6,8 +6,11 @@ from functools import lru_cache
 
 from ontokeep.model.entity_names import folded, name_key
 from ontokeep.model.matching import Mention
+from ontokeep.model.names import noun_key
 from ontokeep.model.signal_kinds import SignalKind as Sig
+from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.codes import same_maker
+from ontokeep.resolution.dictionary import lemma
 from ontokeep.resolution.findings import LEFT, Column, Findings
 from ontokeep.resolution.links import Link
 from ontokeep.resolution.phrases import text_stems
@@ -55,8 +58,13 @@ def _is_abbreviated(short: Unit, long: Unit) -> bool:
 
 
 def _are_common_nouns(left: Unit, right: Unit) -> bool:
-    """`Windows` with a capital may be a name of its own."""
-    return left.first.name.islower() and right.first.name.islower()
+    """`Windows` with a capital may be a name of its own, unless its type says otherwise."""
+    if not known.PLURALS_OF_THEIR_OWN.isdisjoint((left.name.core, right.name.core)):
+        return False
+    if left.first.name.islower() and right.first.name.islower():
+        return True
+    types = [noun_key(name) for unit in (left, right) for name in unit.first.types or ("",)]
+    return known.COMMON_NOUN_TYPES.issuperset(types) and lemma(left.name.words[-1]) == lemma(right.name.words[-1])
 
 
 def is_a_familiar_form(found: Findings) -> bool:

@@ -36,6 +36,8 @@ ARTEFACT_TYPES = _words("""
     product software tool technology work publication paper article book film movie song album event project concept
     method model document device application dataset drug disease
 """)
+COMMON_NOUN_TYPES = _words("concept topic term category component part material equipment substance ingredient food")
+"""Their things are named by common nouns, even where an extractor gives these a capital."""
 PARTY_TYPES = _words("""
     customer client buyer seller partner counterparty contractor account owner shareholder investor tenant
     lender borrower competitor member sponsor distributor reseller
@@ -102,12 +104,19 @@ UNIVERSITIES = _words("university college polytechnic")
 INSTITUTES = _words("institute lab center academy hospital foundation council museum")
 DIVISIONS = _words("department faculty school division group unit section")
 
-GENERIC_WORDS = UNIVERSITIES | INSTITUTES | DIVISIONS | SURE_LEGAL_FORMS | _words("""
-    company co holding holdings international global industries enterprises partners associates
-    bank party club fc team association society union committee commission agency authority board office ministry
-    government national federal royal
+SORTS_OF_PLACE = _words("""
     city town village county district province region state republic kingdom empire municipality island islands
     river lake ocean sea
+""")
+SORTS_OF_BODY = UNIVERSITIES | INSTITUTES | _words("""
+    school party club fc team association society union committee commission agency authority board office ministry
+    government
+""")  # fmt: skip
+"""Such bodies are often named after a place, and one place has many."""
+
+GENERIC_WORDS = SORTS_OF_PLACE | SORTS_OF_BODY | DIVISIONS | SURE_LEGAL_FORMS | _words("""
+    company co holding holdings international global industries enterprises partners associates bank
+    national federal royal
 """)  # fmt: skip
 """These say what sort of body or place a name is of, and not which."""
 CONTRASTS = _words("""
@@ -122,6 +131,10 @@ PREFIXES = _words("""
 """)
 """Two words that differ in one of these are not misspellings of each other."""
 
+PLURALS_OF_THEIR_OWN = _words("""
+    arms customs damages futures glasses goods grounds manners means minutes premises quarters securities spectacles
+""")
+"""Each also means something that its singular does not. The lemmatisers do not know that."""
 INFLECTIONS = ("s", "es", "n", "en", "e")
 ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "i", "er", "ais", "ois", "ien", "isch", "ische", "ischen")
 
@@ -131,6 +144,8 @@ LASTING_PROPERTIES = _words("""
 """Properties whose value seldom differs between two records of one thing."""
 TELLING_PROPERTIES = _words("country nationality citizenship website homepage url email birthplace placeofbirth")
 """Properties whose value sometimes changes or is spelt another way, but seldom together with another."""
+PLACE_PROPERTIES = tuple(_words("city town village county province state region country location address postcode"))
+"""How the names of the properties end that say where a thing is."""
 BOOKKEEPING = _words("id degree frequency rank pagerank community level confidence x y")
 """Properties that a program gives to a node, and that say nothing of the thing."""
 FIELDS = (

@@ -15,6 +15,7 @@ TAXONOMY = Taxonomy(
             *({"name": name} for name in ("Place", "Product", "Publication", "Planet", "Element", "PER", "Gizmo")),
             {"name": "Customer"},
             {"name": "Software"},
+            {"name": "Concept"},
             {"name": "Person", "disjoint_with": ["Place"]},
             {"name": "Actor", "parents": ["Person"]},
             {"name": "Director", "parents": ["Person"]},

@@ -51,6 +51,18 @@ ONE_THING = {
         ("Place", "Oregon", "Oregon is a U.S. state under whose laws Norvik is organized."),
         ("Place", "State of Oregon", "The State of Oregon is described as the home of Norvik, which follows its laws."),
     ),
+    "a country typed as a body": (
+        ("Organization", "U.S.", "The U.S. imposed tariffs on steel."),
+        ("Organization", "UNITED STATES", "The United States is a country that signed the treaty."),
+    ),
+    "a country in two stories": (
+        ("Place", "UK", "The UK imposed tariffs on steel."),
+        ("Place", "UNITED KINGDOM", "The United Kingdom is a country that signed the treaty."),
+    ),
+    "a body that says what it is": (
+        ("Organization", "Tarnby", "Tarnby is a university on the fjord that teaches marine engineering."),
+        ("Organization", "Tarnby University", "Tarnby University is a school of marine engineering on the fjord."),
+    ),
     "a noisy type": (
         ("Person", "Warden of the Marsh", "The old warden who guards the marsh and guides lost travellers."),
         ("Planet", "The Warden of the Marsh", "A guardian of the marsh, who leads travellers along safe paths."),
@@ -104,6 +116,14 @@ TWO_THINGS = {
     "a town and its university": (
         ("Place", "Leeds", "Leeds is a city in Yorkshire, home to the University of Leeds."),
         ("Place", "University of Leeds", "The University of Leeds is a university in the Yorkshire city of Leeds."),
+    ),
+    "a town and its club": (
+        ("Organization", "Tarnby", "Tarnby is a town on the fjord, known for its stadium."),
+        ("Organization", "Tarnby Town", "Tarnby Town is a football club with a stadium on the fjord."),
+    ),
+    "a city and its club, under two types": (
+        ("Place", "Tarnby", "Tarnby is a city on the fjord, known for its stadium."),
+        ("Organization", "Tarnby City", "Tarnby City is a football club with a stadium on the fjord."),
     ),
     "two versions": (
         ("Product", "Flux 4", "Flux 4 is a large language model released by Norvik."),

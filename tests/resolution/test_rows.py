@@ -1,5 +1,7 @@
 """Rows of tables, master sources, and namesakes with other values."""
 
+from itertools import permutations
+
 import pytest
 
 
@@ -58,6 +60,45 @@ def test_a_mention_that_fits_two_rows_is_a_question(world, values, order):
         world.ingest(*batch)
     assert len(world.groups()) == 3
     assert sum(mention[0].id in (doubt.match.left, doubt.match.right) for doubt in world.last.doubts) == 2
+
+
+BRANCHES = {"town": "Leeds", "status": "open"}, {"town": "York", "status": "closed"}
+MEANT = {
+    "its town": (BRANCHES, {"town": "LEEDS"}, 0),
+    "its town, and a value that changes": (BRANCHES, {"town": "York", "status": "open"}, 1),
+    "a column with a longer name": (({"billing_city": "Leeds"}, {"billing_city": "York"}), {"Billing City": "York"}, 1),
+    "a value that changes": (BRANCHES, {"status": "open"}, None),
+    "a third town": (BRANCHES, {"town": "Hull"}, None),
+    "part of its town": (BRANCHES, {"town": "New York"}, None),
+    "a row with no town": (({"town": "Leeds"}, {"status": "open"}), {"town": "Leeds"}, None),
+    "two rows in its town": ((*BRANCHES, {"town": "Leeds"}), {"town": "Leeds"}, None),
+    "one's town and the other's country": (
+        ({"town": "Perth", "country": "Australia"}, {"town": "York", "country": "England"}),
+        {"town": "Perth", "country": "England"},
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize("order", ["together", "rows first", "mention first"])
+@pytest.mark.parametrize(("listed", "given", "meant"), MEANT.values(), ids=MEANT)
+def test_a_place_tells_which_row_of_a_master_is_meant(world, listed, given, meant, order):
+    rows = [row(world, "Norvik Ltd", master=True, **own) for own in listed]
+    mention = [world.mention("Norvik", properties=given)]
+    for batch in {"together": [rows + mention], "rows first": [rows, mention], "mention first": [mention, rows]}[order]:
+        world.ingest(*batch)
+    assert [at for at, one in enumerate(rows) if world.together(one, *mention)] == ([] if meant is None else [meant])
+    assert bool(world.last.doubts) is (meant is None)
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3)), None], ids=str)
+def test_a_linked_mention_leads_no_other_to_its_row(world, order):
+    rows = [row(world, "Norvik Ltd", master=True, **own) for own in BRANCHES]
+    mentions = [world.mention("Norvik Ltd", properties=own) for own in ({"town": "Leeds"}, {"town": "York"}, None)]
+    for batch in [rows, *([mentions[at]] for at in order)] if order else [rows + mentions]:
+        world.ingest(*batch)
+    linked = [[world.together(one, mention) for one in rows] for mention in mentions]
+    assert linked == [[True, False], [False, True], [False, False]]
 
 
 def test_a_mention_joins_the_one_row_that_it_fits(world):
