@@ -9,6 +9,7 @@ import click
 
 from ontokeep.cli import text
 from ontokeep.cli.common import emit, fail_if, json_option, say, with_store
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -99,9 +100,7 @@ def _plan(report: "CleanReport") -> Iterator[str]:
             )
         )
     if report.run.open_items:
-        rows.append(
-            ("review", f"{text.plural(report.run.open_items, 'question')}; the next clean applies your answers")
-        )
+        rows.append(("review", f"{plural(report.run.open_items, 'question')}; the next clean applies your answers"))
     yield from (f"  {line}" for line in (*text.table(rows), *report.notes))
 
 

@@ -9,6 +9,7 @@ import click
 from ontokeep.cli import text
 from ontokeep.cli.changing import report
 from ontokeep.cli.common import Command, json_option, reason_option, say, with_store
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -18,7 +19,7 @@ _inverse_option = click.option("--inverse", is_flag=True, help="The relation's e
 
 
 def show_plan(run: "Run") -> None:
-    affected = text.plural(run.changes.records_rejudged, "stored record")
+    affected = plural(run.changes.records_rejudged, "stored record")
     say([*text.ontology_changes(run.ontology_changes), f"{affected} affected."])
 
 

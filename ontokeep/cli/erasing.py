@@ -8,6 +8,7 @@ import click
 
 from ontokeep.cli import text
 from ontokeep.cli.common import emit, fail_if, json_option, reason_option, say, with_store
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -69,14 +70,14 @@ def erase(
 
 
 def _lines(erasure: "Erasure") -> Iterator[str]:
-    nodes = text.plural(erasure.records - erasure.edges, "other record")
+    nodes = plural(erasure.records - erasure.edges, "other record")
     rows = [
         ("entities", text.first(erasure.entities, 10) or "none"),
-        ("records", f"{text.plural(erasure.edges, 'edge')} and {nodes}, with all that rests on them"),
-        *[("blocked", f"{text.plural(erasure.blocked, 'record')} in blocked batches")] * bool(erasure.blocked),
+        ("records", f"{plural(erasure.edges, 'edge')} and {nodes}, with all that rests on them"),
+        *[("blocked", f"{plural(erasure.blocked, 'record')} in blocked batches")] * bool(erasure.blocked),
         *[("from", text.first(erasure.sources, 10))] * bool(erasure.sources),
-        *[("rewritten", f"{text.plural(erasure.rewritten, 'record')} that mention it")] * bool(erasure.rewritten),
-        *[("cached", f"{text.plural(erasure.answers, 'answer')} of a model")] * bool(erasure.answers),
+        *[("rewritten", f"{plural(erasure.rewritten, 'record')} that mention it")] * bool(erasure.rewritten),
+        *[("cached", f"{plural(erasure.answers, 'answer')} of a model")] * bool(erasure.answers),
         *[("audit", f"{erasure.queries:,} of its queries")] * bool(erasure.queries),
         *[("name stays in", text.first(erasure.remaining, 10))] * bool(erasure.remaining),
     ]

@@ -9,6 +9,8 @@ import click
 
 from ontokeep.cli import text
 from ontokeep.cli.common import emit, json_option, say, with_store
+from ontokeep.model.json import Json
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -79,8 +81,8 @@ def evaluate(
     emit(found, as_json, lambda: lines(found))
 
 
-def _answers(found: text.Json) -> Iterator[str]:
-    def span(own: text.Json | None, sign: str = "") -> str:
+def _answers(found: Json) -> Iterator[str]:
+    def span(own: Json | None, sign: str = "") -> str:
         return f"{own['mean']:{sign}.2f} ({own['low']:{sign}.2f} to {own['high']:{sign}.2f})" if own else ""
 
     rows = [(own["measure"], own["questions"], span(own), span(own["difference"], "+")) for own in found["measures"]]
@@ -94,10 +96,10 @@ def _answers(found: text.Json) -> Iterator[str]:
                 yield f"{side:8}{textwrap.shorten(shown, _WIDEST)}"
 
 
-def _retrieval(found: text.Json) -> Iterator[str]:
+def _retrieval(found: Json) -> Iterator[str]:
     spans = ((side, found[side], "+" * (side == "difference")) for side in ("raw", "governed", "difference"))
     rows = [(side, f"{own['mean']:{s}.3f} ({own['low']:{s}.3f} to {own['high']:{s}.3f})") for side, own, s in spans]
-    yield from text.table([(text.plural(len(found["questions"]), "question"), "recall (95% interval)"), *rows])
+    yield from text.table([(plural(len(found["questions"]), "question"), "recall (95% interval)"), *rows])
     yield from text.table(
         ("worse", f"{one['raw']:.2f} to {one['governed']:.2f}", textwrap.shorten(one["question"], _WIDEST))
         for one in found["questions"]
@@ -105,8 +107,8 @@ def _retrieval(found: text.Json) -> Iterator[str]:
     )
 
 
-def _parents(found: text.Json) -> Iterator[str]:
-    yield f"{text.plural(found['hidden'], 'class', 'classes')} hidden, and placed by name alone."
+def _parents(found: Json) -> Iterator[str]:
+    yield f"{plural(found['hidden'], 'class', 'classes')} hidden, and placed by name alone."
     rows = [(own["by"], *(f"{own[key]:.0%}" for key in ("parent", "ancestor", "wrong"))) for own in found["scores"]]
     yield from text.table([("", "exact parent", "true ancestor", "wrong"), *rows])
     yield from text.table(
@@ -114,8 +116,8 @@ def _parents(found: text.Json) -> Iterator[str]:
     )
 
 
-def _merges(found: text.Json) -> Iterator[str]:
-    yield f"{text.plural(found['pairs'], 'pair')}, {found['same']:,} labelled as one thing."
+def _merges(found: Json) -> Iterator[str]:
+    yield f"{plural(found['pairs'], 'pair')}, {found['same']:,} labelled as one thing."
     rows = [
         (
             at["threshold"],

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ontokeep.cli import text
 from ontokeep.cli.changing import format_option, map_option, snapshot_option
 from ontokeep.cli.common import emit, json_option, pairs, with_store
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -68,7 +68,7 @@ def copy(keep: "Ontokeep", target: str, as_json: bool) -> None:
     emit(
         rows,
         as_json,
-        lambda: [f"Copied {text.plural(rows['run'], 'run')}, in {text.plural(sum(rows.values()), 'row')}."],
+        lambda: [f"Copied {plural(rows['run'], 'run')}, in {plural(sum(rows.values()), 'row')}."],
     )
 
 

@@ -9,8 +9,8 @@ import click
 
 from ontokeep.cli.common import emit, fail_if, json_option, say, with_store
 from ontokeep.cli.reading import known_at_option
-from ontokeep.cli.text import plural
 from ontokeep.model.errors import InputError
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep

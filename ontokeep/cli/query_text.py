@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ontokeep.cli.text import Json, table
+from ontokeep.cli.text import table
+from ontokeep.model.json import Json
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.query import Answer, Diagnosis, Estimate, Finding, Refinement, Verdict
@@ -36,7 +38,7 @@ def answer(found: "Answer") -> Iterator[str]:
     rows = zip(found.rows, found.row_sources, strict=True)
     cells = [[*map(cell, row.values()), _sources(sources)] for row, sources in rows]
     yield from table([[*found.columns, "(sources)"], *cells]) if cells else ()
-    count = f"{len(cells):,} row{'s' * (len(cells) != 1)}" + ", cut short at the limit," * found.truncated
+    count = plural(len(cells), "row") + ", cut short at the limit," * found.truncated
     run = f"run {found.run}" + " and a part of a later one" * (not found.complete)
     hint = "" if cells or found.truncated else " See why with `ontokeep query diagnose`."
     yield f"{count} from {run}{f', at {found.at}' if found.at else ''}.{hint}"

@@ -8,6 +8,7 @@ import click
 from ontokeep.cli import help_texts, text
 from ontokeep.cli.common import emit, json_option, with_store
 from ontokeep.model.errors import InputError
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -107,6 +108,6 @@ def quarantine(keep: "Ontokeep", limit: int, as_json: bool) -> None:
             item = f" (review item {group['item']})" if group.get("item") else ""
             yield f"{group['records']:>6,}  {group['reason']} {group['name'][:60]}".rstrip() + f": {group['why']}{item}"
             yield f"        such as {' | '.join(example[:100] for example in group['examples'][:3])}"
-        yield f"{text.plural(len(groups), 'group')}, the largest {limit} shown." if len(groups) > limit else ""
+        yield f"{plural(len(groups), 'group')}, the largest {limit} shown." if len(groups) > limit else ""
 
     emit(groups, as_json, lambda: filter(None, lines()) if groups else ["Nothing waits."])

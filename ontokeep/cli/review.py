@@ -7,6 +7,8 @@ import click
 from ontokeep.cli import text
 from ontokeep.cli.changing import report
 from ontokeep.cli.common import emit, json_option, open_store, reason_option, say, store_option, with_store
+from ontokeep.model.json import Json
+from ontokeep.model.phrasing import plural
 
 if TYPE_CHECKING:
     from ontokeep.api import Ontokeep
@@ -67,10 +69,10 @@ def _advised(advice: str) -> str:
     return f". {advice}" if advice else ""
 
 
-def _members(group: text.Json) -> str:
-    edges = f", holding {text.plural(group['edges'], 'edge')}" if group["edges"] else ""
+def _members(group: Json) -> str:
+    edges = f", holding {plural(group['edges'], 'edge')}" if group["edges"] else ""
     named = " | ".join(item["name"][:50] for item in group["items"][:_NAMED])
-    return f"{text.plural(group['size'], 'item')}{edges}: {named}{' | ...' * (group['size'] > _NAMED)}"
+    return f"{plural(group['size'], 'item')}{edges}: {named}{' | ...' * (group['size'] > _NAMED)}"
 
 
 @review.command()
@@ -139,7 +141,7 @@ def export_sheet(keep: "Ontokeep", file: str) -> None:
 
     It never overwrites a file, and no cell can be read as a formula.
     """
-    written = text.plural(keep.export_review(file), "item")
+    written = plural(keep.export_review(file), "item")
     say([f"Wrote {written} to {file}. Fill in the column decision, then `ontokeep review import` it."])
 
 

@@ -11,8 +11,9 @@ import click
 from ontokeep.api import Ontokeep
 from ontokeep.cli import text
 from ontokeep.cli.common import say
-from ontokeep.cli.text import Json
 from ontokeep.model.errors import InputError, OntokeepError
+from ontokeep.model.json import Json
+from ontokeep.model.phrasing import plural
 from ontokeep.model.runs import Run
 from ontokeep.review import wording
 
@@ -57,7 +58,7 @@ class Loop:
             except OntokeepError as error:
                 say([f"error: {error}"])
         left = self._keep.review_groups(limit=0)["open_items"]
-        say([f"{text.plural(len(self._runs), 'answer')} recorded; {text.plural(left, 'item')} open."])
+        say([f"{plural(len(self._runs), 'answer')} recorded; {plural(left, 'item')} open."])
 
     def _next(self) -> tuple[Json, list[Json]]:
         for group in self._groups():
@@ -114,9 +115,9 @@ class Loop:
     def _screen(self, group: Json, items: list[Json]) -> Iterator[str]:
         (item,) = self._keep.explain(items[0]["id"])
         width = min(shutil.get_terminal_size().columns, 120)
-        edges = f", holding {text.plural(group['edges'], 'edge')}" if group["edges"] else ""
+        edges = f", holding {plural(group['edges'], 'edge')}" if group["edges"] else ""
         yield ""
-        yield f"── {group['title']}: {text.plural(group['size'], 'item')}{edges} ".ljust(width, "─")
+        yield f"── {group['title']}: {plural(group['size'], 'item')}{edges} ".ljust(width, "─")
         rows = ((">" * (one is items[0]), one["id"], one["kind"], one["name"]) for one in items)
         yield from text.table(rows)
         yield ""
@@ -133,7 +134,7 @@ class Loop:
 
 
 def _side(side: Json, width: int) -> list[str]:
-    head = f"{side['name']} ({', '.join([*side['types'], text.plural(side['mentions'], 'mention')])})"
+    head = f"{side['name']} ({', '.join([*side['types'], plural(side['mentions'], 'mention')])})"
     parts = [head, *(_quoted(quote, 3 * width - 20) for quote in side["quotes"][:2]), *side["facts"][:3]]
     return [line for part in parts for line in textwrap.wrap(part, width - 1, subsequent_indent="  ")]
 
@@ -158,7 +159,7 @@ def _effect(lead: str, run: Run) -> Iterator[str]:
         (changes.facts_untyped, "fact", "facts", "left without a relation"),
         (changes.entities_merged, "entity", "entities", "merged away"),
     )
-    parts = [f"{text.plural(count, one, many)} {what}" for count, one, many, what in counts if count]
+    parts = [f"{plural(count, one, many)} {what}" for count, one, many, what in counts if count]
     made = [f"{decided.kind} {decided.subject}" for decided in run.decisions]
     more = [f"{len(made) - 3} more"] * (len(made) > 3)
     yield f"{lead}: {'; '.join([*made[:3], *more, *parts]) or 'no change'}"

@@ -1,31 +1,22 @@
 """Results as lines for a terminal."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ontokeep.model.json import Json
+from ontokeep.model.phrasing import clipped, plural
 
 if TYPE_CHECKING:
     from ontokeep.model.language import Usage
     from ontokeep.model.ontology import Ontology
     from ontokeep.model.runs import HealthReport, Holdup, OntologyChange, Run
 
-Json = dict[str, Any]
-
 _MOST_DECISIONS, _WIDEST_CELL = 12, 70
-
-
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
-    cells = [
-        [
-            c if len(c) <= _WIDEST_CELL or at == len(row) - 1 else c[: _WIDEST_CELL - 3] + "..."
-            for at, c in enumerate(row)
-        ]
-        for row in cells
-    ]
+    cells = [[clipped(cell, _WIDEST_CELL) for cell in row[:-1]] + row[-1:] for row in cells]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells)
 

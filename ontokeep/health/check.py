@@ -100,15 +100,6 @@ def too_large(subject: Subject, code: str) -> bool:
     return admitted + subject.run.changes.records_rejudged > subject.settings.most_expected_in_run
 
 
-def counted(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
-
-
-def clipped(text: str, most: int = 60) -> str:
-    """An extractor's debris can be a paragraph long."""
-    return text if len(text) <= most else text[: most - 3] + "..."
-
-
 def some(names: Iterable[str], most: int = 4) -> str:
     listed = list(names)
     between = " | " if any("," in name for name in listed[:most]) else ", "

@@ -8,9 +8,10 @@ from pathlib import Path
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
-from ontokeep.health.check import Offender, counted
+from ontokeep.health.check import Offender
 from ontokeep.model.errors import InputError
 from ontokeep.model.gate_settings import Waiver
+from ontokeep.model.phrasing import plural
 from ontokeep.model.runs import HealthReport
 from ontokeep.model.taxonomy import Taxonomy
 
@@ -39,7 +40,7 @@ def waive(
         words = re.compile(rf"(?<!\w)({either})(?!\w)" if waiver.offender else "")
         left = [offender for offender in offenders if not words.search(offender.line)]
         if covered := len(offenders) - len(left):
-            notes.append(f"{counted(covered, 'offender')} waived until {waiver.until}: {waiver.reason}")
+            notes.append(f"{plural(covered, 'offender')} waived until {waiver.until}: {waiver.reason}")
         offenders = left
     return offenders, tuple(notes)
 

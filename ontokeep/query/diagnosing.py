@@ -8,6 +8,7 @@ from typing import Any
 
 from rapidfuzz import fuzz, utils
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.query.answers import Diagnosis, Near, Step
 from ontokeep.query.engines import Engine, Room
 from ontokeep.query.probes import Probe, Wanted
@@ -140,5 +141,4 @@ def _shown(near: Near) -> str:
 
 
 def _short(text: str) -> str:
-    flat = " ".join(text.split())
-    return flat if len(flat) <= _LONGEST else f"{flat[: _LONGEST - 3]}..."
+    return one_line(text, _LONGEST)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, NoReturn, TypeVar
 
-from ontokeep.query.verdict import Code, Refusal, brief, too_deep
+from ontokeep.model.phrasing import one_line
+from ontokeep.query.verdict import Code, Refusal, too_deep
 
 Item = TypeVar("Item")
 
@@ -68,7 +69,7 @@ class Cursor:
         self._depth -= levels
 
     def fail(self, expected: str) -> NoReturn:
-        found = "the query ends" if self.token.kind == "end" else f"found '{brief(self.token.text)}'"
+        found = "the query ends" if self.token.kind == "end" else f"found '{one_line(self.token.text)}'"
         raise Refusal(Code.SYNTAX, f"Expected {expected}, but {found}.{self.hint()}", self.token)
 
     def hint(self) -> str:

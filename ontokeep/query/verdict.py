@@ -185,9 +185,3 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
             parts += [text[done : edit.start], edit.text]
             done = edit.end
     return "".join(parts) + text[done:]
-
-
-def brief(text: str) -> str:
-    """Users' text, short enough for a message of one line."""
-    flat = " ".join(text.split())
-    return flat if len(flat) <= 60 else f"{flat[:57]}..."

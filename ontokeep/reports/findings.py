@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ontokeep.graph import Graph
+from ontokeep.model import phrasing
 from ontokeep.model.files import write_whole
 from ontokeep.model.json import Json
 from ontokeep.model.ontology import Ontology
@@ -84,8 +85,7 @@ def listed(check: CheckResult, most: int | None = None) -> tuple[list[tuple[str,
 
 
 def one_line(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _WIDEST_LINE else line[: _WIDEST_LINE - 3] + "..."
+    return phrasing.one_line(text, _WIDEST_LINE)
 
 
 def of_store(graph: Graph, health: HealthReport, *, title: str, about: str) -> Findings:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ontokeep.graph import Graph
 from ontokeep.graph.details import EntityDetails
 from ontokeep.model.json import Json
+from ontokeep.model.phrasing import plural
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.stored import Entity
 from ontokeep.reports.explain import explain
@@ -62,5 +63,5 @@ def cited(records: Iterable[Node | Edge]) -> list[str]:
     for record in records:
         chunks[record.source].update(set(record.witnesses) & set(record.chunks))
         documents |= dict.fromkeys(source for source in record.sources() if source not in record.chunks)
-    passages = (f"{len(own):,} passage{'s' * (len(own) > 1)} in {file}" for file, own in chunks.items() if own)
+    passages = (f"{plural(len(own), 'passage')} in {file}" for file, own in chunks.items() if own)
     return [*passages, *documents][:_MOST]

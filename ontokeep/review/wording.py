@@ -2,6 +2,7 @@
 
 from ontokeep.governance.promotion import counted
 from ontokeep.model.json import Json
+from ontokeep.model.phrasing import clipped
 from ontokeep.model.signal_kinds import SignalKind
 
 _MOST_SIGNALS = 3
@@ -18,7 +19,7 @@ def grounds(item: Json, examples: int = 1) -> str:
         master, other = (f"{item[side]['value']} ({item[side]['source']})" for side in ("master", "other"))
         return f"accepting shows {other} in place of the master's {master}"
     edges = f", holding {counted(item['edges'], 'edge')}" if item.get("edges") else ""
-    such_as = " | ".join(text if len(text) <= 50 else f"{text[:47]}..." for text in item["examples"][:examples])
+    such_as = " | ".join(clipped(text, 50) for text in item["examples"][:examples])
     return f"{counted(item['things'], 'thing')}{edges}, such as {such_as}; {item['why']}"
 
 

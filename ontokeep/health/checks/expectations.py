@@ -6,10 +6,11 @@ from functools import cache
 from typing import Any
 
 from ontokeep.governance.vocabulary import Vocabulary
-from ontokeep.health.check import Offender, Subject, check, counted, identities, too_large
+from ontokeep.health.check import Offender, Subject, check, identities, too_large
 from ontokeep.health.expecting import Expectation, Table, read_suite, unmet
 from ontokeep.health.values import Valued, cell, entities_of, members
 from ontokeep.model.ontology import Property
+from ontokeep.model.phrasing import plural
 from ontokeep.model.taxonomy import Taxonomy
 
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {"integer": (int,), "float": (float, int), "boolean": (bool,)}
@@ -71,7 +72,7 @@ def left_out(subject: Subject) -> Iterator[str]:
         ("suite-expectations", subject.settings.suites),
     ):
         if any_rules and too_large(subject, code):
-            yield f"{code}, since the run judged over {counted(subject.settings.most_expected_in_run, 'record')}"
+            yield f"{code}, since the run judged over {plural(subject.settings.most_expected_in_run, 'record')}"
 
 
 def _rules(taxonomy: Taxonomy) -> dict[str, list[Property]]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import Graph
-from ontokeep.health.check import Offender, Subject, check, clipped, counted, identities, some
+from ontokeep.health.check import Offender, Subject, check, identities, some
 from ontokeep.model import names, verbs
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.ontology import ROOT
+from ontokeep.model.phrasing import clipped, plural
 from ontokeep.model.records import Edge, Malformed, Node
 
 
@@ -62,7 +63,7 @@ def invented_types(subject: Subject) -> list[Offender] | None:
         return f"is promoted under {subject.taxonomy.parents(meant[0])[0]}"
 
     return [
-        Offender(f"{clipped(label)}, on {counted(count, 'node')}, {fate(label)}", (key,))
+        Offender(f"{clipped(label)}, on {plural(count, 'node')}, {fate(label)}", (key,))
         for key, label, count in _ranked(uses)
     ]
 
@@ -83,7 +84,7 @@ def invented_relations(subject: Subject) -> list[Offender] | None:
             uses[verbs.verb_key(label)[0]][label] = count
     return [
         Offender(
-            f"{clipped(label)}, on {counted(count, 'edge')}, {'is promoted' if grown.relation(label) else 'waits'}",
+            f"{clipped(label)}, on {plural(count, 'edge')}, {'is promoted' if grown.relation(label) else 'waits'}",
             (key,),
         )
         for key, label, count in _ranked(uses)

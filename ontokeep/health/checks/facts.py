@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from ontokeep.health.check import Offender, Subject, check, counted, identities, some
+from ontokeep.health.check import Offender, Subject, check, identities, some
 from ontokeep.model.claims import Fact
+from ontokeep.model.phrasing import plural
 
 
 @check(
@@ -24,7 +25,7 @@ def endpoint_violations(subject: Subject) -> list[Offender] | None:
         if not (taxonomy.fits(relation, tail, head) or (relation.symmetric and taxonomy.fits(relation, head, tail))):
             edges[name, taxonomy.most_specific(tail), taxonomy.most_specific(head), "admitted"] += count
     return [
-        Offender(f"{pattern}: {counted(count, 'edge')} {fate}", (f"{pattern} {fate}",), count)
+        Offender(f"{pattern}: {plural(count, 'edge')} {fate}", (f"{pattern} {fate}",), count)
         for (name, start, end, fate), count in sorted(edges.items(), key=lambda pair: (-pair[1], pair[0]))
         for pattern in [f"{name} from {start} to {end}"]
     ]

@@ -1,7 +1,8 @@
 """Checks the other sources against the master sources."""
 
 from ontokeep.graph.masters import contradictions
-from ontokeep.health.check import Offender, Subject, check, clipped, identities, some
+from ontokeep.health.check import Offender, Subject, check, identities, some
+from ontokeep.model.phrasing import clipped
 
 
 @check(

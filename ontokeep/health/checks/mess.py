@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from ontokeep.graph import Graph
-from ontokeep.health.check import Offender, Subject, check, counted, some
+from ontokeep.health.check import Offender, Subject, check, some
 from ontokeep.health.checks import constraints, expectations
+from ontokeep.model.phrasing import plural
 
 
 @check(
@@ -42,7 +43,7 @@ def old_quarantine(subject: Subject) -> list[Offender] | None:
         return None
     days = subject.settings.quarantine_days
     old = subject.whole.quarantine.count_arrived_by(_run_before(subject, subject.whole, days))
-    return [Offender(f"{counted(old, 'record')} waiting for over {counted(days, 'day')}", ("age",), old)] if old else []
+    return [Offender(f"{plural(old, 'record')} waiting for over {plural(days, 'day')}", ("age",), old)] if old else []
 
 
 @check(
@@ -56,7 +57,7 @@ def old_queue(subject: Subject) -> list[Offender] | None:
         return None
     days = subject.settings.queue_days
     old = subject.whole.items.count_asked_by(_run_before(subject, subject.whole, days))
-    return [Offender(f"{counted(old, 'item')} open for over {counted(days, 'day')}", ("age",), old)] if old else []
+    return [Offender(f"{plural(old, 'item')} open for over {plural(days, 'day')}", ("age",), old)] if old else []
 
 
 def _run_before(subject: Subject, store: Graph, days: int) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ontokeep.graph import Graph
-from ontokeep.health.check import Offender, Subject, check, counted
+from ontokeep.health.check import Offender, Subject, check
 from ontokeep.model import names
 from ontokeep.model.ontology import ROOT
+from ontokeep.model.phrasing import plural
 from ontokeep.model.taxonomy import Taxonomy
 
 _FILLER = re.compile(r"(?<=...)(entity|node)$")
@@ -147,4 +148,4 @@ def deprecated_in_use(subject: Subject) -> list[Offender] | None:
             uses[f"the relation {name}"] += count
         elif head is None and (definition := properties_of(tail).get(name)) and definition.deprecated:
             uses[f"the property {taxonomy.most_specific(tail)}.{name}"] += count
-    return [Offender(f"{what} has {counted(count, 'use')}", (what,), count) for what, count in sorted(uses.items())]
+    return [Offender(f"{what} has {plural(count, 'use')}", (what,), count) for what, count in sorted(uses.items())]

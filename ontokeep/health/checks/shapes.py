@@ -1,6 +1,7 @@
 """What the user's own SHACL says."""
 
-from ontokeep.health.check import Offender, Subject, check, clipped, identities
+from ontokeep.health.check import Offender, Subject, check, identities
+from ontokeep.model.phrasing import clipped
 
 
 @check(

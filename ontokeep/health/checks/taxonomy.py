@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from ontokeep.health.check import Offender, Subject, check, counted
+from ontokeep.health.check import Offender, Subject, check
 from ontokeep.model import ids
 from ontokeep.model.decisions import Undo
 from ontokeep.model.decisions.mappings import AcceptedMapping
 from ontokeep.model.decisions.ontology import Alias, Edit, Import, Removal, TypePromotion
+from ontokeep.model.phrasing import plural
 from ontokeep.model.taxonomy import Taxonomy
 
 _CHANGING_TYPES = (TypePromotion, Alias, Edit, Import, Removal, AcceptedMapping, Undo)
@@ -134,7 +135,7 @@ def disjoint_entities(subject: Subject) -> list[Offender] | None:
     if not any(one.disjoint_with for one in taxonomy.types.values()) or subject.store is None:
         return None
     return [
-        Offender(f"{counted(count, 'entity', 'entities')} of both {pair[0]} and {pair[1]}", (" ".join(types),), count)
+        Offender(f"{plural(count, 'entity', 'entities')} of both {pair[0]} and {pair[1]}", (" ".join(types),), count)
         for types, count in subject.store.entities.count_by_types(subject.since).items()
         if (pair := taxonomy.disjoint_pair(types))
     ]

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.query.cypher import functions, tree
 from ontokeep.query.cypher.check_patterns import PatternChecker
 from ontokeep.query.cypher.functions import FUNCTIONS_5, FUNCTIONS_25, Signature
 from ontokeep.query.cypher.scope import Scope
 from ontokeep.query.cypher.values import ANY, BOOLEAN, Value, either, kinds, list_of, of
 from ontokeep.query.spelling import guess
-from ontokeep.query.verdict import Code, Edit, brief
+from ontokeep.query.verdict import Code, Edit
 
 _NOT_HERE = "An aggregate belongs in the items of a WITH or a RETURN. Compute it there, and use its alias."
 _NESTED = "An aggregate cannot hold another. Compute the inner one in a WITH first."
@@ -62,7 +63,7 @@ class CallChecker(PatternChecker):
     def procedure(self, call: tree.CallProcedure, scope: Scope, *, alone: bool) -> None:
         name = call.procedure.text
         if not is_allowed(name, self.settings.procedures):
-            message = f"The procedure {brief(name)} is not among those that query.procedures allows."
+            message = f"The procedure {one_line(name)} is not among those that query.procedures allows."
             self.found.error(Code.WRITE_FORBIDDEN, message, call.procedure)
         elif call.arguments is None and not alone:
             self.found.error(Code.SYNTAX, "A procedure's name needs brackets after it here.", call.procedure)
@@ -73,7 +74,7 @@ class CallChecker(PatternChecker):
             self.found.error(Code.SYNTAX, "Name the procedure's columns with YIELD.", call, columns or ())
         for column, variable in call.yields if isinstance(call.yields, tuple) else ():
             if columns and column.text not in columns:
-                message = f"{name} has no column '{brief(column.text)}'."
+                message = f"{name} has no column '{one_line(column.text)}'."
                 self.found.error(Code.UNDEFINED_VARIABLE, message, column, columns)
             self.declare(variable, of((columns or {}).get(column.text, "ANY")), scope)
         if alone and call.where:
@@ -128,7 +129,7 @@ class CallChecker(PatternChecker):
         return newer
 
     def _foreign_function(self, name: tree.Name) -> None:
-        written, (namespace, dot, _) = brief(self.found.source(name)), name.text.partition(".")
+        written, (namespace, dot, _) = one_line(self.found.source(name)), name.text.partition(".")
         if is_allowed(name.text, self.settings.functions) or self.found.full:
             return
         if dot and namespace not in functions.NAMESPACES:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import parameters
 from ontokeep.query.cypher import pattern_rules, tree
@@ -10,7 +11,7 @@ from ontokeep.query.cypher.layout import Layout
 from ontokeep.query.cypher.parse_clauses import parse
 from ontokeep.query.cypher.scope import Scope, names_read
 from ontokeep.query.cypher.values import BOOLEAN, Value, either, list_of, of
-from ontokeep.query.verdict import Code, Findings, brief
+from ontokeep.query.verdict import Code, Findings
 
 Role = Literal["statement", "call", "test", "collect"]
 """What a query is for: the answer, the input of further clauses, EXISTS or COUNT, or COLLECT."""
@@ -124,7 +125,7 @@ class _Checker(ProjectionChecker):
         columns = self.query(call.query, inner, "call", scope if call.imports is None else None)
         for name, value in (columns or {}).items():
             if name in scope.variables:
-                message = f"The subquery returns `{brief(name)}`, which the outer query has too. Rename it with AS."
+                message = f"The subquery returns `{one_line(name)}`, which the outer query has too. Rename it with AS."
                 self.found.error(Code.VARIABLE_CONFLICT, message, call)
             scope.variables[name] = value
         return columns

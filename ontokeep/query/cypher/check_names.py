@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from functools import cached_property
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.model.projection import MARKER
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query.catalog import Names
@@ -14,7 +15,7 @@ from ontokeep.query.cypher.scope import Scope
 from ontokeep.query.cypher.values import ANY, STORED, Entity, Value, kinds, said
 from ontokeep.query.hops import listed
 from ontokeep.query.spelling import Guess, guess
-from ontokeep.query.verdict import Code, Edit, Findings, Placed, brief
+from ontokeep.query.verdict import Code, Edit, Findings, Placed
 
 OPAQUE = Entity(opaque=True)
 
@@ -49,7 +50,7 @@ class NameChecker(ABC):
         if variable.name in scope.variables:
             return scope.variables[variable.name]
         if not self.found.full:
-            message = f"The variable `{brief(variable.name)}` is not defined here."
+            message = f"The variable `{one_line(variable.name)}` is not defined here."
             if variable.name in scope.dropped:
                 message += " A WITH, a DISTINCT, an aggregation or a subquery left it behind; carry it along."
             suggestions = guess(variable.name, scope.variables).suggestions
@@ -58,7 +59,7 @@ class NameChecker(ABC):
 
     def declare(self, variable: tree.Variable, value: Value, scope: Scope) -> None:
         if variable.name in scope.variables:
-            message = f"The variable `{brief(variable.name)}` is already defined. Choose another name."
+            message = f"The variable `{one_line(variable.name)}` is already defined. Choose another name."
             self.found.error(Code.VARIABLE_CONFLICT, message, variable)
         scope.variables[variable.name] = value
 
@@ -96,7 +97,7 @@ class NameChecker(ABC):
             return keys.values[key.text]
         if not self.found.full:
             whose = listed(entity.names) + " has no" if entity.names else "The ontology has no"
-            message = f"{whose} property '{brief(key.text)}'{'' if entity.names or of_node else ' on a relation'}."
+            message = f"{whose} property '{one_line(key.text)}'{'' if entity.names or of_node else ' on a relation'}."
             if owners := self.catalog.owners(key.text):
                 message += f" It belongs to {', '.join(owners[:4])}."
             meant = self.catalog.guess_property(key.text, keys.definitions)
@@ -127,7 +128,7 @@ class NameChecker(ABC):
                 return Entity() if label.text == MARKER else OPAQUE
             meant = self.catalog.guess_type(label.text)
             name = meant.sure
-            message = f"The ontology has no type '{brief(label.text)}'."
+            message = f"The ontology has no type '{one_line(label.text)}'."
             message += " That is a relation." if label.text in self.layout.relationships else ""
             suggestions = [self.layout.spelt(option, "label") for option in meant.suggestions]
             edits = self._renaming(label, name and self.layout.spelt(name, "label"))
@@ -142,7 +143,7 @@ class NameChecker(ABC):
             if written.text in self.layout.own_relationships or self.found.full:
                 return OPAQUE
             meant = self.catalog.guess_relation(written.text)
-            name, message = meant.sure, f"The ontology has no relation '{brief(written.text)}'."
+            name, message = meant.sure, f"The ontology has no relation '{one_line(written.text)}'."
             suggestions = [self.layout.spelt(option, "relationship") for option in meant.suggestions]
             edits = self._renaming(written, name and self.layout.spelt(name, "relationship"))
             if meant.swapped:
@@ -159,4 +160,4 @@ class NameChecker(ABC):
         return [Edit(name.start, name.end, quoted(right, always=self.found.text[name.start] == "`"))]
 
     def _deprecated(self, name: tree.Name) -> None:
-        self.found.warn(Code.DEPRECATED_NAME, f"The ontology marks '{brief(name.text)}' as deprecated.", name)
+        self.found.warn(Code.DEPRECATED_NAME, f"The ontology marks '{one_line(name.text)}' as deprecated.", name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ontokeep.model.ontology import ROOT
+from ontokeep.model.phrasing import one_line
 from ontokeep.model.projection import FORMER, HISTORY
 from ontokeep.query import hops
 from ontokeep.query.cypher import internals, pattern_rules, tree
@@ -12,7 +13,7 @@ from ontokeep.query.cypher.check_names import NameChecker
 from ontokeep.query.cypher.scope import Scope
 from ontokeep.query.cypher.values import Entity, Value, kinds, list_of, of, said
 from ontokeep.query.spelling import guess
-from ontokeep.query.verdict import Code, Edit, brief
+from ontokeep.query.verdict import Code, Edit
 
 _COMPARABLE = ("NUMBER", "STRING", "BOOLEAN", "DATE", "DATETIME", "TIME", "DURATION", "POINT", "LIST", "MAP|ENTITY")
 Own = dict[int, Value]
@@ -30,7 +31,7 @@ class PatternChecker(NameChecker):
     def pattern_test(self, test: tree.PatternTest, scope: Scope) -> None:
         for part in test.path.parts:
             if isinstance(part, tree.Element) and part.variable and part.variable.name not in scope.variables:
-                message = f"A pattern in an expression cannot introduce `{brief(part.variable.name)}`."
+                message = f"A pattern in an expression cannot introduce `{one_line(part.variable.name)}`."
                 self.found.error(Code.UNDEFINED_VARIABLE, f"{message} Use EXISTS {{ ... }} or MATCH.", part.variable)
         self.patterns([test.path], scope.inner())
 
@@ -95,7 +96,7 @@ class PatternChecker(NameChecker):
     def _unify(self, variable: tree.Variable, value: Value, scope: Scope) -> None:
         before = scope.variables.get(variable.name)
         if before and not before.kinds & value.kinds:
-            message = f"`{brief(variable.name)}` is {said(before.kinds)}, and cannot also be {said(value.kinds)}."
+            message = f"`{one_line(variable.name)}` is {said(before.kinds)}, and cannot also be {said(value.kinds)}."
             self.found.error(Code.VARIABLE_CONFLICT, message, variable)
         elif before and before.entity and value.entity:
             one, other = before.entity, value.entity

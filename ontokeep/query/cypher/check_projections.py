@@ -1,10 +1,11 @@
 """Checks WITH and RETURN: what they keep in scope, and how they group."""
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.query.cypher import tree
 from ontokeep.query.cypher.check_expressions import ExpressionChecker
 from ontokeep.query.cypher.scope import Scope, name_read, reads
 from ontokeep.query.cypher.values import Value, kinds
-from ontokeep.query.verdict import Code, brief
+from ontokeep.query.verdict import Code
 
 Projected = dict[str, Value]
 
@@ -30,7 +31,9 @@ class ProjectionChecker(ExpressionChecker):
             (aggregating if self.aggregates > before else keys).append(item.expression)
             name = self._column(item, scope, named=named)
             if name in written or (clause.keyword == "LET" and name in scope.variables):
-                self.found.error(Code.VARIABLE_CONFLICT, f"Two columns are named `{brief(name)}`.", item.alias or item)
+                self.found.error(
+                    Code.VARIABLE_CONFLICT, f"Two columns are named `{one_line(name)}`.", item.alias or item
+                )
             written.add(name)
             columns[name] = projected[item.expression]
         kept = {name: scope.variables[name] for name in scope.imported} | columns
@@ -55,7 +58,7 @@ class ProjectionChecker(ExpressionChecker):
                 self.found.error(Code.SYNTAX, "This expression needs a name. Add AS and one.", item)
             return self.found.source(item)
         if variable.name in scope.imported and variable != expression:
-            message = f"`{brief(variable.name)}` is a variable of the outer query. Choose another name."
+            message = f"`{one_line(variable.name)}` is a variable of the outer query. Choose another name."
             self.found.error(Code.VARIABLE_CONFLICT, message, variable)
         return variable.name
 
@@ -66,7 +69,7 @@ class ProjectionChecker(ExpressionChecker):
                 name = name_read(read)
                 grouped = read in keys or tree.Variable(0, 0, name) in keys
                 if name in scope.variables and name not in scope.imported and not grouped:
-                    source = brief(self.found.source(read))
+                    source = one_line(self.found.source(read))
                     message = f"{source} stands beside an aggregate, so it must also be an item of its own."
                     self.found.error(Code.INVALID_AGGREGATION, message, read)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ontokeep.converters.vocabulary import NAMESPACES
+from ontokeep.model.phrasing import one_line
 from ontokeep.query.engines.base import Engine, Plan, Room, Rows
 from ontokeep.query.engines.graph import EmbeddedGraph
 from ontokeep.query.guard import Guard
@@ -15,7 +16,7 @@ from ontokeep.query.sparql.lexer import tokenize
 from ontokeep.query.sparql.outline import Outline
 from ontokeep.query.sparql.writing import needless_climbs
 from ontokeep.query.tally import Counts, Tally
-from ontokeep.query.verdict import Code, Edit, brief, edited, failure
+from ontokeep.query.verdict import Code, Edit, edited, failure
 
 _BITS = 64
 
@@ -90,5 +91,5 @@ def _literal(name: str, value: object) -> str:
     except (TypeError, ValueError, OverflowError):
         pass
     raise failure(
-        Code.TYPE_MISMATCH, f"The parameter {brief(name)} must be a text, a number of 64 bits, a flag or a date."
+        Code.TYPE_MISMATCH, f"The parameter {one_line(name)} must be a text, a number of 64 bits, a flag or a date."
     )

@@ -11,6 +11,7 @@ from typing import Any
 from ontokeep import neo4j_io
 from ontokeep.model.errors import InputError
 from ontokeep.model.json import Json
+from ontokeep.model.phrasing import one_line
 from ontokeep.model.projection import PUBLISHED_RUN
 from ontokeep.query.cypher import counting, growing, parse, tracing, tree
 from ontokeep.query.cypher.check_calls import is_allowed
@@ -18,7 +19,7 @@ from ontokeep.query.engines.base import Engine, Plan, Room, Rows
 from ontokeep.query.guard import Guard
 from ontokeep.query.probes import Probe
 from ontokeep.query.tally import Counts, Tally
-from ontokeep.query.verdict import Code, brief, failure
+from ontokeep.query.verdict import Code, failure
 
 _MAY_CALL = re.compile(r"call|load|\\u", re.IGNORECASE)
 
@@ -74,7 +75,9 @@ class Neo4jEngine(Engine):
         for name, arguments in operators:
             procedure = str(arguments.get("Details")).partition("(")[0]
             if name == "LoadCSV" or (name == "ProcedureCall" and not is_allowed(procedure, self.limits.procedures)):
-                raise failure(Code.WRITE_FORBIDDEN, f"Neo4j would run {name} {brief(procedure)}, which is not allowed.")
+                raise failure(
+                    Code.WRITE_FORBIDDEN, f"Neo4j would run {name} {one_line(procedure)}, which is not allowed."
+                )
         rows = [arguments.get("EstimatedRows", 0) for _, arguments in operators]
         return Plan(rows[0], sum(rows))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ontokeep.graph import Graph
 from ontokeep.model.ontology import RELATED_TO
+from ontokeep.model.phrasing import plural
 from ontokeep.query.prompt.relevance import stems
 from ontokeep.query.search.context import Context, Outcome
 from ontokeep.query.search.cues import Lexicon
@@ -110,7 +111,7 @@ class Search:
         # An untyped link may say in its own words what no relation does.
         has_links = any(fact.predicate == RELATED_TO for path in own for fact in path.facts)
         if lacking := [name for name, said in terms if met.isdisjoint(said)]:
-            reach = f"within {_counted(hops, 'hop')} of {own[0].seed.entity.name}"
+            reach = f"within {plural(hops, 'hop')} of {own[0].seed.entity.name}"
             verdict = "Only untyped links may have the answer" if has_links else "The graph has no answer"
             notes.append(f"{verdict}: no {_listed(lacking, 'or')} lies {reach} at this moment.")
         elif not any(asked <= path.used and not path.detours for path in own):
@@ -148,11 +149,11 @@ class Search:
         unseen = len({seed.entity.id for seed in self._seeds} - page.entities.keys())
         if left or unseen:
             cause = (
-                f"limit of {_counted(limits.facts, 'row')}"
+                f"limit of {plural(limits.facts, 'row')}"
                 if page.out_of_rows
-                else f"budget of {_counted(limits.budget, 'token')}"
+                else f"budget of {plural(limits.budget, 'token')}"
             )
-            yield f"The {cause} left out {_counted(left, 'fact') if left else _counted(unseen, 'name')}."
+            yield f"The {cause} left out {plural(left, 'fact') if left else plural(unseen, 'name')}."
         if len(self._words) == MOST_WORDS:
             yield f"Only the question's first {MOST_WORDS} words were read."
         if walk.late:
@@ -163,10 +164,6 @@ class Search:
             yield f"{walk.rows[entity].name} has more {f'{name} ' if name else ''}facts than a search reads."
         if any(sum(seed.places == other.places for other in self._seeds) > MOST_NAMESAKES for seed in self._seeds):
             yield "More entities may have that name. Give an id, or name something that is linked to it."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(texts: Sequence[str], last: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ontokeep.converters.vocabulary import NAMESPACES, local_name
+from ontokeep.model.phrasing import one_line
 from ontokeep.model.query_settings import QuerySettings
 from ontokeep.query import hops, parameters
 from ontokeep.query.catalog import Names
@@ -14,7 +15,7 @@ from ontokeep.query.sparql.syntax import require_quick, require_valid
 from ontokeep.query.sparql.terms import PREFIXES, STANDARD, Terms, written
 from ontokeep.query.spelling import Guess, guess
 from ontokeep.query.tokens import Token
-from ontokeep.query.verdict import Code, Edit, Findings, brief
+from ontokeep.query.verdict import Code, Edit, Findings
 
 Typed = Mapping[str, frozenset[str]]
 """The classes that the patterns give each node."""
@@ -38,12 +39,12 @@ def check(text: str, terms: Terms, settings: QuerySettings, found: Findings, giv
         if not iri.startswith(NAMESPACES["xsd"]) and not any(
             fnmatchcase(iri, allowed) for allowed in settings.functions
         ):
-            message = f"The function {brief(token.text)} is not among those that query.functions allows."
+            message = f"The function {one_line(token.text)} is not among those that query.functions allows."
             found.error(Code.WRITE_FORBIDDEN, message, token)
     for token in outline.read:
         if token.text[1:] not in outline.bound and not found.full:
             suggestions = [f"?{name}" for name in guess(token.text[1:], outline.bound).suggestions]
-            found.error(Code.UNDEFINED_VARIABLE, f"No pattern binds {brief(token.text)}.", token, suggestions)
+            found.error(Code.UNDEFINED_VARIABLE, f"No pattern binds {one_line(token.text)}.", token, suggestions)
     for token in outline.unbounded:
         found.warn(Code.UNBOUNDED_PATH, "This path has no upper bound, and can visit the whole graph.", token)
     if not outline.limited:
@@ -58,7 +59,7 @@ def _parameters(outline: Outline, given: parameters.Given, found: Findings) -> s
     parameters.check(needed, {token.text[1:] for token in variables}, given, found, " Write a variable with '?'.")
     for token in outline.named:
         if token.text[1:] in (given or ()):
-            message = f"{brief(token.text)} is a parameter, so it can be neither selected nor given another value."
+            message = f"{one_line(token.text)} is a parameter, so it can be neither selected nor given another value."
             found.error(Code.VARIABLE_CONFLICT, message, token)
     return {*(name for name, _ in needed), *(given or ())}
 
@@ -70,7 +71,7 @@ def _declare_prefixes(outline: Outline, found: Findings) -> None:
             outline.prefixes[prefix] = PREFIXES.get(prefix, "urn:ontokeep:undeclared#")
             lines = [f"PREFIX {prefix}: <{PREFIXES[prefix]}>"] if prefix in PREFIXES else []
             edits = [Edit(0, 0, f"{line}\n") for line in lines]
-            found.error(Code.SYNTAX, f"The prefix '{brief(prefix)}:' is not declared.", token, lines, edits)
+            found.error(Code.SYNTAX, f"The prefix '{one_line(prefix)}:' is not declared.", token, lines, edits)
 
 
 class _Checker:
@@ -177,7 +178,7 @@ class _Checker:
     def _unknown(self, code: Code, what: str, token: Token, meant: Guess, iris: Mapping[str, str], *more: Edit) -> None:
         suggestions = [self._written(iris[name]) for name in meant.suggestions]
         edits = [Edit(token.start, token.end, self._written(iris[meant.sure])), *more] if meant.sure else []
-        self.found.error(code, f"The ontology has no {what} {brief(token.text)}.", token, suggestions, edits)
+        self.found.error(code, f"The ontology has no {what} {one_line(token.text)}.", token, suggestions, edits)
 
     def _written(self, iri: str) -> str:
         return written(iri, self.outline.prefixes)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from ontokeep.model.phrasing import one_line
 from ontokeep.query.tokens import Token
-from ontokeep.query.verdict import Code, Refusal, Span, brief
+from ontokeep.query.verdict import Code, Refusal, Span
 
 _PLACE = re.compile(r"error at (\d+):(\d+)")
 _REASON = re.compile(r"(?:The|SELECT \*|BIND|Unexpected|Variable|Blank)[ \w*]{12,}")
@@ -57,7 +58,7 @@ def _refusal(query: str, said: str) -> Refusal:
         message = "Beside an aggregate, SELECT may name only the variables of its GROUP BY."
         return Refusal(Code.INVALID_AGGREGATION, message, span)
     reason = _REASON.search(said)
-    near = brief(query[max(at - 20, 0) : at + 20])
+    near = one_line(query[max(at - 20, 0) : at + 20])
     return Refusal(
         Code.SYNTAX, f"{reason[0]}." if reason else f"This is not valid SPARQL, at or before '{near}'.", span
     )
