@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.embedding import Cache, Embedder
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching_settings import EmbeddingSettings
@@ -81,7 +82,7 @@ class _CachedEmbedder:
         texts = dict(sorted(texts.items(), key=lambda item: len(item[1])))  # texts of one length run together
         # A tokenizer refuses the lone surrogates that JSON allows.
         clean = [text.encode("utf-8", "replace").decode() for text in texts.values()]
-        pieces = (clean[at : at + _TEXTS_A_PIECE] for at in range(0, len(clean), _TEXTS_A_PIECE))
+        pieces = batched(clean, _TEXTS_A_PIECE)
         try:
             vectors = [vector for own in self._workers.map(embed_texts, self._model, pieces) for vector in own]
         except ModelUnavailableError as reason:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.matching_settings import DEFAULT_MODEL, EmbeddingSettings
 
 Encode = Callable[[list[str]], NDArray[np.float32]]
@@ -66,10 +67,10 @@ def _on_onnx_runtime() -> Encode:
     def encode(texts: list[str]) -> NDArray[np.float32]:
         ids = [[*tokens[: _MOST_TOKENS - 1], end] for *tokens, end in (tokenizer.encode(text).ids for text in texts)]
         order = sorted(range(len(ids)), key=lambda at: len(ids[at]))
-        batches = []
+        batches: list[list[list[int]]] = []
         for length, alike in groupby((ids[at] for at in order), len):
             own, size = list(alike), _TOKENS_A_BATCH // length
-            batches += [own[at : at + size] for at in range(0, len(own), size)]
+            batches += batched(own, size)
         with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
             return np.concatenate(list(pool.map(encode_alike, batches)))[np.argsort(order)]
 

@@ -1,11 +1,11 @@
 """Asks a language model about several things in one call, and holds it to one answer for each."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, create_model
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.language import LanguageModel, Shape
 
 Item = TypeVar("Item")
@@ -16,9 +16,7 @@ Short = Annotated[str, Field(json_schema_extra={"maxLength": _LONGEST}), AfterVa
 
 
 def in_calls(items: Mapping[str, Item], size: int) -> Iterator[dict[str, Item]]:
-    rest = iter(items.items())
-    while some := dict(islice(rest, size)):
-        yield some
+    return map(dict, batched(items.items(), size))
 
 
 def answer_each(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 from ontokeep.graph.graph import Graph
+from ontokeep.model.chunking import batched
 from ontokeep.model.matching import as_mention
 from ontokeep.model.matching_settings import ResolutionSettings
 from ontokeep.model.records import Node
@@ -40,8 +40,7 @@ def renew_keys(store: Writer, settings: ResolutionSettings) -> None:
 def keys_to_file(view: View, memberships: Iterable[Membership], settings: ResolutionSettings) -> set[tuple[int, int]]:
     """The blocking keys of mentions, each with the entity to file under it."""
     found: set[tuple[int, int]] = set()
-    memberships = iter(memberships)
-    while chunk := list(islice(memberships, _CHUNK)):
+    for chunk in batched(memberships, _CHUNK):
         nodes = {v.value.id: v.value.body for v in view.records.by_id.history({one.record for one in chunk})}
         mentions = [as_mention(m.record, node, m.types) for m in chunk if isinstance(node := nodes[m.record], Node)]
         keys = blocking_keys(list({mention.id: mention for mention in mentions}.values()), view.taxonomy, settings)

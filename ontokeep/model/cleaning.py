@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from ontokeep.model.json import Json
+from ontokeep.model.json import Json, as_json
 from ontokeep.model.runs import Run
 
 Row = dict[str, Any]
@@ -106,7 +106,7 @@ class CleanReport(msgspec.Struct, kw_only=True):
     can_be_undone: bool = True
 
     def to_json(self) -> Json:
-        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+        return as_json(self)
 
 
 class LikeReport(msgspec.Struct, kw_only=True):

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from ontokeep.model.json import as_json
 from ontokeep.model.language import Usage
 
 Status = Literal["pass", "warn", "fail"]
@@ -36,7 +37,7 @@ class HealthReport(msgspec.Struct, frozen=True):
     checks: tuple[CheckResult, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+        return as_json(self)
 
 
 class RecordCounts(msgspec.Struct):
@@ -152,7 +153,7 @@ class Run(msgspec.Struct, kw_only=True):
     """The skeptic's run that followed this one. The store keeps it as a run of its own."""
 
     def to_json(self) -> dict[str, Any]:
-        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+        return as_json(self)
 
 
 class Erasure(msgspec.Struct, kw_only=True, frozen=True):
@@ -178,4 +179,4 @@ class Erasure(msgspec.Struct, kw_only=True, frozen=True):
     """None for a dry run."""
 
     def to_json(self) -> dict[str, Any]:
-        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+        return as_json(self)

@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import msgspec
 import numpy as np
 import sqlalchemy as sa
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.decisions import Decision
 from ontokeep.model.records import Node
 from ontokeep.model.runs import Run
@@ -54,8 +55,7 @@ class Writer(View):
         return {name: number - 1 for name, number in self._next_ids.items()}
 
     def add(self, table: Table[Value], values: Iterable[Value]) -> None:
-        values = iter(values)
-        while chunk := list(islice(values, CHUNK)):
+        for chunk in batched(values, CHUNK):
             self._load(table, chunk, added=[self.run] * len(chunk))
             self._counts[table.sql.name] += len(chunk)
 

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from xxhash import xxh3_128_digest
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.names import is_placeholder_relation
 from ontokeep.model.records import Edge, Node, content, edge_id, slot
 from ontokeep.partitions import parts as parting
@@ -92,7 +93,7 @@ def unpack(kind: type[Statement], bodies: Column) -> list[Statement]:
 
 
 def packs(records: Sequence[Statement]) -> Iterator[Columns]:
-    return (pack(records[start : start + parting.ROWS]) for start in range(0, len(records), parting.ROWS))
+    return map(pack, batched(records, parting.ROWS))
 
 
 class Packed(Generic[Statement]):

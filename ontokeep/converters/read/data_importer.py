@@ -1,14 +1,12 @@
 """A model saved by Neo4j's Data Importer, in its first layout or as a graph schema."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from ontokeep.converters.conversion import Conversion
 from ontokeep.converters.draft import INDEX, Draft, Fields
 from ontokeep.converters.source import Source, listed
+from ontokeep.model.json import Json
 from ontokeep.model.ontology import ROOT
-
-Json = dict[str, Any]
 
 
 def read(source: Source) -> Conversion:

@@ -1,6 +1,5 @@
 """JSON Schema with one definition for each type. A relation is a field that holds its other end."""
 
-from typing import Any
 from urllib.parse import quote
 
 from ontokeep.converters.conversion import Loss, Written
@@ -8,11 +7,10 @@ from ontokeep.converters.vocabulary import JSON_LIMITS
 from ontokeep.converters.write.com import DIALECT, json_text
 from ontokeep.converters.write.losses import unsaid
 from ontokeep.converters.write.turtle import ends_by_start
+from ontokeep.model.json import Json
 from ontokeep.model.limits import Cardinality
 from ontokeep.model.ontology import ROOT, Element, Ontology, Property, Relation
 from ontokeep.model.taxonomy import Taxonomy
-
-Json = dict[str, Any]
 
 _TYPES = {"string": "string", "integer": "integer", "float": "number", "boolean": "boolean"}
 _FORMATS = {"date": "date", "datetime": "date-time", "time": "time", "duration": "duration", "uri": "uri"}

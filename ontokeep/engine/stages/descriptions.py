@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ontokeep.governance.admission import Admission
+from ontokeep.model.chunking import batched
 from ontokeep.model.decisions.relations import Reading
 from ontokeep.model.embedding import Embedder
 from ontokeep.model.records import Edge
@@ -36,9 +37,8 @@ class Descriptions:
         declared = admission.taxonomy.declared_relations
         if not declared:
             return {record: said for record, one in edges.items() if (said := _phrase(one))}
-        chooser, found, records = Chooser(declared, admission.taxonomy, self._embedder), {}, list(edges)
-        for start in range(0, len(records), _CHUNK):
-            some = {record: edges[record] for record in records[start : start + _CHUNK]}
+        chooser, found = Chooser(declared, admission.taxonomy, self._embedder), {}
+        for some in map(dict, batched(edges.items(), _CHUNK)):
             options = chooser.options([Described(_sentence(one), _keywords(one), one.types) for one in some.values()])
             for record, best in zip(some, map(choice, options), strict=True):
                 if (

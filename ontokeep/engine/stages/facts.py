@@ -10,6 +10,7 @@ import numpy as np
 from ontokeep.engine.stages.statements import Stated
 from ontokeep.engine.values import FactKey, Services, fact_keys
 from ontokeep.graph import Graph
+from ontokeep.model.chunking import batched
 from ontokeep.model.claims import Claim, Fact
 from ontokeep.model.dates import instant
 from ontokeep.model.decisions.facts import Reopening
@@ -105,8 +106,7 @@ def _scopes(store: Writer, keys: set[FactKey], first: int) -> Iterator[tuple[lis
         )
 
     stale = sorted(key for key in keys if key[0] < first and not (key[1] and key[2] in single))
-    for start in range(0, len(stale), _CHUNK):
-        own = set(stale[start : start + _CHUNK])
+    for own in map(set, batched(stale, _CHUNK)):
         pairs = {key[:2] for key in own}
         claims = [c for c in store.claims.between(pairs) if (c.subject, c.object, c.predicate) in own]
         yield claims, [f for f in store.facts.between(pairs) if (f.subject, f.object, f.predicate) in own]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ from ontokeep.governance.admission import Admission
 from ontokeep.governance.candidates import Candidate
 from ontokeep.governance.ends import id_topic, node_topic
 from ontokeep.graph.waiting import with_floors
+from ontokeep.model.chunking import batched
 from ontokeep.model.claims import Claim
 from ontokeep.model.records import Edge, Node
 from ontokeep.model.settings import Settings
@@ -94,8 +95,7 @@ def _affected(store: Writer, pending: Pending, withdrawn: Withdrawn, touched: To
         bodies = chain(
             _maybe_awaited(store, pending.nodes), withdrawn.records.values(), store.records.nodes(records).values()
         )
-        every_node = (body for body in bodies if isinstance(body, Node))
-        while nodes := list(islice(every_node, parts.ROWS)):
+        for nodes in batched((body for body in bodies if isinstance(body, Node)), parts.ROWS):
             events = {*map(id_topic, {node.id for node in nodes}), *map(node_topic, nodes)}
             records.update(held.record for held in store.quarantine.by_event(events))
     return records

@@ -1,9 +1,7 @@
 """Decisions about which elements of two schemas are the same."""
 
-import msgspec
-
 from ontokeep.model.decisions.base import Decision, Texts
-from ontokeep.model.json import Json
+from ontokeep.model.json import Json, as_json
 from ontokeep.model.mappings import Mapping
 
 
@@ -33,4 +31,4 @@ class AcceptedMapping(Decision, tag="accept-mapping", frozen=True, kw_only=True)
         return str(self.mapping)
 
     def evidence(self, texts: Texts) -> Json:
-        return dict(msgspec.json.decode(msgspec.json.encode(self.mapping)))
+        return as_json(self.mapping)
