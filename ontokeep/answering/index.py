@@ -1,4 +1,4 @@
-"""Keeps the vector index of a store's entities level with its runs, a bounded piece at a time."""
+"""Keeps the vector index of a store's entities up to date with its runs, a bounded piece at a time."""
 
 import heapq
 import math
@@ -23,7 +23,7 @@ _PIECE, _NEAREST, _CHECKED_FOR_EACH_EMBEDDED = 64, 10, 4
 
 
 class _Bookmark(msgspec.Struct):
-    """The index was level with a run for the ids up to `highest`, but for the `stale` ones."""
+    """The index was up to date with a run for the ids up to `highest`, but for the `stale` ones."""
 
     run: int = 0
     run_at: str | None = None

@@ -70,7 +70,7 @@ class Tools:
         return found.to_json()
 
     def estimate(self, query: Query, parameters: Parameters = None, language: Language = None) -> Json:
-        """Estimate a query's rows and cost without running it, with advice on what makes it dear."""
+        """Estimate a query's rows and cost without running it, with advice on what makes it costly."""
         return self._keep.estimate_query(query, parameters=parameters, language=language, role=self._role).to_json()
 
     def refine(

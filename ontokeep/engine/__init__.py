@@ -1,1 +1,1 @@
-"""A run: its act, its stages in order, then the gate and the commit. The rules are on the floors below."""
+"""A run: its act, its stages in order, then the gate and the commit. The rules are in the folders that it imports."""

@@ -68,10 +68,10 @@ class Editor:
         """What a decision added cannot be taken away once it has become a name of something else."""
         for changes, elements in ((patch.types, self.draft.types), (patch.relations, self.draft.relations)):
             for name in [name for name, (before, _) in changes.items() if before is None and name not in elements]:
-                if heir := next((element.name for element in elements.values() if name in element.aliases), None):
-                    remedy = f"Undo that first: `ontokeep explain {heir}` lists its decisions."
+                if successor := next((element.name for element in elements.values() if name in element.aliases), None):
+                    remedy = f"Undo that first: `ontokeep explain {successor}` lists its decisions."
                     raise InputError(
-                        f"{ids.DECISION}{number} added {name}, which has since become {heir}", remedy=remedy
+                        f"{ids.DECISION}{number} added {name}, which has since become {successor}", remedy=remedy
                     )
         return self.draft.apply(patch.inverse())
 

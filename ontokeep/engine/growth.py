@@ -38,7 +38,7 @@ Holds = Mapping[int, tuple[Hold, ...]]
 
 
 def only_names_wait(store: Writer, settings: GovernanceSettings) -> bool:
-    """A store keeps what its first data settled, so that a later import takes nothing out of the graph."""
+    """With `auto`, the first batch settles it for good, so that a later import takes nothing out of the graph."""
     if settings.waits != "auto":
         return settings.waits == "names"
     if store.links is not None and store.before.totals.records:
@@ -144,7 +144,7 @@ class Growth:
         return self.services.proposer.propose(new_types, admission.taxonomy)
 
     def follow(self, admission: Admission) -> tuple[Admission, Touched]:
-        """The judge of the store's ontology, and the stored records that it may judge otherwise than the last one."""
+        """The `Admission` for the ontology as it is now, and the stored records whose verdicts may have changed."""
         store, before, after = self.store, admission.taxonomy, self.store.taxonomy
         if before is after:
             return admission, Touched()

@@ -115,7 +115,7 @@ class Pairs:
         return Split(records=(going[0].record, staying[0].record), anchors=anchors, stance=stance), touched
 
     def cut(self, number: int, records: Sequence[int], stance: Stance) -> tuple[Split, Touched]:
-        """Cut the link of a merge that has been revoked, and let fall away whatever only that link held."""
+        """Cut the link of a revoked merge. The mentions that only this link held become another entity."""
         store = self.store
         home = store.mentions.by_record.history(records[:1])[-1].value.entity
         entity = store.redirects.successors([home]).get(home, home)
@@ -175,7 +175,7 @@ class Pairs:
         return {record: entities[entity] for record, entity in entity_of.items()}
 
     def _strangers(self, asked: Asked, ones: list[Entity], others: list[Entity], taxonomy: Taxonomy) -> str | None:
-        """A short name that was given to one person must not then bridge to another, whom nobody was asked about."""
+        """A short name that was merged with one person must not also merge that person with another."""
         names = {getattr(node, "name", "") for node in records_ever(self.store, asked.question.records).values()}
         for one, other in product(ones, others):
             left, right = (Mention(at, entity.name, entity.types, str(at)) for at, entity in enumerate((one, other), 1))

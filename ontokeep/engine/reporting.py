@@ -20,7 +20,7 @@ _MOST_HOLDUPS = 5
 logger = logging.getLogger(__name__)
 
 
-def counted(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> None:
+def count_changes(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> None:
     """It also stores the ontology as a new version, if it has changed."""
     graph, new = Graph(store), Scope(store.first_record)
     before, after = store.before.taxonomy.ontology, store.taxonomy.ontology
@@ -57,7 +57,7 @@ def counted(report: Run, store: Writer, receipt: Receipt, pending: Pending) -> N
     logger.info("run %d: %s", report.run, changes)
 
 
-def judged(
+def run_gate(
     report: Run,
     store: Writer,
     settings: GateSettings,

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from ontokeep.embeddings import load_embedder
 from ontokeep.engine.editor import Editor
-from ontokeep.engine.reporting import counted, judged
+from ontokeep.engine.reporting import count_changes, run_gate
 from ontokeep.engine.stages import STAGES
 from ontokeep.engine.values import Pending, Receipt, Restored, Services, Touched, Withdrawn
 from ontokeep.governance.placement import ModelProposer, RuleProposer
@@ -94,11 +94,11 @@ def execute(runner: Runner, request: Request) -> Run:
         for stage in STAGES:
             values |= _by_type(*step(stage.name, partial(stage.run, values)))
 
-        counted(report, store, values[Receipt], values[Pending])
+        count_changes(report, store, values[Receipt], values[Pending])
         if request.last_step:
             step(request.last_step[0], partial(request.last_step[1], store, report))
         scope = None if request.kind == "rollback" else (values[Pending], values[Withdrawn], values[Touched])
-        step("gate", lambda: judged(report, store, settings.gate, scope, invariants_only=request.invariants_only))
+        step("gate", lambda: run_gate(report, store, settings.gate, scope, invariants_only=request.invariants_only))
         if request.dry_run:
             report.kind, report.status = f"dry {request.kind}", "blocked" if report.status == "blocked" else "dry-run"
         elif report.status == "published" and request.kind == "review" and _settled_nothing(report, store):

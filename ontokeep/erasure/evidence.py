@@ -40,8 +40,8 @@ class _Ties:
 def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
     """A decision or a question about nothing that is left goes."""
     erased = dict.fromkeys(plan.records, 0) | _stand_ins(store, plan, homes)
-    kin = store.records.by_slot.history(set(map(slot_of, plan.records.values())))
-    marks = set(map(mark, plan.records.values())) - {mark(v.value.body) for v in kin if v.value.id not in erased}
+    same_slot = store.records.by_slot.history(set(map(slot_of, plan.records.values())))
+    marks = set(map(mark, plan.records.values())) - {mark(v.value.body) for v in same_slot if v.value.id not in erased}
     ties, related = _Ties(store, plan), set[str]()
 
     def decision(stored: StoredDecision) -> StoredDecision | None:

@@ -1,4 +1,4 @@
-"""Finds the values that tell who was meant, though they are no names."""
+"""Finds the values other than names that identify what is erased, such as keys and e-mail addresses."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

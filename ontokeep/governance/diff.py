@@ -31,9 +31,11 @@ def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
             note(
                 f"type {name}", [(f"added under {' and '.join(now.parents)}", False) if now else _gone(name, new.types)]
             )
-        if was and not now and (heir := new.types.get(now_called[name])):
-            note(f"type {name}", _breaking(_type(was, heir, new, now_called)))
-            for own, changes in _properties(was.properties, heir.properties, new.properties([heir.name]), True):
+        if was and not now and (successor := new.types.get(now_called[name])):
+            note(f"type {name}", _breaking(_type(was, successor, new, now_called)))
+            for own, changes in _properties(
+                was.properties, successor.properties, new.properties([successor.name]), True
+            ):
                 note(f"property {name}.{own}", _breaking(changes))
         if (now or name == ROOT) and was != now:
             inherited = new.properties([name])

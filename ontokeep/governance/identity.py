@@ -1,4 +1,4 @@
-"""What holds an entity's mentions together, and what falls apart when one link is cut."""
+"""Groups an entity's mentions by their ids, spellings and links, to tell what a cut link separates."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple

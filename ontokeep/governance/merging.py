@@ -69,10 +69,10 @@ def merge_in(draft: Draft, schema: Schema, old: Ontology, kept: set[str]) -> Ite
         if current.name == ROOT:
             if ROOT in types:
                 types[ROOT] = _overlaid_type(types[ROOT], current, draft.taxonomy)
-        elif len(found) == 1 and found[0] != ROOT and (heir := types.get(found[0]) or draft.types.get(found[0])):
-            types[heir.name] = _overlaid_type(heir, current, draft.taxonomy)
-            moved[current.name] = heir.name
-            remove += [current] if current.name != heir.name else []
+        elif len(found) == 1 and found[0] != ROOT and (new_type := types.get(found[0]) or draft.types.get(found[0])):
+            types[new_type.name] = _overlaid_type(new_type, current, draft.taxonomy)
+            moved[current.name] = new_type.name
+            remove += [current] if current.name != new_type.name else []
         elif current.name in dropped - kept:
             remove.append(current)
     for relation in draft.relations.values():

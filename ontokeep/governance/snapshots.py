@@ -1,4 +1,4 @@
-"""When tonight's record says again, in other words, what one of last night's said."""
+"""Recognises a record that says, in other words, what a record of the last snapshot said."""
 
 from collections.abc import Hashable
 

@@ -1,1 +1,1 @@
-"""The values that every floor shares. Nothing here does I/O."""
+"""The values that all folders share. Nothing here does I/O."""

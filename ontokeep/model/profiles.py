@@ -17,8 +17,8 @@ _FAIR_SHARE = 0.2
 _WIDELY_USED = 0.2
 """Of the uses of the commonest name."""
 _WORD = re.compile(r"\w+")
-_DRESS = ARTICLES | TITLES
-_ROUNDABOUT = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
+_IGNORED_WORDS = ARTICLES | TITLES
+_MORE_THAN_A_NAME = re.compile(r"[(\[/]|['’]s |,.*,", re.IGNORECASE)
 """A remark in brackets, an alternative, an owner or an address."""
 
 
@@ -76,7 +76,7 @@ def display_name(spellings: list[Spelling]) -> str:
     counts: dict[str, int] = {}
     for spelling in spellings:
         counts[spelling.name] = counts.get(spelling.name, 0) + max(spelling.count, spelling.passages)
-    words = {name: frozenset(_WORD.findall(folded(name))) - _DRESS for name in counts}
+    words = {name: frozenset(_WORD.findall(folded(name))) - _IGNORED_WORDS for name in counts}
     uses, used = defaultdict[frozenset[str], int](int), defaultdict[str, int](int)
     for name, count in counts.items():
         uses[words[name]] += count
@@ -85,7 +85,7 @@ def display_name(spellings: list[Spelling]) -> str:
     least = max(uses.values()) * _WIDELY_USED
 
     def rank(name: str) -> tuple[bool, bool, int, bool, int, int, str]:
-        plain = not _ROUNDABOUT.search(name)
+        plain = not _MORE_THAN_A_NAME.search(name)
         fullness = sum(map(used.__getitem__, words[name]))
         mixed_case = not (name.isupper() or name.islower())
         return uses[words[name]] >= least, plain, fullness, mixed_case, counts[name], len(name), name

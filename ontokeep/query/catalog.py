@@ -33,7 +33,7 @@ class Catalog:
         if self.published:
             self.types |= {ROOT}
             self.relations.setdefault(RELATED_TO, self.taxonomy.relations[RELATED_TO])
-        self.kin = lru_cache(maxsize=4096)(self._kin)
+        self.compatible_types = lru_cache(maxsize=4096)(self._compatible_types)
         self.between = lru_cache(maxsize=4096)(self._between)
         self.node_properties = lru_cache(maxsize=4096)(self._node_properties)
         self.edge_properties = lru_cache(maxsize=4096)(self._edge_properties)
@@ -48,7 +48,7 @@ class Catalog:
 
     def ends(self, tail: Names, relations: Names, *, backwards: bool = False) -> Names:
         """The types at the far end of such an edge."""
-        near = self.kin(tail)
+        near = self.compatible_types(tail)
         pairs = (pair[::-1] if backwards else pair for r in self._among(relations) for pair in _pairs(r))
         found = frozenset(far for start, far in pairs if near is None or start in near)
         return None if ROOT in found else found
@@ -80,7 +80,7 @@ class Catalog:
         misplaced = found.sure and names.letters(found.sure) != names.letters(name) and self.owners(name)
         return replace(found, sure=None) if misplaced else found
 
-    def _kin(self, types: Names) -> Names:
+    def _compatible_types(self, types: Names) -> Names:
         """Every type that a node of one of these types may also have."""
         if types is None or ROOT in types:
             return None
@@ -102,7 +102,7 @@ class Catalog:
 
     def _between(self, tail: Names, relations: Names, head: Names) -> tuple[str, ...]:
         """Those of the relations that can run from the tail to the head."""
-        tails, heads = self.kin(tail), self.kin(head)
+        tails, heads = self.compatible_types(tail), self.compatible_types(head)
         return tuple(
             relation.name
             for relation in self._among(relations)
@@ -113,8 +113,10 @@ class Catalog:
         return self.relations.values() if relations is None else [self.relations[name] for name in sorted(relations)]
 
     def _node_properties(self, types: Names) -> Properties:
-        kin = self.kin(types)
-        return _by_name(own for t in self.ontology.types if kin is None or t.name in kin for own in t.properties)
+        compatible = self.compatible_types(types)
+        return _by_name(
+            own for t in self.ontology.types if compatible is None or t.name in compatible for own in t.properties
+        )
 
     def _edge_properties(self, relations: Names) -> Properties:
         return _by_name(own for one in self._among(relations) for own in self.taxonomy.fact_properties(one).values())

@@ -61,8 +61,8 @@ def _possible(catalog: Catalog, hop: Hop) -> bool:
         return catalog.fits(tail, hop.relations, head) or (not hop.directed and catalog.fits(head, hop.relations, tail))
 
     if hop.least == 0:
-        kin = catalog.kin(hop.tail)
-        if kin is None or hop.head is None or not kin.isdisjoint(hop.head):
+        compatible = catalog.compatible_types(hop.tail)
+        if compatible is None or hop.head is None or not compatible.isdisjoint(hop.head):
             return True
     if hop.most == 1:
         return fits(hop.tail, hop.head)

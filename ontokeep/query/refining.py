@@ -1,4 +1,4 @@
-"""Verifies a query from cheap to dear, and corrects it, until it stands or nothing more can be done."""
+"""Checks a query, with the cheapest checks first, and corrects it until it passes or nothing more can be done."""
 
 import re
 from dataclasses import dataclass, field

@@ -45,7 +45,7 @@ def ranked(graph: Graph) -> Iterator[Item]:
 
 
 def _with_lessons(graph: Graph, items: Iterator[Item]) -> Iterator[Item]:
-    """The top of the queue is ordered anew by what people's answers have taught."""
+    """Reorders the top of the queue with the weights that were learnt from people's answers."""
     weights = learnt_weights(graph)
     top = list(islice(items, _REORDERED)) if weights.learnt else []
 

@@ -113,7 +113,7 @@ def test_the_rules_mend_a_name_and_then_a_value(shared):
 NOBODY, WRONG, SIMPLE = STAFF.format("'Zz'"), "ASK { ?x a :Gadget }", "ASK { ?x a :Person }"
 RUN, MODEL = "rules execution", "model"
 REFINEMENTS = {
-    "a simple query skips the dear verifiers": (SIMPLE, [], [("rules", None)], "verified", SIMPLE),
+    "a simple query skips the costly verifiers": (SIMPLE, [], [("rules", None)], "verified", SIMPLE),
     "the model corrects, then judges": (
         NOBODY, [ACME, True], [(RUN, MODEL), (f"{RUN} model", None)], "verified", ACME,
     ),

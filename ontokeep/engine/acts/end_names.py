@@ -1,4 +1,4 @@
-"""Tomorrow's file may use the same ids for other things, so an edge of an anonymous source notes whom it meant."""
+"""Notes the names of the ends on an edge without a source, since a later file may use its ids for other things."""
 
 from collections.abc import Iterator
 

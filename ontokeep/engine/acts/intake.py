@@ -62,7 +62,7 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
 def _supersede_nodes(
     store: Writer, rivals: Sequence[StoredRecord], nodes: Packed[Node], repeated: Collection[int]
 ) -> Withdrawn:
-    """A node gives way to one with its named source and id. A master's row gives way only to a master's."""
+    """A new node replaces the one with its named source and id. Only a master's row replaces a master's row."""
     stored = {one.id: one.body for one in rivals if isinstance(one.body, Node) and not one.body.anonymous}
     sources = {node.source for node in stored.values()}
     new: dict[str, dict[int, Node]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""Replaces a data set that an extractor rewrites whole. Extraction is noisy, so the absent get a second chance."""
+"""Replaces a data set that an extractor rewrites whole. Extraction is noisy, so a record may be absent for a while."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping

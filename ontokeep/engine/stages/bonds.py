@@ -21,13 +21,13 @@ def tie(store: Writer, admission: Admission, pending: Pending, unplaced: Unplace
     groups = Groups()
     first, shared = dict[Hashable, int](), dict[Hashable, list[int]]()
     loose = pending.nodes.among(unplaced.among(pending.older))
-    kin = store.records.by_slot(
+    same_slot = store.records.by_slot(
         set(map(slot_of, chain((one.body for one in pending.repeated.values()), loose.values())))
     )
-    without_entity = unplaced.among([record.id for record in kin])
-    kin = [record for record in kin if record.id not in without_entity]
-    bodies = {record.id: record.body for record in kin if isinstance(record.body, Node)}
-    batches = {record.id: record.batch for record in kin if record.id not in pending.repeated}
+    without_entity = unplaced.among([record.id for record in same_slot])
+    same_slot = [record for record in same_slot if record.id not in without_entity]
+    bodies = {record.id: record.body for record in same_slot if isinstance(record.body, Node)}
+    batches = {record.id: record.batch for record in same_slot if record.id not in pending.repeated}
     mentions = unplaced.among([*unplaced.with_shared_ids(bodies.values()), *retyped])
     nodes = bodies | pending.nodes.among([*bodies, *mentions])
     for record in chain(bodies, mentions):
@@ -43,7 +43,7 @@ def tie(store: Writer, admission: Admission, pending: Pending, unplaced: Unplace
         for oldest, *others in compatible_parts(types, store.taxonomy):
             for record in others:
                 groups.join(oldest, record)
-    outside = {record.id for record in kin}
+    outside = {record.id for record in same_slot}
     before = {one.record: one for one in store.mentions.by_record(retyped.values())}
     types_of = store.entities.types_of({one.entity for one in before.values()})
     for record, old in retyped.items():

@@ -27,7 +27,7 @@ class Untyped(NamedTuple):
 
 
 class Descriptions:
-    """Where relations are declared, a description gets one of them or none. Elsewhere its phrase is a name to earn."""
+    """If relations are declared, a description gets one of them or none. If not, its phrase may be promoted."""
 
     def __init__(self, embedder: Embedder | None) -> None:
         self._embedder = embedder

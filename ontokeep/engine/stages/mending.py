@@ -31,7 +31,7 @@ class Mended(NamedTuple):
 def mend(
     store: Writer, settings: Settings, admission: Admission, pending: Pending, withdrawn: Withdrawn, told: Touched
 ) -> Mended:
-    """Take out the mentions that are no longer admitted, and loosen those that only they held in place."""
+    """Remove the mentions that are no longer admitted. Those that only they linked to an entity are resolved again."""
     nodes, judge = pending.nodes.among([*pending.older, *withdrawn.successors]), admission.node
     old = {one.record: one for one in store.mentions.by_record({*pending.older, *withdrawn.records})}
     now = {record: judge(nodes[record].types).types if record in nodes else None for record in old}
@@ -88,7 +88,7 @@ def mend(
 def _part_what_they_joined(
     store: Writer, settings: Settings, waiting: list[Membership], members: dict[int, list[Member]]
 ) -> Touched:
-    """Entities that a mention joined as it went in are apart again once it waits again. They leave `members`."""
+    """Undo the merges that a mention caused, if it is back in quarantine. What is split off leaves `members`."""
     grown = {one.entity for one in store.redirects.by_entity({one.entity for one in waiting})}
     touched = Touched()
     for entity in sorted(grown):
@@ -114,8 +114,8 @@ def reunite(store: Writer, pending: Pending) -> Touched:
     before = store.before.taxonomy
     if before.types == store.taxonomy.types or not any(one.disjoint_with for one in before.types.values()):
         return Touched()
-    kin = store.records.by_slot(set(map(slot_of, pending.nodes.among(pending.older).values())))
-    members = membership.members_of(store, set(store.mentions.entity_of([record.id for record in kin]).values()))
+    same_slot = store.records.by_slot(set(map(slot_of, pending.nodes.among(pending.older).values())))
+    members = membership.members_of(store, set(store.mentions.entity_of([record.id for record in same_slot]).values()))
     return membership.absorb(store, reunited(members, store.taxonomy))
 
 

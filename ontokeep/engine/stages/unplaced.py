@@ -33,7 +33,7 @@ class _Piece(NamedTuple):
 
 
 class Unplaced:
-    """A mention is made in this process only when it is asked for. What is then done to it, the resolver sees."""
+    """Mentions are made on the workers, except those that `among` returns. The resolver sees changes to those."""
 
     def __init__(self, pending: Pending, admission: Admission, placed: Collection[int]) -> None:
         self._nodes, (self._codes, self._labels) = pending.nodes, pending.nodes.labels

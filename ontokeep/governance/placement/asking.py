@@ -35,7 +35,7 @@ class ModelProposer:
     embedder: Embedder | None
     per_call: int
     warn: Callable[[str], None]
-    stand_in: Proposer | None
+    fallback: Proposer | None
     """Places the types that the model fails to answer for, so that a run never waits on a model."""
 
     def propose(self, new_types: Sequence[NewType], taxonomy: Taxonomy) -> list[Proposal]:
@@ -54,13 +54,13 @@ class ModelProposer:
                 target = answer.target if answer.target in new_names else outline.type_meant(answer.target)
                 reason = f"{self.model.name}: {answer.reason}"
                 found[some[key].name] = Proposal(some[key].name, answer.kind, target, reason, "model")
-        if failure and not (found or self.stand_in or isinstance(failure, BadAnswerError)):
+        if failure and not (found or self.fallback or isinstance(failure, BadAnswerError)):
             raise failure
         if failure:
-            placer = "the rules" if self.stand_in else "nothing"
+            placer = "the rules" if self.fallback else "nothing"
             self.warn(f"{placer} placed {len(new_types) - len(found)} of the new types, since {failure.cause}")
-        if failure and self.stand_in:
-            found = {proposal.name: proposal for proposal in self.stand_in.propose(new_types, taxonomy)} | found
+        if failure and self.fallback:
+            found = {proposal.name: proposal for proposal in self.fallback.propose(new_types, taxonomy)} | found
         return list(found.values())
 
 

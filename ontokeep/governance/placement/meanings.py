@@ -65,7 +65,7 @@ class Meanings:
         return next((name for name in above if name in self._taxonomy.types and name != ROOT), None)
 
     def furnished(self) -> Taxonomy:
-        """The taxonomy with the glossary's other nouns hung in it, as stand-ins.
+        """The taxonomy with a temporary type for each other noun of the glossary.
 
         A small ontology has too few types for a new one to resemble. The stand-ins lend it siblings, and lend the
         root the kinds of thing that the ontology has no place for.

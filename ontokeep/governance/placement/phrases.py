@@ -22,7 +22,7 @@ def words(name: str) -> list[str]:
 
 
 def head_phrase(parts: list[str]) -> list[str]:
-    """The words up to the head noun: a `PlaceOfWorship` is a place. A `CheckInDesk` is a queries, and stays whole."""
+    """The words up to the head noun: a `PlaceOfWorship` is a place. A `CheckInDesk` is a desk, and stays whole."""
     for at in range(1, len(parts) - 1):
         if parts[at] in _PREPOSITIONS and parts[at - 1] not in ("check", "sign", "add", "plug", "opt"):
             return parts[:at]

@@ -26,7 +26,7 @@ class Question(NamedTuple):
     """The type that its head noun names."""
 
 
-class Answer(NamedTuple):
+class Vote(NamedTuple):
     parent: str
     chance: float
     """That the parent is a true ancestor."""
@@ -34,13 +34,13 @@ class Answer(NamedTuple):
     """The types in the parent's subtree that it resembles most."""
 
 
-def vote(questions: Sequence[Question], taxonomy: Taxonomy, embedder: Embedder | None) -> list[Answer | None]:
+def vote(questions: Sequence[Question], taxonomy: Taxonomy, embedder: Embedder | None) -> list[Vote | None]:
     signals = Signals(Tree(taxonomy))
     likenesses = signals.likenesses([question.subject for question in questions], embedder)
     return [_answer(question, signals, likenesses[at] if likenesses else None) for at, question in enumerate(questions)]
 
 
-def _answer(question: Question, signals: Signals, likeness: Likeness | None) -> Answer | None:
+def _answer(question: Question, signals: Signals, likeness: Likeness | None) -> Vote | None:
     tree, measured = signals.tree, signals.lexical(question.subject)
     if likeness:
         measured |= signals.semantic(likeness)
@@ -58,7 +58,7 @@ def _answer(question: Question, signals: Signals, likeness: Likeness | None) -> 
     closeness = likeness.names if likeness else signals.overlap(question.subject)
     closeness = closeness * tree.marks(tree.taxonomy.subtree(tree.names[best]))
     alike = [tree.names[at] for at in np.argsort(-closeness, kind="stable")[:3] if closeness[at] > 0]
-    return Answer(tree.names[best], float(chances.ancestor[best]), alike)
+    return Vote(tree.names[best], float(chances.ancestor[best]), alike)
 
 
 def _is_filed_elsewhere(head: str, merit: Scores, tree: Tree) -> bool:

@@ -51,7 +51,7 @@ def _onward(subject: Subject, graph: Graph, names: Collection[str], starts: set[
 
 
 def _cycles(onward: dict[int, set[int]], facts: list[Fact]) -> Iterator[list[int]]:
-    """One cycle for each tangle that one of the facts is part of."""
+    """One cycle for each strongly connected component that one of the facts is part of."""
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components
 
@@ -60,8 +60,8 @@ def _cycles(onward: dict[int, set[int]], facts: list[Fact]) -> Iterator[list[int
     place = {entity: at for at, entity in enumerate(onward)}
     tails, heads = zip(*((place[a], place[b]) for a, others in onward.items() for b in others), strict=True)
     links = csr_matrix(([True] * len(tails), (tails, heads)), shape=(len(place), len(place)))
-    tangle = dict(zip(place, connected_components(links, connection="strong")[1], strict=True))
-    within = {tangle[f.subject]: f for f in facts if tangle[f.subject] == tangle[f.object]}
+    component = dict(zip(place, connected_components(links, connection="strong")[1], strict=True))
+    within = {component[f.subject]: f for f in facts if component[f.subject] == component[f.object]}
     for fact in within.values():
         paths = {fact.object: [fact.subject, fact.object]}
         waiting = deque(paths)

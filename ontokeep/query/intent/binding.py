@@ -103,8 +103,8 @@ class Binder:
             return scope[node.alias]
         bound = self._entity(scope, node.alias, place)
         if named is not None and not self._catalog.taxonomy.is_a(bound.owner, named):
-            kin = self._catalog.kin(frozenset([bound.owner]))
-            if kin is not None and named not in kin:
+            compatible = self._catalog.compatible_types(frozenset([bound.owner]))
+            if compatible is not None and named not in compatible:
                 raise refusal(place, f"'{node.alias}' is already a {bound.owner}", "Give this one another alias.")
             match.types.append((bound.variable, named))
             bound = scope[node.alias] = bound._replace(owner=named)
