@@ -20,7 +20,7 @@ from ontokeep.engine.values import Outputs
 from ontokeep.governance.upper import upper_ontology
 from ontokeep.governance.versions import Schema, paths_of
 from ontokeep.model.errors import InputError
-from ontokeep.model.iris import names_by_iri
+from ontokeep.model.iris import Vocabulary, vocabulary_of
 from ontokeep.model.mappings import Mapping as ElementMapping
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
@@ -96,14 +96,14 @@ def read_batch(
 ) -> Input:
     from ontokeep import readers
 
-    def names() -> dict[str, str]:
+    def vocabulary() -> Vocabulary:
         if not runner.store.exists():
-            return {}
+            return Vocabulary()
         with runner.store.read() as view:
-            return names_by_iri(view.taxonomy.ontology)
+            return vocabulary_of(view.taxonomy.ontology)
 
     options, neo4j = read_options(runner, format, mapping), runner.settings.neo4j
-    return Input(runner.step("read", lambda: readers.read_packed(paths, options, neo4j, runner.workers, names)))
+    return Input(runner.step("read", lambda: readers.read_packed(paths, options, neo4j, runner.workers, vocabulary)))
 
 
 def read_options(runner: Runner, format: str | None, mapping: Mapping[str, str] | None) -> "ReadOptions":

@@ -24,10 +24,12 @@ def _results(files: Sequence[str], graph: Graph, before: Graph | None) -> list[S
     from ontokeep.targets import rdf
 
     now, rules = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), shapes.read_shapes(files)
+    unchecked = shapes.drop_language_rules(rules)
 
     def judged(state: Graph, entities: set[int] | None) -> list[ShapeResult]:
         load, also = partial(rdf.triples_at, state, now), _other_iris(state.taxonomy.ontology)
-        return shapes.results(rules, Data(load, rdf.DATA + ids.ENTITY, also, rules), entities)
+        named = _entities_with_ids(state, shapes.iris_in(rules))
+        return shapes.results(Data(load, rdf.DATA + ids.ENTITY, named, also, rules), entities)
 
     if before is None:
         known = {iri for own, others in _other_iris(graph.taxonomy.ontology).items() for iri in (own, *others)}
@@ -36,14 +38,21 @@ def _results(files: Sequence[str], graph: Graph, before: Graph | None) -> list[S
             ShapeResult(0, iri, "no type of the ontology has this IRI, so its shapes judge nothing", False)
             for iri in unknown
         ]
-        return sorted(idle) + judged(graph, None)
+        return sorted(idle) + unchecked + judged(graph, None)
     since = before.after_run or 0
     ends = {end for pair in graph.facts.pairs_touched_since(since) for end in pair if end}
     changed = set(graph.entities.types_of({*ends, *graph.entities.touched_since(since)}))
     found = judged(graph, changed) if changed else []
-    older = set(before.entities.types_of({one.entity for one in found}))
+    faulty = {one.entity for one in found}
+    older = set(before.entities.types_of(changed if 0 in faulty else faulty))  # a value may be of any of them
     earlier = set(judged(before, older)) if older else set()
     return [one for one in found if one not in earlier]
+
+
+def _entities_with_ids(graph: Graph, node_ids: set[str]) -> dict[str, int]:
+    nodes = graph.records.nodes([record.id for record in graph.records.with_node_ids(node_ids)])
+    entities = sorted(graph.mentions.entity_of(nodes).items())
+    return {nodes[record].id: entity for record, entity in entities if nodes[record].id in node_ids}
 
 
 def _other_iris(ontology: Ontology) -> dict[str, set[str]]:

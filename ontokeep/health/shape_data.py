@@ -14,14 +14,29 @@ from ontokeep.converters.vocabulary import NAMESPACES, local_name, split
 Load = Callable[[Collection[int] | None], Iterable[pyoxigraph.Quad]]
 """The triples at some entities, or with None at all of them."""
 
+_MOMENTS = (XSD.date, XSD.dateTime, XSD.time, XSD.duration)
+"""A property with no declared datatype holds these as text."""
+
 
 class Data(Memory):
-    """`entities` is the namespace of the entities. `also` has, for a class or a predicate, its other IRIs."""
+    """`entities` is the namespace of the entities. `also` has, for a class or a predicate, its other IRIs.
 
-    def __init__(self, load: Load, entities: str, also: Mapping[str, Collection[str]], shapes: rdflib.Graph) -> None:
+    `named` has the entities that the shapes name by an IRI from their source. They appear under that IRI.
+    """
+
+    def __init__(
+        self,
+        load: Load,
+        entities: str,
+        named: Mapping[str, int],
+        also: Mapping[str, Collection[str]],
+        shapes: rdflib.Graph,
+    ) -> None:
         super().__init__()
         self.graph = rdflib.Graph(self)
-        self._load, self._entities, self._also, self._shapes = load, entities, also, shapes
+        self._load, self._entities, self._named, self._also = load, entities, named, also
+        self._iris = {entity: iri for iri, entity in sorted(named.items())}
+        self.shapes = shapes = self._with_one_iri_for_each_entity(shapes)
         self._loaded: set[int] | None = set()
         self._terms = set(shapes.all_nodes())
         self._queries = " ".join(
@@ -29,15 +44,16 @@ class Data(Memory):
         )
 
     def entity(self, node: object) -> int | None:
-        is_one = isinstance(node, URIRef) and node.startswith(self._entities)
-        return int(rest) if is_one and (rest := str(node).removeprefix(self._entities)).isdecimal() else None
+        iri = str(node) if isinstance(node, URIRef) else ""
+        number = iri.partition(self._entities)[2]
+        return int(number) if number.isdecimal() else self._named.get(iri)
 
     def node(self, entity: int) -> URIRef:
-        return URIRef(f"{self._entities}{entity}")
+        return URIRef(self._iris.get(entity) or f"{self._entities}{entity}")
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Any:
         subject, predicate, value = triple_pattern
-        if (end := self.entity(subject or value)) is not None:
+        if (end := self.entity(subject if predicate == RDF.type else subject or value)) is not None:
             self.read([end])
         elif subject is None and predicate != RDFS.subClassOf:
             self.read(None)
@@ -51,9 +67,24 @@ class Data(Memory):
             for triple in self._as_the_shapes_have_it(quad):
                 self.graph.add(triple)
 
+    def _resource(self, iri: str) -> URIRef:
+        return URIRef(iri) if (entity := self.entity(URIRef(iri))) is None else self.node(entity)
+
+    def _with_one_iri_for_each_entity(self, shapes: rdflib.Graph) -> rdflib.Graph:
+        """The shapes may name two things that have since been merged."""
+        found = shapes + rdflib.Graph()
+        for shape, predicate, value in shapes:
+            if predicate in (SH.targetNode, SH.hasValue) and isinstance(value, URIRef):
+                found.remove((shape, predicate, value)).add((shape, predicate, self._resource(value)))
+        for head in shapes.objects(None, SH["in"]):
+            for cell in shapes.transitive_objects(head, RDF.rest):
+                if cell is not None and isinstance(member := shapes.value(cell, RDF.first), URIRef):
+                    found.set((cell, RDF.first, self._resource(member)))
+        return found
+
     def _as_the_shapes_have_it(self, quad: Any) -> Iterator[Any]:
         """Ontokeep's own statements and second IRIs are there only if the shapes ask, so that `sh:closed` works."""
-        subject, predicate, value = URIRef(quad.subject.value), URIRef(quad.predicate.value), quad.object
+        subject, predicate, value = self._resource(quad.subject.value), URIRef(quad.predicate.value), quad.object
         if predicate == RDF.type:
             yield from ((subject, predicate, URIRef(iri)) for iri in (value.value, *self._also.get(value.value, ())))
             return
@@ -68,19 +99,24 @@ class Data(Memory):
             yield (
                 subject,
                 path,
-                self._literal(value, path) if isinstance(value, pyoxigraph.Literal) else URIRef(value.value),
+                self._literal(value, path) if isinstance(value, pyoxigraph.Literal) else self._resource(value.value),
             )
 
     def _literal(self, value: pyoxigraph.Literal, path: URIRef) -> Literal | URIRef:
         """The COM has one datatype for a family, such as `float` for `xsd:decimal`, and the shape picks the member."""
-        kind, shapes = URIRef(value.datatype.value), self._shapes
+        kind, shapes = URIRef(value.datatype.value), self.shapes
         for shape in shapes.subjects(SH.path, path):
             members = (one for head in shapes.objects(shape, SH["in"]) for one in shapes.items(head))
-            if URIRef(value.value) in members or (kind == XSD.anyURI and (shape, SH.nodeKind, SH.IRI) in shapes):
-                return URIRef(value.value)
+            as_iri = (shape, SH.nodeKind, SH.IRI) in shapes and kind == XSD.anyURI
+            if as_iri or self._resource(value.value) in (*members, *shapes.objects(shape, SH.hasValue)):
+                return self._resource(value.value)
             asked = shapes.value(shape, SH.datatype)
             if asked == RDF.langString and kind == XSD.string:
                 return Literal(value.value, lang="und")
-            if isinstance(asked, URIRef) and datatype_named(local_name(asked)) == datatype_named(local_name(kind)):
+            if not isinstance(asked, URIRef):
+                continue
+            if datatype_named(local_name(asked)) == datatype_named(local_name(kind)):
                 kind = asked
+            elif kind == XSD.string and asked in _MOMENTS and not Literal(value.value, datatype=asked).ill_typed:
+                return Literal(value.value, datatype=asked)
         return Literal(value.value, datatype=None if kind == XSD.string else kind)

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pyoxigraph
 import rdflib
 from pyparsing import ParseBaseException
-from rdflib import OWL, RDF, RDFS, SH, URIRef
+from rdflib import OWL, RDF, RDFS, SH, Literal, URIRef
 
 from ontokeep.converters.vocabulary import local_name
 from ontokeep.health.check import ShapeResult
@@ -33,12 +34,37 @@ def read_shapes(files: Sequence[str]) -> rdflib.Graph:
     return shapes
 
 
-def results(shapes: rdflib.Graph, data: Data, entities: Collection[int] | None) -> list[ShapeResult]:
+def drop_language_rules(shapes: rdflib.Graph) -> list[ShapeResult]:
+    """The graph keeps no language tags, so every text would break these. It gives a warning for each."""
+    found = set()
+    for rule in (SH.languageIn, SH.uniqueLang):
+        for shape in list(shapes.subjects(rule)):
+            shapes.remove((shape, rule, None))
+            where = f"{local_name(path)} " if isinstance(path := shapes.value(shape, SH.path), URIRef) else ""
+            found.add(ShapeResult(0, where + local_name(rule), "not checked: the graph keeps no language tags", False))
+    return sorted(found)
+
+
+def iris_in(shapes: rdflib.Graph) -> set[str]:
+    """Those in their SPARQL too."""
+    from rdflib.plugins.sparql import algebra, prepareQuery
+
+    terms: list[object] = list(shapes.objects())
+    declared = {str(name): str(shapes.value(one, SH.namespace)) for one, name in shapes.subject_objects(SH.prefix)}
+    for text in shapes.objects(None, SH.select | SH.ask):
+        with suppress(Exception):  # rdflib has no narrower class for a bad query, which pySHACL will report
+            algebra.traverse(prepareQuery(str(text), initNs=declared).algebra, terms.append)
+    return {str(term) for term in terms if isinstance(term, URIRef)}
+
+
+def results(data: Data, entities: Collection[int] | None) -> list[ShapeResult]:
     """With `entities`, only they are focus nodes."""
     import pyshacl
     from pyshacl.errors import ReportableRuntimeError
 
     logging.getLogger("pyshacl-validate").disabled = True  # it prints the errors that it also raises
+    logging.getLogger("rdflib.term").setLevel(logging.ERROR)  # it prints a traceback for a value of another datatype
+    shapes = data.shapes
     data.read(entities)
     for triple in shapes.triples((None, RDFS.subClassOf, None)):
         data.graph.add(triple)
@@ -58,7 +84,9 @@ def results(shapes: rdflib.Graph, data: Data, entities: Collection[int] | None) 
         rule = local_name(str(report.value(result, SH.sourceConstraintComponent))).removesuffix("ConstraintComponent")
         rule = f"{local_name(path)} {rule}" if isinstance(path, URIRef) else rule
         fails = report.value(result, SH.resultSeverity) == SH.Violation
-        found.add(ShapeResult(data.entity(report.value(result, SH.focusNode)) or 0, rule, message, fails))
+        focus = report.value(result, SH.focusNode)
+        message = f"'{focus}': {message}" if isinstance(focus, Literal) else message
+        found.add(ShapeResult(data.entity(focus) or 0, rule, message, fails))
     return sorted(found)
 
 
@@ -72,7 +100,7 @@ def target_classes(shapes: rdflib.Graph) -> list[tuple[Any, Any]]:
 def _aimed_at(shapes: rdflib.Graph, data: Data, entities: Collection[int]) -> rdflib.Graph:
     """The shapes with `sh:targetNode` in place of the targets that would read the whole graph."""
     aimed, graph, nodes = shapes + rdflib.Graph(), data.graph, [data.node(entity) for entity in entities]
-    targets: list[tuple[Any, Any]] = []
+    targets: list[tuple[Any, Any]] = [pair for pair in shapes.subject_objects(SH.targetNode) if pair[1] in nodes]
     for shape, kind in target_classes(shapes):
         kinds = set(shapes.transitive_subjects(RDFS.subClassOf, kind))
         targets += [(shape, node) for node in nodes if not kinds.isdisjoint(graph.objects(node, RDF.type))]
@@ -80,7 +108,7 @@ def _aimed_at(shapes: rdflib.Graph, data: Data, entities: Collection[int]) -> rd
         targets += [(shape, node) for node in nodes if (node, path, None) in graph]
     for shape, path in shapes.subject_objects(SH.targetObjectsOf):
         targets += [(shape, value) for node in nodes for value in graph.objects(node, path)]
-    for predicate in (SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf):
+    for predicate in (SH.targetNode, SH.targetClass, SH.targetSubjectsOf, SH.targetObjectsOf):
         aimed.remove((None, predicate, None))
     for kind in (RDFS.Class, OWL.Class):
         aimed.remove((None, RDF.type, kind))

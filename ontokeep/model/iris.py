@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import TypeVar
 
@@ -71,18 +72,29 @@ def named_for(new: Ontology, known: Ontology, last: Ontology | None = None, decl
     return new.model_copy(update={"types": new_types, "relations": new_relations})
 
 
-def names_by_iri(ontology: Ontology) -> dict[str, str]:
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a reader of RDF data must know of the ontology, by each IRI's `identity`."""
+
+    names: Mapping[str, str] = field(default_factory=dict)
     """The elements that data would miss by their IRI's local name, since it is not theirs, or is another's name."""
+    iri_properties: frozenset[str] = frozenset()
+    """The properties whose values are IRIs. A triple with one gives a value, and no edge."""
+
+
+def vocabulary_of(ontology: Ontology) -> Vocabulary:
     owners = (*ontology.types, *ontology.relations)
     elements = [*owners, *(own for owner in owners for own in owner.properties)]
     names = {one.name for one in elements}
     found = {identity(iri): one for one in elements for iri in one.equivalent_to if ":" in iri}
     found |= {identity(one.iri): one for one in elements if one.iri}
-    return {
+    missed = {
         iri: one.name
         for iri, one in found.items()
         if (local := re.split(r"[#/:]", iri)[-1]) != one.name and (local in names or local not in one.aliases)
     }
+    valued = {iri for iri, one in found.items() if isinstance(one, Property) and one.datatype == "uri"}
+    return Vocabulary(missed, frozenset(valued.difference(map(_identity, ontology.relations))))
 
 
 def identity(iri: str) -> str:

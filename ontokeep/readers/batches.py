@@ -1,11 +1,12 @@
 """Reads files, folders and databases into one batch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ontokeep.model.errors import InputError, did_you_mean
+from ontokeep.model.iris import Vocabulary
 from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
 from ontokeep.model.records import Batch
 from ontokeep.model.workers import HERE, Workers
@@ -24,9 +25,6 @@ _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _FILES_NAMED = 3
 _FOR_PROSE = "To extract a graph from text, name a language model in the setting llm.model."
 
-Names = Callable[[], Mapping[str, str]]
-"""Gives `ReadOptions.names`. It is called only for RDF, since it reads the ontology."""
-
 
 def read(sources: Sequence[str | Path], options: ReadOptions = _DEFAULTS) -> Batch:
     """`read_packed`, with all the records in memory."""
@@ -38,15 +36,18 @@ def read_packed(
     options: ReadOptions = _DEFAULTS,
     neo4j: Neo4jSettings | None = None,
     workers: Workers = HERE,
-    iri_names: Names = dict,
+    vocabulary: Callable[[], Vocabulary] = Vocabulary,
 ) -> PackedBatch:
-    """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing."""
+    """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing.
+
+    `vocabulary` is called only for RDF, since it reads the ontology.
+    """
     if options.format not in (None, *FORMATS):
         remedy = f"{did_you_mean(options.format or '', FORMATS)} The formats are {', '.join(FORMATS)}."
         raise InputError(f"there is no format '{options.format}'", remedy=remedy)
     reading = Reading(options)
     paths = [as_path(source) for source in sources if not is_neo4j_uri(source)]
-    batch = _read_files(paths, reading, workers, iri_names)
+    batch = _read_files(paths, reading, workers, vocabulary)
     for uri in dict.fromkeys(filter(is_neo4j_uri, sources)):
         name = neo4j_live.read(uri, reading, neo4j)
         batch.rest.files.append((name, neo4j_live.FORMAT))
@@ -55,7 +56,9 @@ def read_packed(
     return batch
 
 
-def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_names: Names) -> PackedBatch:
+def _read_files(
+    paths: Sequence[Path], reading: Reading, workers: Workers, vocabulary: Callable[[], Vocabulary]
+) -> PackedBatch:
     options, files = reading.options, gather(paths)
     formats = detect_formats(files, reading)
     for file in files:
@@ -64,7 +67,7 @@ def _read_files(paths: Sequence[Path], reading: Reading, workers: Workers, iri_n
     done: set[InputFile] = set()
     outputs = list(outputs_of(files, formats, reading))
     if any(form.name == "rdf" for form, _ in outputs):
-        options = replace(options, names=iri_names())
+        options = replace(options, vocabulary=vocabulary())
     found = []
     for output in read_outputs(outputs, options, workers):
         found.append(output)

@@ -79,6 +79,8 @@ def _collect(file: InputFile, reading: Reading) -> tuple[dict[str, _Resource], _
             is_foreign = (value.language or "en").partition("-")[0] != "en"
             literal = (is_foreign, value.value, _local_name(value.datatype.value))
             resource.literals[_property_name(predicate.value, reading)].add(literal)
+        elif isinstance(value, NamedNode) and identity(predicate.value) in reading.options.vocabulary.iri_properties:
+            resource.literals[_property_name(predicate.value, reading)].add((False, key_of(value), "anyURI"))
         else:
             resources[key_of(value)].graphs.update(graphs)
             links[key_of(subject), predicate.value, key_of(value)].update(graphs)
@@ -120,7 +122,7 @@ def _node(place: Place, key: str, resource: _Resource, reading: Reading) -> Draf
     holder = next((spelled[fold(name)] for name in name_keys if fold(name) in spelled), None)
     is_blank = key.startswith("_:")
     given: dict[str, Any] = {
-        "type": sorted(_name(iri, reading) for iri in resource.types),
+        "type": sorted(_name(iri, reading) for iri in resource.types - {f"{_RDFS}Resource"}),
         "id": None if is_blank else key,
     }
     raw: dict[str, Any] = {"iri": key}
@@ -134,14 +136,15 @@ def _node(place: Place, key: str, resource: _Resource, reading: Reading) -> Draf
 
 
 def _name(iri: str, reading: Reading) -> str:
-    return reading.options.names.get(identity(iri)) or _local_name(iri)
+    return reading.options.vocabulary.names.get(identity(iri)) or _local_name(iri)
 
 
 def _property_name(iri: str, reading: Reading) -> str:
     """One that may hold the node's name or its prose is known by its local name, whichever vocabulary it is from."""
     options, local = reading.options, _local_name(iri)
-    if identity(iri) in options.names and fold(local) not in map(fold, (*options.name_keys, *_USUAL["context"])):
-        return options.names[identity(iri)]
+    name = options.vocabulary.names.get(identity(iri))
+    if name and fold(local) not in map(fold, (*options.name_keys, *_USUAL["context"])):
+        return name
     return unquote(local)
 
 

@@ -251,3 +251,71 @@ def test_rdf_data_is_typed_by_iri(tmp_path):
     )
     assert {row["name"]: row["type"] for row in keep.rows("entity")} == {"Norvik": "Account", "Cash": "ledger_Account"}
     assert keep.facts() == [("Cash", "ledger_of", "Norvik", None, None)]
+
+
+BANNED = """:B sh:targetClass :Firm ; sh:sparql [ sh:message "It owns a banned firm." ;
+  sh:prefixes [ sh:declare [ sh:prefix "x" ; sh:namespace "http://example.org/"^^xsd:anyURI ] ] ;
+  sh:select "SELECT $this WHERE { $this x:owns ?it FILTER(?it IN (x:Kestrel)) }" ] ."""
+NAMING_INDIVIDUALS = {
+    "target": ":N sh:targetNode :Norvik ; sh:property [ sh:path :owns ; sh:maxCount 1 ] .",
+    "in": ":N sh:targetClass :Firm ; sh:property [ sh:path :owns ; sh:in ( :Zephyr ) ] .",
+    "value": ":N sh:targetClass :Firm ; sh:not [ sh:path :owns ; sh:hasValue :Kestrel ] .",
+    "sparql": BANNED,
+}
+
+
+@pytest.mark.parametrize("shape", NAMING_INDIVIDUALS.values(), ids=NAMING_INDIVIDUALS)
+def test_shapes_know_an_entity_by_the_iri_from_its_source(shaped, shape):
+    keep, head = shaped(SHAPES + shape), "@prefix : <http://example.org/> . "
+    assert keep.ingest(keep.file(head + ":Norvik a :Firm ; :owns :Zephyr . :Zephyr a :Firm .", "a.ttl")).status == (
+        "published"
+    )
+    assert found(keep.health(), "shape-violations") == []
+    run = keep.ingest(keep.file(head + ":Norvik a :Firm ; :owns :Kestrel . :Kestrel a :Firm .", "b.ttl"))
+    assert (run.status, [line[:6] for line in found(run.health, "shape-violations")]) == ("blocked", ["Norvik"])
+
+
+def test_shapes_may_name_both_of_two_merged_things_and_one_that_is_yet_to_come(shaped):
+    targets = ":N sh:targetNode :a, :b, :c ; sh:property [ sh:path :staff ; sh:minCount 1 ] ."
+    keep, head = shaped(SHAPES + targets), "@prefix : <http://example.org/> . "
+    twins = ':a a :Firm ; :name "Norvik Marine" ; :staff 3 . :b a :Firm ; :name "NORVIK MARINE" .'
+    assert (keep.ingest(keep.file(head + twins, "a.ttl")).status, len(keep.rows("entity"))) == ("published", 1)
+    (missing,) = found(keep.health(), "shape-violations")
+    assert "<http://example.org/c>" in missing
+
+
+def test_sound_rdf_meets_its_shapes_of_iris_dates_and_languages(tmp_path, caplog):
+    head = SHAPES.partition(":S ")[0] + "@prefix owl: <http://www.w3.org/2002/07/owl#> . "
+    status = ":S sh:targetClass :Order ; sh:property [ sh:path :status ; sh:in ( :Open :Shut ) ; sh:minCount 1 ] ."
+    more = """:T sh:targetClass :Order ; sh:property [ sh:path :due ; sh:datatype xsd:date ],
+      [ sh:path :note ; sh:languageIn ( "en" "de" ) ] ."""
+    keep = Keep(tmp_path, ontology=None, gate={"shapes": [str(tmp_path / "shapes.ttl")]})
+    keep.file(head + status + more, "shapes.ttl")
+    keep.init(keep.file(head + status + ":due a owl:DatatypeProperty . :note a owl:DatatypeProperty .", "seed.ttl"))
+    order = ':first a :Order, <http://www.w3.org/2000/01/rdf-schema#Resource> ; :status :Open ; :note "Eilig"@de ; '
+    run = keep.ingest(keep.file(head + order + ':due "2020-01-02"^^xsd:date .', "a.ttl"))
+    assert (run.status, keep.groups(), keep.quarantine()) == ("published", [["first"]], [])
+    report = keep.health()
+    assert (found(report, "shape-violations"), found(report, "shape-warnings")) == (
+        [],
+        ["note languageIn: not checked: the graph keeps no language tags"],
+    )
+    run = keep.ingest(keep.file(head + ':second a :Order ; :status :Shut ; :due "soon" .', "b.ttl"))
+    (fault,) = found(run.health, "shape-violations")
+    assert (run.status, fault[:6], "due Datatype" in fault, "Traceback" in caplog.text) == (
+        "blocked",
+        "second",
+        True,
+        False,
+    )
+
+
+def test_a_value_that_is_a_target_is_named_and_blocks_only_the_run_that_brings_it(shaped):
+    keep = shaped(SHAPES + ":V sh:targetObjectsOf :staff ; sh:maxInclusive 99 .")
+    run = keep.feed(firm("Norvik", 100), firm("Kestrel", 200), firm("Zephyr", 1))
+    assert [line[:19] for line in found(run.health, "shape-violations")] == [
+        "MaxInclusive: '100'",
+        "MaxInclusive: '200'",
+    ]
+    keep.override(run.run, reason="it is so")
+    assert keep.feed(edge("Norvik", "owns", "Zephyr")).status == "published"

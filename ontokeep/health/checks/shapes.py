@@ -17,7 +17,7 @@ def shape_violations(subject: Subject) -> list[Offender] | None:
 @check(
     "shape-warnings",
     "mess",
-    problem="Entities break a SHACL shape that only warns, or a shape targets no type of the ontology.",
+    problem="Entities break a SHACL shape that only warns, or a shape cannot judge anything.",
     remedy="Correct the data at its source, or the shape.",
 )
 def shape_warnings(subject: Subject) -> list[Offender] | None:
