@@ -12,7 +12,7 @@ from ontokeep.erasure.names import Names, Words
 from ontokeep.erasure.plan import Plan, documents_of
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.prose import ERASED
-from ontokeep.model.records import Document, Malformed, Node, Record, mark
+from ontokeep.model.records import Document, Edge, Malformed, Node, Record, mark
 from ontokeep.model.stored import Ban
 from ontokeep.partitions.arrays import are_among
 from ontokeep.partitions.batches import PackedBatch
@@ -58,7 +58,8 @@ def hold_out(batch: PackedBatch, bans: Sequence[Ban], secret: bytes, warn: Calla
         names = related if is_neighbour or documents & documents_of(record) else everywhere
         witnesses = tuple(one for one in record.witnesses if not banned.source(one))
         prose, properties = names.blanked(record.prose), names.blanked(record.properties)
-        return msgspec.structs.replace(record, prose=prose, properties=properties, witnesses=witnesses)
+        phrase = {"type": names.blanked(record.type)} if isinstance(record, Edge) else {}
+        return msgspec.structs.replace(record, prose=prose, properties=properties, witnesses=witnesses, **phrase)
 
     batch.nodes, batch.edges = batch.nodes.only(~gone).changed(cleaned), batch.edges.only(~cut).changed(cleaned)
     rest.malformed = [one for one in rest.malformed if not (banned.record(one) or everywhere.are_in(one.text))]

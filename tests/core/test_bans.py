@@ -42,6 +42,7 @@ LATER = {
     "without its space": (node("ZoltanaQuibble", "Gadget", "z"), 1),
     "in a description": (node("Olaf", "Person", "z", context="He met zoltana quibble."), 0),
     "in a value": (node("Olaf", "Person", "z", properties={"boss": [NAME]}), 0),
+    "in an edge's phrase": (edge("Norvik", f"hired {NAME} from", "Norvik Shipping", "b"), 0),
     "in a broken line": ({"kind": "edge", "from": NAME}, 1),
 }
 

@@ -187,6 +187,13 @@ def test_what_waits_or_was_erased_is_not_given_back(keep):
     assert sorted(acme["type"]) == ["Charity", "Company"]
 
 
+def test_an_erased_name_is_not_given_back_in_an_edges_phrase(keep):
+    keep.feed(node("Ole Sunde", "Person"))
+    keep.erase("Ole Sunde")
+    given = [node("Ida", "Person"), node("Acme", "Company"), edge("Ida", "replaced Ole Sunde at", "Acme")]
+    assert "Sunde" not in str(keep.govern(given))
+
+
 def test_a_simple_graph_loses_no_description_and_no_relation(keep):
     given = networkx.DiGraph()
     given.add_nodes_from((name, {"type": kind, "description": f"On {name}"}) for name, kind in NODES[:3])

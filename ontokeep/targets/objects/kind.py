@@ -51,7 +51,10 @@ class Governed:
         for node, entity, own in zip(batch.nodes, entities, held, strict=True):
             self._nodes[node.name].append((node, entity, own))
         names = {key: node.name for node in batch.nodes for key in (("", node.id), (node.source, node.id))}
-        edges = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.edges]
+        edges = [
+            replace(one, type=blanked(one.type), prose=blanked(one.prose), properties=blanked(one.properties))
+            for one in batch.edges
+        ]
         self._edges: dict[tuple[str, str, str], set[outcomes.Wording | None]] = defaultdict(set)
         for edge, wording in zip(batch.edges, outcomes.wordings_of(graph, edges), strict=True):
             tail, head = (names.get((edge.source, end)) or names.get(("", end), end) for end in (edge.tail, edge.head))
@@ -80,7 +83,7 @@ class Governed:
         if start is None or end is None or found == {None} or (start == end and tail != head):
             return None
         relation, turned = (len(found) == 1 and next(iter(found))) or ("", False)
-        return (end, relation, start) if turned else (start, relation or type, end)
+        return (end, relation, start) if turned else (start, relation or self.blanked(type), end)
 
 
 @dataclass(frozen=True)
