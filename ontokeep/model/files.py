@@ -3,16 +3,17 @@
 import glob
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A stream that takes the file's place, and its permissions, once the block has ended well."""
+    """A stream that takes the file's place, with its permissions and its owner, once the block has ended well."""
     with _blaming(path):
         if path.exists() and not path.is_file():  # a device or a pipe
             with path.open("wb") as stream:
@@ -23,13 +24,22 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         try:
             with draft.open("wb") as stream:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    _copy_access(target, draft)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())  # or a power cut could leave an empty file under the old name
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """A file that root rewrites, as in a container's volume, must stay writable for the application that owns it."""
+    if sys.platform != "win32":
+        for owner in ((-1, old.stat().st_gid), (old.stat().st_uid, -1)):
+            with suppress(OSError):  # only root may give a file away, and some file systems have no owners
+                os.chown(new, *owner)
+    shutil.copymode(old, new)
 
 
 def remove_drafts(path: Path) -> None:

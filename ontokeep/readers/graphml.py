@@ -71,7 +71,10 @@ class Graphml(xml_files.Walker):
     def _set(self, key: dict[str, str], text: str) -> None:
         # yEd keeps an element's label as the only text inside its graphics.
         name = key.get("attr.name") or ("label" if "yfiles.type" in key else key.get("id", ""))
-        self._open[-1].data[name] = declared(text.strip(), key.get("attr.type", "string"))
+        self._open[-1].data[name] = self.value(text, key.get("attr.type", "string"))
+
+    def value(self, text: str, datatype: str) -> Any:
+        return declared(text.strip(), datatype)
 
 
 def detect(file: InputFile, reading: Reading) -> bool:

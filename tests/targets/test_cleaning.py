@@ -1,12 +1,14 @@
 """The rules that every target of `clean` keeps."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
 import sys
 import zlib
 
+import networkx
 import pyarrow.parquet
 import pytest
 
@@ -276,6 +278,68 @@ def test_rows_of_one_title_that_are_two_things_stay(tmp_path, keep):
     rows = [*tool.rows("entities"), tool.rows("entities")[0] | {"id": "other", "type": "person"}]
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tool.folder / "entities.parquet")
     assert (keep.clean(tool.place).status, tool.rows("entities")) == ("unchanged", rows)
+
+
+def test_a_passage_that_is_in_two_documents_keeps_both_its_text_units(tmp_path, keep):
+    tool = extractors.GraphRag(tmp_path / "graph")
+    tool.add(FIRST)
+    tool.add(SECOND)
+    rows = [*tool.rows("text_units"), tool.rows("text_units")[1] | {"document_id": "copy"}]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tool.folder / "text_units.parquet")
+    assert keep.clean(tool.place).status == "applied"
+    units = [(row["id"], row["document_id"]) for row in tool.rows("text_units")]
+    assert (units, tool.dangling()) == ([("c1", "d"), ("c2", "d"), ("c2", "copy")], [])
+    split(keep)
+    keep.clean(tool.place)
+    assert [set(row["entity_ids"]) for row in tool.rows("text_units")] == [set(row["entity_ids"]) for row in rows]
+
+
+@pytest.fixture
+def lightrag(tmp_path):
+    tool = extractors.LightRag(tmp_path / "graph")
+    tool.add(FIRST)
+    tool.add(SECOND)
+    return tool
+
+
+def test_empty_values_and_outer_spaces_stay_in_lightrags_graph(lightrag, keep):
+    graph = networkx.read_graphml(file := lightrag.folder / extractors.GRAPHML)
+    graph.nodes[OLE].update(description=" A founder.\n", file_path="")
+    graph.edges[IDA, "X1"].update(keywords="")
+    networkx.write_graphml(graph, file)
+    assert keep.clean(lightrag.place).status == "applied"
+    cleaned = networkx.read_graphml(file)
+    assert (cleaned.nodes[OLE], cleaned.edges[IDA, "X1"]) == (graph.nodes[OLE], graph.edges[IDA, "X1"])
+
+
+def test_a_rewritten_file_keeps_its_owner_and_its_permissions(lightrag, keep):
+    owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), max([os.getegid(), *os.getgroups()]))
+    os.chown(file := lightrag.folder / extractors.GRAPHML, *owner)
+    file.chmod(0o640)
+    assert keep.clean(lightrag.place).status == "applied"
+    assert (file.stat().st_uid, file.stat().st_gid, file.stat().st_mode & 0o777) == (*owner, 0o640)
+
+
+def test_a_directed_graph_is_refused_and_keeps_its_directions(lightrag, keep):
+    file = lightrag.folder / extractors.GRAPHML
+    networkx.write_graphml(networkx.read_graphml(file).to_directed(), file)
+    before = lightrag.exact()
+    with pytest.raises(InputError, match="has directed edges"):
+        keep.clean(lightrag.place)
+    assert lightrag.exact() == before
+
+
+@pytest.mark.parametrize("name", ["LightRag", "GraphRag", pytest.param("LightRagInNeo4j", marks=pytest.mark.slow)])
+def test_a_survivor_with_no_type_takes_that_of_a_row_that_joins_it(name, request, tmp_path, keep):
+    tool = getattr(extractors, name)(request.getfixturevalue("neo4j") if name in IN_NEO4J else tmp_path / "graph")
+    tool.add(Chunk("c1", FIRST.types | {NORVIK: "UNKNOWN"}, FIRST.pairs))
+    tool.add(SECOND)
+    before = tool.graph()
+    keep.clean(tool.place)
+    assert (tool.graph()[0][NORVIK][0], keep.clean(tool.place).status) == ("company", "unchanged")
+    split(keep)
+    keep.clean(tool.place)
+    assert tool.graph() == before
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ _CHUNKS, _OWN = "text_unit_ids", ("id", "human_readable_id", "short_id")
 _FREQUENCIES = dict.fromkeys(("frequency", "node_frequency"), _CHUNKS)
 _REFERENCES = ("entity_ids", "relationship_ids")
 _FIELDS = {
-    "nodes": Fields({"description": "\n"}, (_CHUNKS,), counts=_FREQUENCIES, own=_OWN, origin=_CHUNKS),
+    "nodes": Fields({"description": "\n"}, (_CHUNKS,), counts=_FREQUENCIES, own=_OWN, origin=_CHUNKS, type="type"),
     "edges": Fields({"description": "\n"}, (_CHUNKS,), ("weight",), own=_OWN, origin=_CHUNKS),
     "communities": Fields(lists=_REFERENCES, counts={"size": "entity_ids"}),
     "text_units": Fields(lists=_REFERENCES),

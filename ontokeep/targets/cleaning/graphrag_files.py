@@ -6,6 +6,7 @@ from ontokeep.model.cleaning import Change, Ledger, Row, State
 from ontokeep.readers.files import InputFile
 from ontokeep.targets.cleaning.folder import Folder
 from ontokeep.targets.cleaning.lance import Vectors
+from ontokeep.targets.cleaning.rows import free_key
 from ontokeep.targets.cleaning.target import Progress, differing
 
 _FILES = {"communities": "communities", "text_units": "text_units", "covariates": "covariates", "levels": "nodes"}
@@ -44,9 +45,13 @@ class GraphRagFiles(Folder):
 
         rows = pyarrow.parquet.read_table(pyarrow.BufferReader(content)).to_pylist()
         (table,) = self._files[name]
-        keyed = {level_key(row) if table == "levels" else str(row["id"]): row for row in rows}
-        if len(keyed) < len(rows):
-            raise ValueError("two rows have one id")
+        keyed: dict[str, Row] = {}
+        for row in rows:
+            key = level_key(row) if table == "levels" else str(row["id"])
+            # A text unit's id is a hash of its text, so a passage that is in two documents has two rows with one id.
+            if key in keyed and table != "text_units":
+                raise ValueError("two rows have one id")
+            keyed[free_key(key, keyed)] = row
         return {table: keyed}
 
     def _encoded(self, name: str, content: bytes, state: State) -> bytes:

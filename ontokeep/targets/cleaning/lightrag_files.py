@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from ontokeep.model.cleaning import Row, State
 from ontokeep.readers.files import InputFile
@@ -22,7 +23,7 @@ EDGE = Fields(TEXTS | {"keywords": ","}, sums=("weight",), origin="source_id")
 _CHUNKS = Fields(lists=("chunk_ids",), counts={"count": "chunk_ids"}, origin="chunk_ids")
 _VECTORS = Fields(dict.fromkeys(("source_id", "file_path"), SEPARATOR), origin="source_id")
 FIELDS = {
-    "nodes": Fields(TEXTS, origin="source_id"),
+    "nodes": Fields(TEXTS, origin="source_id", type="entity_type"),
     "edges": EDGE,
     "vdb_entities": _VECTORS,
     "vdb_relationships": _VECTORS,
@@ -33,6 +34,12 @@ FIELDS = {
     "kv_store_community_reports": Fields(lists=("nodes", "edges")),
 }
 ENDS, _VECTOR = ":ends", ":vector"
+
+
+class _ExactGraphml(Graphml):
+    def value(self, text: str, datatype: str) -> Any:
+        """A text is written back as it was, even an empty one, since LightRAG expects each field to be there."""
+        return text if datatype == "string" else super().value(text, datatype)
 
 
 class LightRagFiles(Folder):
@@ -52,10 +59,13 @@ class LightRagFiles(Folder):
         return {table: {row.get("entity_name") or pair_key([row["src_id"], row["tgt_id"]]): row for row in rows}}
 
     def _graph(self, file: InputFile) -> State:
-        (found := Graphml(file)).walk()
+        (found := _ExactGraphml(file)).walk()
         nodes = {node.attributes["id"]: present(node.data) for node in found.elements["node"]}
         if not any(map(is_entity, nodes.values())):
             raise file.error("this GraphML is not LightRAG's")
+        if any(edge.attributes["directed"] == "true" for edge in found.elements["edge"]):
+            remedy = "To govern it without changing it, use `ontokeep ingest`."
+            raise file.error("this GraphML has directed edges, and so is not LightRAG's", remedy=remedy)
         edges: dict[str, Row] = {}
         for element in found.elements["edge"]:
             ends = [element.attributes["source"], element.attributes["target"]]

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from ontokeep.model.cleaning import Change, Ledger, Row, State
@@ -22,7 +21,7 @@ from ontokeep.targets.cleaning import lightrag_files, neo4j_writing
 from ontokeep.targets.cleaning import neo4j_rows as rows
 from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS, START, TYPE
 from ontokeep.targets.cleaning.rewriting import Rewriter
-from ontokeep.targets.cleaning.rows import Fields
+from ontokeep.targets.cleaning.rows import Fields, free_key
 from ontokeep.targets.cleaning.target import Progress, Target, Verdicts, differing
 from ontokeep.targets.projection import chunks
 
@@ -57,7 +56,7 @@ class Neo4j(Target):
             for row in database.read(_EDGES):
                 if row["start"] in keys and row["end"] in keys:  # else another writer has just made it
                     edge = _properties_of(row) | {TYPE: row["type"], START: keys[row["start"]], END: keys[row["end"]]}
-                    key = _free_key(rows.edge_key(edge), state["edges"])
+                    key = free_key(rows.edge_key(edge), state["edges"])
                     state["edges"][key], self._elements["edges", key] = edge, row["id"]
         if not found:
             raise InputError("the database holds no graph of another writer", file=self.name)
@@ -72,7 +71,7 @@ class Neo4j(Target):
             for name, one in node.items()
             if isinstance(one, list) and one and type(one[0]) is str
         }
-        own = Fields(texts, sorted(lists - texts.keys()), own=rows.IDENTITY, origin="source_id")
+        own = Fields(texts, sorted(lists - texts.keys()), own=rows.IDENTITY, origin="source_id", type="entity_type")
         adding = any(map(rows.is_lightrag, state["edges"].values()))
         self.fields = {"nodes": own, "edges": replace(lightrag_files.EDGE if adding else Fields(), own=rows.IDENTITY)}
         return state
@@ -162,7 +161,7 @@ class Neo4j(Target):
                 and rows.properties(move[1])
                 and not rows.is_lightrag(move[1])
             ):
-                moves[key] = (free := _free_key(move[0], taken)), move[1]
+                moves[key] = (free := free_key(move[0], taken)), move[1]
                 taken.add(free)
         rewriter.rewrite("nodes", lambda key, node: (verdicts.end(key), node), labelled)
         rewriter.rewrite(
@@ -205,10 +204,6 @@ class Neo4j(Target):
             key: ({ELEMENT: self._elements["nodes", key]}, None) for key in ends if ("nodes", key) in self._elements
         }
         return Change(secrets.token_hex(8), rows={**marked, "ends": dict(known)})
-
-
-def _free_key(key: str, taken: Collection[str]) -> str:
-    return next(free for n in count() if (free := f"{key} {n}" if n else key) not in taken)
 
 
 def _properties_of(row: Row) -> Row:

@@ -1,12 +1,14 @@
 """Joins the fields of rows, and tells what an extractor has added to a joined row or taken from it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import msgspec
 
 from ontokeep.model.cleaning import Row
+from ontokeep.model.names import is_placeholder
 
 _encoded = msgspec.msgpack.Encoder(order="sorted").encode
 
@@ -23,6 +25,11 @@ def distinct(parts: Iterable[Any]) -> list[Any]:
 def without(parts: Iterable[Any], others: Iterable[Any]) -> list[Any]:
     known = set(map(_hashable, others))
     return [part for part in parts if _hashable(part) not in known]
+
+
+def free_key(key: str, taken: Container[str]) -> str:
+    """The key, with a number after it if another row has it already."""
+    return next(free for n in count() if (free := f"{key} {n}" if n else key) not in taken)
 
 
 def _hashable(part: Any) -> Any:
@@ -43,6 +50,8 @@ class Fields:
     """Fields that identify a row, and so never pass to another."""
     origin: str = ""
     """The field that names the chunks which a row rests on."""
+    type: str = ""
+    """The field that has a node's type. A placeholder there, such as `UNKNOWN`, gives way to another row's type."""
 
     def parts(self, row: Row, name: str) -> list[Any]:
         value = row.get(name)
@@ -74,6 +83,9 @@ class Fields:
                 for name, one in row.items()
                 if first.get(name) in (None, "") and one is not None and name not in self.own
             }
+        types = (row.get(self.type) for row in rows)
+        if known := next((one for one in types if isinstance(one, str) and not is_placeholder(one)), None):
+            first[self.type] = known
         for name in self.sums:
             if numbers := [row[name] for row in rows if isinstance(row.get(name), int | float)]:
                 first[name] = sum(numbers)
