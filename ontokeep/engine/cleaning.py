@@ -12,7 +12,7 @@ from ontokeep.graph import Graph
 from ontokeep.model.cleaning import Change, CleanReport, LastChange, Ledger
 from ontokeep.model.collector import collector_paused
 from ontokeep.model.dates import now
-from ontokeep.model.errors import InputError
+from ontokeep.model.errors import InputError, OntokeepError
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import Writer
@@ -144,6 +144,9 @@ def _apply(runner: Runner, target: Target, last: LastChange, progress: Progress)
         rewrites, keys = [*last.before.rewrites, *after.rewrites], after.keys | target.made_again(change)
         saved.save(target.name, replace(after, rewrites=rewrites, keys=keys), None)
         error.remedy = "Its work was left as it is. Clean again when it has finished."
+        raise
+    except OntokeepError as error:
+        error.remedy += " The change may be only partly made. Once the cause is gone, the same command finishes it."
         raise
     ledger = replace(after, keys=after.keys | target.made_again(change))
     # To undo, only the old files are needed.

@@ -12,7 +12,7 @@ import networkx
 import pyarrow.parquet
 import pytest
 
-from ontokeep import InputError, RefusedError
+from ontokeep import InputError, OntokeepError, RefusedError
 from ontokeep.ontology_store import schema
 from tests.support import Keep
 from tests.targets import extractors
@@ -355,6 +355,59 @@ def test_tenants_stay_apart_and_equal_payments_stay_two(neo4j, keep):
     assert neo4j.run("MATCH ()-[r]->(b) RETURN sum(r.weight) AS sum, count(DISTINCT b) AS ends") == [
         {"sum": 4, "ends": 1}
     ]
+
+
+@pytest.mark.slow
+def test_a_survivors_value_keeps_its_datatype_where_the_other_node_has_another(neo4j, keep):
+    kept = {"name": NORVIK, "sector": "shipping", "description": ["A firm."], "ports": ["Oslo"]}
+    other = {"name": VARIANT, "sector": ["freight"], "description": "A carrier.", "ports": ["Kiel"]}
+    kept |= {"years": [2019], "summary": 5}
+    other |= {"years": ["2020"], "summary": "Small."}
+    neo4j.run(
+        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(a:Company), (b:Company) SET a = $kept, b = $other""",
+        ida=IDA, kept=kept, other=other,
+    )  # fmt: skip
+
+    def companies():
+        return [row["c"] for row in neo4j.run("MATCH (c:Company) RETURN c ORDER BY c.name")]
+
+    assert [keep.clean(neo4j.uri).status for _ in range(2)] == ["applied", "unchanged"]
+    assert companies() == [kept | {"description": ["A firm.", "A carrier."], "ports": ["Oslo", "Kiel"]}]
+    split(keep)
+    keep.clean(neo4j.uri)
+    assert companies() == [kept, other]
+
+
+@pytest.mark.slow
+def test_nan_is_not_taken_for_another_writers_work(neo4j, keep):
+    neo4j.run(
+        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, staff: $nan}),
+        (:Company:Carrier {name: $other, sales: [$nan], share: $nan, city: 'Oslo'})""",
+        ida=IDA, kept=NORVIK, other=VARIANT, nan=float("nan"),
+    )  # fmt: skip
+    query = "MATCH (c:Company) RETURN c.city AS city ORDER BY c.name"
+    assert (keep.clean(neo4j.uri).status, neo4j.run(query)) == ("applied", [{"city": "Oslo"}])
+    assert (keep.undo_clean(neo4j.uri).status, neo4j.run(query)) == ("undone", [{"city": None}, {"city": "Oslo"}])
+    keep.clean(neo4j.uri)
+    split(keep)
+    keep.clean(neo4j.uri)
+    assert neo4j.run("MATCH (c:Company) WHERE c.share IS NOT NULL RETURN c.name AS name") == [{"name": VARIANT}]
+
+
+@pytest.mark.slow
+def test_a_write_that_a_constraint_stops_says_how_to_finish_it(neo4j, keep):
+    neo4j.run("CREATE CONSTRAINT codes FOR (c:Listed) REQUIRE c.code IS UNIQUE")
+    neo4j.run(
+        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, code: 1}),
+        (:Company:Listed {name: $other}), (:Company:Listed {name: 'Halden Glass', code: 1})""",
+        ida=IDA, kept=NORVIK, other=VARIANT,
+    )  # fmt: skip
+    with pytest.raises(OntokeepError, match=r"already exists.*only partly made.*the same command"):
+        keep.clean(neo4j.uri)
+    neo4j.run("DROP CONSTRAINT codes")
+    keep.clean(neo4j.uri)
+    listed = neo4j.run("MATCH (c:Listed) RETURN c.name AS name ORDER BY name")
+    assert [row["name"] for row in listed] == ["Halden Glass", NORVIK]
 
 
 def test_the_command_shows_a_plan_and_needs_a_yes(tool, keep, command):

@@ -15,7 +15,9 @@ from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS,
 from ontokeep.targets.cleaning.target import ChangedError, Progress
 
 _NODE = "MATCH (x) WHERE elementId(x) = row.id"
-_AS_READ = "all(key IN keys(row.was) WHERE coalesce(x[key] = row.was[key], x[key] IS NULL AND row.was[key] IS NULL))"
+# Only NaN differs from itself. A table's empty cells often reach Neo4j as NaN.
+_EQUAL = "x[key] = row.was[key] OR (x[key] <> x[key] AND row.was[key] <> row.was[key])"
+_AS_READ = f"all(key IN keys(row.was) WHERE coalesce({_EQUAL}, x[key] IS NULL AND row.was[key] IS NULL))"
 _WHOLLY_AS_READ = f"size(keys(x)) = row.size AND {_AS_READ}"
 _DELETE_NODE = f"{_NODE} AND {_WHOLLY_AS_READ} AND NOT (x)--() DELETE x"
 _DELETE_EDGE = f"MATCH ()-[x]->() WHERE elementId(x) = row.id AND {_WHOLLY_AS_READ} DELETE x"
@@ -142,7 +144,7 @@ def _update(order: int, node: Row, old: Row, new: Row) -> _Write:
 
 
 def _delete(order: int, statement: str, old: Row) -> _Write:
-    was = {name: value for name, value in _values(old).items() if value == value and not is_vector(name, value)}
+    was = {name: value for name, value in _values(old).items() if not is_vector(name, value)}
     return _Write(order, statement, {"id": old[ELEMENT], "was": was, "size": len(properties(old))})
 
 

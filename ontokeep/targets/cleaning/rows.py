@@ -13,7 +13,7 @@ from ontokeep.model.names import is_placeholder
 _encoded = msgspec.msgpack.Encoder(order="sorted").encode
 
 
-def same(one: Row | None, other: Row | None) -> bool:
+def same(one: object, other: object) -> bool:
     """Unlike `==`, it takes NaN to be equal to itself."""
     return one == other or (one is not None and other is not None and _encoded(one) == _encoded(other))
 
@@ -30,6 +30,11 @@ def without(parts: Iterable[Any], others: Iterable[Any]) -> list[Any]:
 def free_key(key: str, taken: Container[str]) -> str:
     """The key, with a number after it if another row has it already."""
     return next(free for n in count() if (free := f"{key} {n}" if n else key) not in taken)
+
+
+def _like_the_first(parts: list[Any]) -> list[Any]:
+    """Neo4j cannot store a list of mixed datatypes."""
+    return [part for part in parts if type(part) is type(parts[0])]
 
 
 def _hashable(part: Any) -> Any:
@@ -66,7 +71,11 @@ class Fields:
     def with_parts(self, row: Row, parts: Mapping[str, list[Any]]) -> Row:
         """Fields whose parts are the same stay exactly as they are."""
         new = {name: own for name, own in parts.items() if own != self.parts(row, name)}
-        texts = {name: self.joined[name].join(own) for name, own in new.items() if name in self.joined}
+        texts = {
+            name: self.joined[name].join(own)
+            for name, own in new.items()
+            if name in self.joined and not isinstance(row.get(name), list)
+        }
         return row | new | texts | {name: len(new[of]) for name, of in self.counts.items() if of in new and name in row}
 
     def many(self, *rows: Row) -> list[str]:
@@ -74,6 +83,7 @@ class Fields:
         return [name for name in (*self.joined, *self.lists) if any(self.parts(row, name) for row in rows)]
 
     def combined(self, rows: Sequence[Row]) -> Row:
+        """Each field keeps the datatype that it has in the first row, since in Neo4j the others may differ."""
         if len(rows) == 1:
             return rows[0]
         first = dict(rows[0])
@@ -89,14 +99,17 @@ class Fields:
         for name in self.sums:
             if numbers := [row[name] for row in rows if isinstance(row.get(name), int | float)]:
                 first[name] = sum(numbers)
-        return self.with_parts(
-            first, {n: distinct(p for row in rows for p in self.parts(row, n)) for n in self.many(*rows)}
-        )
+        parts = {
+            name: _like_the_first(distinct(part for row in rows for part in self.parts(row, name)))
+            for name in self.many(*rows)
+            if name not in self.own and isinstance(first.get(name), str | list if name in self.joined else list)
+        }
+        return self.with_parts(first, parts)
 
     def rebased(self, originals: Sequence[Row], written: Row, now: Row) -> list[Row]:
         """The originals with what the extractor did to the written row. What it added belongs to the first."""
         special = {*self.many(written, now), *self.sums, *self.counts}
-        edits = {name: now.get(name) for name in {*written, *now} - special if now.get(name) != written.get(name)}
+        edits = {n: now.get(n) for n in {*written, *now} - special if not same(now.get(n), written.get(n))}
         first = {name: one for name, one in (originals[0] | edits).items() if name in now or name not in edits}
         added = {name: without(self.parts(now, name), self.parts(written, name)) for name in self.many(now)}
         rows = [self.with_parts(first, {n: distinct([*self.parts(first, n), *own]) for n, own in added.items()})]
