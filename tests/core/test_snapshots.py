@@ -137,3 +137,13 @@ def test_a_watched_snapshot_notices_a_deleted_file(tmp_path):
     files[1].unlink()
     pick_up(keep._runner, inbox, snapshot="all")
     assert (keep.groups(), pick_up(keep._runner, inbox, snapshot="all").run) == ([["Ida"]], None)
+
+
+def test_a_record_that_lost_a_witness_still_retires_with_its_snapshot(tmp_path):
+    keep, seen = Keep(tmp_path, input={"retire_after": 1}), {"anonymous": True, "witnesses": ["a", "b"]}
+    ida, norvik = node("Ida", "Person", **seen), node("Norvik", "Company", **seen)
+    keep.feed(ida, norvik, edge("Ida", "WORKS_AT", "Norvik", **seen), snapshot="nightly")
+    keep.retract(source="a")
+    assert keep.facts() == [IDA]
+    keep.feed(norvik | {"witnesses": ["b"]}, snapshot="nightly")
+    assert (keep.groups(), keep.waiting(), keep.status()["records"]) == ([["Norvik"]], [], 1)

@@ -48,11 +48,13 @@ def retract_source(editor: Editor, source: str) -> Outputs:
         if isinstance(body, Node | Edge) and (rest := tuple(one for one in body.witnesses if one != source))
     }
     nodes = {record: body for record, body in reduced.items() if isinstance(body, Node)}
-    edges = [body for body in reduced.values() if isinstance(body, Edge)]
+    edges = {record: body for record, body in reduced.items() if isinstance(body, Edge)}
+    entries = store.snapshots.by_record(reduced)
     withdrawn = withdraw(store, found | citing)
-    pending = keep(store, Packed.of(Node, list(nodes.values())), Packed.of(Edge, edges))
-    successors = dict(enumerate(nodes, store.first_record))
-    return pending, withdrawn | Withdrawn({}, successors)
+    pending = keep(store, Packed.of(Node, list(nodes.values())), Packed.of(Edge, list(edges.values())))
+    new_ids = {old: new for new, old in enumerate((*nodes, *edges), store.first_record)}
+    store.add(store.snapshots, [msgspec.structs.replace(one, record=new_ids[one.record]) for one in entries])
+    return pending, withdrawn | Withdrawn({}, {new_ids[old]: old for old in nodes})
 
 
 def retract_records(editor: Editor, record_ids: Sequence[str]) -> Outputs:
