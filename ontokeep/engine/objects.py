@@ -54,7 +54,9 @@ def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[An
 
     def rebuild(store: Writer, _: Run) -> None:
         blanked = erased_names(store.bans.every(), store.secret()).blanked if store.totals.bans else lambda one: one
-        governed = objects.Governed(Graph(store), read, jobs.read_options(runner, None, None).name_keys, blanked)
+        name_keys = jobs.read_options(runner, None, None).name_keys
+        # The graph knows only the policy of the last published run, and this run may be the one that sets it.
+        governed = objects.Governed(Graph(store), read, name_keys, blanked, only_names_wait=bool(store.links))
         rebuilt[:] = kind.rebuilt(items, governed)
 
     run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("rebuild", rebuild))

@@ -17,10 +17,10 @@ def entities_of(graph: Graph, records: Sequence[int]) -> list[int | None]:
     return [entity_of.get(record) for record in records]
 
 
-def held_values(graph: Graph, records: Sequence[int]) -> list[frozenset[str]]:
+def held_values(graph: Graph, records: Sequence[int], *, only_names_wait: bool) -> list[frozenset[str]]:
     """For each node, the properties whose values break the ontology. Under a contract, unknown properties do too."""
     held = defaultdict(set)
-    reasons = ("ill-typed",) if graph.runs.links() else ("ill-typed", "unknown-property")
+    reasons = ("ill-typed",) if only_names_wait else ("ill-typed", "unknown-property")
     for row in graph.quarantine.by_record(set(records)):
         if row.hold.reason in reasons:
             held[row.record].add(row.hold.name)

@@ -202,3 +202,19 @@ def test_a_simple_graph_loses_no_description_and_no_relation(keep):
     found = keep.govern(given)
     assert found.nodes["Norvik Limited"]["description"] == "On Norvik Limited\nOn Norvik Ltd."
     assert found.edges["Ida Brandt", "Norvik Limited"] == {"type": "WORKS_AT", "parallel": [{"type": "ADVISES"}]}
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_with_no_declared_ontology_the_first_call_gives_back_new_properties(tmp_path, dry_run):
+    given = node("Norvik", "Company", properties={"staff": 12})
+    (found,) = Keep(tmp_path, ontology=None).govern([given], dry_run=dry_run)
+    assert found["properties"] == {"staff": 12, "ontokeep_id": "e1"}
+
+
+@pytest.mark.parametrize("blank", [None, "", []])
+def test_a_blank_does_not_hide_the_value_of_a_node_that_merges_in(tmp_path, blank):
+    given = networkx.Graph()
+    given.add_node("Norvik Limited", type="Company", city=blank, note=blank, staff=0)
+    given.add_node("Norvik Ltd.", type="Company", city="Oslo", staff=0)
+    ((_, found),) = Keep(tmp_path, ontology=None).govern(given).nodes(data=True)
+    assert (found["city"], found["note"], found["staff"]) == ("Oslo", blank, 0)

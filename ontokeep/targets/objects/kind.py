@@ -26,9 +26,10 @@ class Named(NamedTuple):
     """The properties whose values wait."""
 
     def marked(self, *said: Mapping[str, Any] | None) -> dict[str, Any]:
-        """The properties of the rows that merged. The first has precedence, and descriptions are joined."""
+        """The properties of the rows that merged. The first value that is not blank stays. Descriptions are joined."""
         rows = [{name: value for name, value in (row or {}).items() if name not in self.held} for row in said]
-        found = {name: value for row in reversed(rows) for name, value in row.items()}
+        values = [pair for row in reversed(rows) for pair in row.items()]
+        found = dict(values) | {name: value for name, value in values if not _is_empty(value)}
         if texts := [row["description"] for row in rows if isinstance(row.get("description"), str)]:
             found["description"] = "\n".join(dict.fromkeys(line for text in texts for line in text.split("\n")))
         return found | ({"ontokeep_id": self.id} if self.id else {})
@@ -37,12 +38,21 @@ class Named(NamedTuple):
 class Governed:
     """Finds a batch's records by their names, and namesakes by their ids."""
 
-    def __init__(self, graph: Graph, batch: Batch, name_keys: Sequence[str], blanked: Callable[[Any], Any]) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        batch: Batch,
+        name_keys: Sequence[str],
+        blanked: Callable[[Any], Any],
+        *,
+        only_names_wait: bool,
+    ) -> None:
         """`batch` is as it was read, with the records that were then held out. `blanked` takes erased names out."""
         self.name_keys, self.blanked = name_keys, blanked
         as_stored = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.nodes]
         records = outcomes.stored_ids(graph, as_stored)
-        entities, held = outcomes.entities_of(graph, records), outcomes.held_values(graph, records)
+        entities = outcomes.entities_of(graph, records)
+        held = outcomes.held_values(graph, records, only_names_wait=only_names_wait)
         known = set(filter(None, entities))
         self._types, self._taxonomy = graph.entities.types_of(known), graph.taxonomy
         # A writer finds a node by its name, so that must not change when a better spelling turns up.
@@ -100,6 +110,11 @@ class Kind:
 def save_json(values: Iterable[Any], path: Path) -> list[Path]:
     path.write_text(json.dumps(list(values), default=plain), encoding="utf-8")
     return [path]
+
+
+def _is_empty(value: Any) -> bool:
+    """Any object may come here, such as an array that cannot be compared with `==`."""
+    return value is None or (isinstance(value, str | list | dict) and not value)
 
 
 def _first_name(nodes: Mapping[int, Node]) -> str:
