@@ -22,10 +22,11 @@ class Pipelines(Base):
         keeps the first key, and where two relations meet in a simple graph, the second is under `parallel`.
         """
         from ontokeep.engine.objects import govern
-        from ontokeep.targets.objects import items_of
+        from ontokeep.targets.objects import items_of, kind_of
 
-        items, rebuilt = items_of(objects), list[Any]()
-        if items:
+        items = items_of(objects)
+        rebuilt = list(items)
+        if not all(kind_of(item).is_empty(item) for item in items):
             self._job("ingest", lambda runner: govern(runner, items, dry_run, rebuilt))
         return cast(Objects, next(iter(rebuilt), None) if items and items[0] is objects else rebuilt)
 

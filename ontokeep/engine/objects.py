@@ -39,13 +39,13 @@ def as_files(inputs: Sequence[Any]) -> Iterator[list[str]]:
 
 
 def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[Any]) -> Run:
-    """Ingest objects of one kind, and add their governed copies to `rebuilt`."""
+    """Ingest objects of one kind, and make `rebuilt` the list of their governed copies."""
     kind, *others = {objects.kind_of(item) for item in items}
     if others:
         raise InputError(f"{kind.title} and {others[0].title} cannot be governed in one call")
     if kind is objects.records.KIND and not objects.records.are_records(items):
         raise InputError("each dict must have the `kind` node or edge", remedy="`ingest` takes other dicts too.")
-    with as_files(items) as files:
+    with as_files([item for item in items if not kind.is_empty(item)]) as files:
         given = jobs.read_batch(runner, files, None, None)
 
     assert given.batch

@@ -218,3 +218,30 @@ def test_a_blank_does_not_hide_the_value_of_a_node_that_merges_in(tmp_path, blan
     given.add_node("Norvik Ltd.", type="Company", city="Oslo", staff=0)
     ((_, found),) = Keep(tmp_path, ontology=None).govern(given).nodes(data=True)
     assert (found["city"], found["note"], found["staff"]) == ("Oslo", blank, 0)
+
+
+def test_a_multigraph_keeps_its_keys_and_a_merge_makes_no_loop(keep):
+    given = networkx.MultiDiGraph()
+    given.add_node((0, 1), name="Ida Brandt", type="Person")
+    given.add_nodes_from((key, {"name": "Norvik Limited", "type": "Company", "source": key}) for key in "ab")
+    given.add_edge((0, 1), "a", "job", type="WORKS_AT")
+    given.add_edge((0, 1), "b", "job", type="ADVISES", source="b")
+    given.add_edge("a", "b")
+    found = list(keep.govern(given).edges(keys=True, data="type"))
+    assert found == [((0, 1), "a", "job", "WORKS_AT"), ((0, 1), "a", 1, "ADVISES")]
+
+
+def test_a_text_in_which_the_extractor_found_nothing_passes_through(keep):
+    from langchain_community.graphs.graph_document import GraphDocument
+    from langchain_core.documents import Document
+    from neo4j_graphrag.components.types import Neo4jGraph
+
+    for given in (
+        GraphDocument(nodes=[], relationships=[], source=Document(page_content="Nothing.")),
+        Neo4jGraph(),
+        networkx.Graph(),
+        pandas.DataFrame(),
+    ):
+        assert keep.govern(given) is given
+    frames = [pandas.DataFrame(), pandas.DataFrame({"name": ["Ida"], "type": ["Person"]}), pandas.DataFrame({"id": []})]
+    assert [len(frame) for frame in keep.govern(frames)] == [0, 1, 0]

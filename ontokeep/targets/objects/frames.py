@@ -56,4 +56,4 @@ def _rows(frame: Any, governed: Governed) -> tuple[dict[str, Any], list[dict[str
     ]
 
 
-KIND = Kind("a pandas DataFrame", (("pandas", "DataFrame"),), _save, _rebuilt)
+KIND = Kind("a pandas DataFrame", (("pandas", "DataFrame"),), _save, _rebuilt, lambda frame: frame.empty)

@@ -105,6 +105,8 @@ class Kind:
     """Writes the objects into a folder."""
     rebuilt: Callable[[Sequence[Any], Governed], list[Any]]
     """New objects, without what waits. The given ones are never changed."""
+    is_empty: Callable[[Any], bool] = lambda _: False
+    """Whether an object has no nodes and no edges, as when an extractor finds nothing in a text."""
 
 
 def save_json(values: Iterable[Any], path: Path) -> list[Path]:

@@ -36,4 +36,5 @@ KIND = Kind(
     (("langchain", "GraphDocument"),),
     _save,
     lambda documents, governed: [_rebuilt(document, governed) for document in documents],
+    lambda document: not (document.nodes or document.relationships),
 )

@@ -28,6 +28,8 @@ def _rebuilt(graph: Any, governed: Governed) -> Any:
     for edge in graph.relationships:
         tail, head = edge.start_node_id, edge.end_node_id
         ends = kept.get(tail), kept.get(head)
+        if tail != head and ends[0] == ends[1]:
+            continue
         if link := governed.edge(names.get(tail), edge.type, names.get(head), ends):
             fields = ("start_node_id", "type", "end_node_id")
             relationships.append(
@@ -43,6 +45,7 @@ KIND = Kind(
     (("neo4j", "Neo4jGraph"),),
     _save,
     lambda graphs, governed: [_rebuilt(graph, governed) for graph in graphs],
+    lambda graph: not (graph.nodes or graph.relationships),
 )
 
 

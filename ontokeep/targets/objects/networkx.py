@@ -38,17 +38,22 @@ def _rebuilt(graph: Any, governed: Governed) -> Any:
     new, first, kept = type(graph)(**graph.graph), dict[str, Any](), {}
     names = {key: str(data.get("name", key)) for key, data in graph.nodes(data=True)}
     for key, data in graph.nodes(data=True):
-        if named := governed.node(names[key], data.get(field := _field(data, _NODE_TYPES)), key):
+        if named := governed.node(names[key], data.get(field := _field(data, _NODE_TYPES)), str(key)):
             kept[key] = first.setdefault(named.id, key) if named.id else key
             own = {"name": named.name} | ({field: named.type} if named.type else {})
             new.add_nodes_from([(kept[key], governed.blanked(named.marked(own, new.nodes.get(kept[key]), data)))])
-    for tail, head, data in graph.edges(data=True):
+    for tail, head, *edge_key, data in graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})):
+        if tail != head and kept.get(tail) == kept.get(head):
+            continue
         field = _field(data, _EDGE_TYPES)
         if link := governed.edge(names[tail], data.get(field), names[head], (kept.get(tail), kept.get(head))):
             start, relation, end = link
             said = governed.blanked(data) | ({field: relation} if relation else {})
-            met = None if new.is_multigraph() else new.get_edge_data(start, end)
-            new.add_edges_from([(start, end, said if met is None else _joined(met, said, field))])
+            met = new.get_edge_data(start, end, *edge_key)
+            if met is None:
+                new.add_edges_from([(start, end, *edge_key, said)])
+            else:  # a multigraph gives the edge a new key
+                new.add_edges_from([(start, end, said if edge_key else _joined(met, said, field))])
     return new
 
 
@@ -65,4 +70,5 @@ KIND = Kind(
     (("networkx", "Graph"),),
     _save,
     lambda graphs, governed: [_rebuilt(graph, governed) for graph in graphs],
+    lambda graph: not graph.nodes,
 )
