@@ -47,9 +47,7 @@ class Structure:
         twin = self._anchors.get(one, ROOT)
         if twin == other:
             return 1
-        if other in self._above(0, one) or other in self._below(0, one) or twin in self._above(1, other):
-            return 0.6
-        if twin in self._below(1, other):
+        if any(other in kin(0, one) or twin in kin(1, other) for kin in (self._above, self._below)):
             return 0.6
         return 0.3 if self._above(0, one) & self._above(1, other) else 0
 

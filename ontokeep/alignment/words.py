@@ -28,7 +28,7 @@ _MOST_IN_A_CONTRAST = 30
 
 def words_of(name: str, kind: str = "type") -> Words:
     """`Chair of the Board` and `BoardChairs` both give (board, chair). A relation keeps its order and its `of`."""
-    parts = [part for word in names.words(name) for part in re.findall(r"\d+(?=(?:st|nd|rd|th)$)|\d+|\D+", _cut(word))]
+    parts = [part for word in names.words(name) for part in re.findall(r"\d+|\D+", _without_ordinal(word))]
     if kind == "relation":
         kept = [part for part in parts if part not in _AUXILIARIES and (part == "of" or part not in _FILLERS)]
     else:
@@ -39,7 +39,7 @@ def words_of(name: str, kind: str = "type") -> Words:
     return (*(_lemma(part, kind == "type") for part in kept or parts), *re.findall(r"(?<=\w)[+#]+", name))
 
 
-def _cut(word: str) -> str:
+def _without_ordinal(word: str) -> str:
     return re.sub(r"(?<=\d)(st|nd|rd|th)$", "", word.casefold())
 
 

@@ -10,7 +10,7 @@ from typing import Self
 from ontokeep.engine.config import load_settings
 from ontokeep.engine.models import required_model
 from ontokeep.engine.previewing import PREVIEW
-from ontokeep.engine.publishing import send_on
+from ontokeep.engine.publishing import publish_if_configured
 from ontokeep.engine.run import Act, Request, Result, Runner, execute
 from ontokeep.flows.cluster import with_workers
 from ontokeep.model.errors import InputError
@@ -68,7 +68,7 @@ class Base:
 
     def _job(self, name: str, job: Callable[[Runner], Run]) -> Run:
         def whole(runner: Runner) -> Run:
-            return send_on(runner, job(runner))
+            return publish_if_configured(runner, job(runner))
 
         if not os.environ.get("PREFECT_API_URL"):
             with with_workers(self._runner) as runner:
@@ -81,7 +81,8 @@ class Base:
         if dry_run or self._only_previews:
             preview = Request(kind, act, reason, invariants_only=True, dry_run=True, last_step=PREVIEW)
             return execute(self._runner, preview)
-        return send_on(self._runner, execute(self._runner, Request(kind, act, reason, invariants_only=True)))
+        run = execute(self._runner, Request(kind, act, reason, invariants_only=True))
+        return publish_if_configured(self._runner, run)
 
 
 def as_paths(paths: Sequence[PathLike]) -> list[str]:

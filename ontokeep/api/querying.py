@@ -117,7 +117,7 @@ class Querying(Base):
             return self._store.journal.queries.latest(limit)
 
     def __copy__(self) -> Self:
-        """A copy, such as a door makes for each caller, shares the guards and the loaded graph."""
+        """A copy, such as a server makes for each caller, shares the guards and the loaded graph."""
         other = object.__new__(type(self))
         vars(other).update(vars(self), _queries=self._queries)
         return other

@@ -1,4 +1,4 @@
-"""What an agent may call, written once for both doors. The docstrings are what it reads."""
+"""What an agent may call, written once for the HTTP and MCP servers. The docstrings are what it reads."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,7 +23,7 @@ KnownAt = Annotated[str | None, Field(description="As the store knew it after a 
 
 
 class Tools:
-    """The role is the door's. A caller cannot choose it."""
+    """The server sets the role. A caller cannot choose it."""
 
     def __init__(self, keep: Ontokeep, role: str | None = None) -> None:
         self._keep, self._role = keep, role

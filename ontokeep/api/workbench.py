@@ -21,12 +21,12 @@ _TREND, _EXAMPLES = 30, 30
 class Workbench:
     def __init__(self, keep: Ontokeep) -> None:
         self._keep, self._store = keep.acting_as(None), keep._store
-        self._kept: dict[str, tuple[object, Any]] = {}
+        self._cache: dict[str, tuple[object, Any]] = {}
 
     def overview(self) -> Json:
         with reading(self._store) as graph:
-            runs = activity.in_order(self._for_this_run(graph, "runs", graph.runs.every), self._blocked())
-            links = self._for_this_run(graph, "links", graph.facts.count_by_relation)
+            runs = activity.in_order(self._cached(graph, "runs", graph.runs.every), self._blocked())
+            links = self._cached(graph, "links", graph.facts.count_by_relation)
             ingestions = [run for run in runs if run.files][-_TREND:]
             return overview.status(graph, facts=links.total()) | {
                 "typed": links.total() - links[RELATED_TO],
@@ -43,11 +43,11 @@ class Workbench:
         if not (questions := self._keep.settings.gate.retrieval):
             raise InputError("retrieval is not measured", remedy="Name a file of questions in `gate.retrieval`.")
         with reading(self._store) as graph:
-            found = self._for_this_run(graph, "retrieval", lambda: self._keep.evaluate_retrieval(questions))
+            found = self._cached(graph, "retrieval", lambda: self._keep.evaluate_retrieval(questions))
         return {side: found[side] for side in ("raw", "governed")}
 
     def plan(self, run: int) -> Json:
-        """The next clean of the target that a run cleaned. So no caller can name a path of their own."""
+        """The next clean of the target that a run cleaned. It takes a run, so that a caller cannot name a path."""
         if not (target := self.run(run)["target"]):
             raise InputError(f"run {run} cleaned no target")
         return self._keep.clean(target, dry_run=True).to_json()
@@ -66,12 +66,12 @@ class Workbench:
 
     def taxonomy(self) -> Json:
         with reading(self._store) as graph:
-            by_types = self._for_this_run(graph, "types", graph.entities.count_by_types)
+            by_types = self._cached(graph, "types", graph.entities.count_by_types)
             return {
                 "ontology": graph.taxonomy.ontology.to_json(),
                 "counts": overview.by_type(by_types),
                 "by_types": list(by_types.items()),
-                "facts": self._for_this_run(graph, "links", graph.facts.count_by_relation),
+                "facts": self._cached(graph, "links", graph.facts.count_by_relation),
             }
 
     def element(self, name: str, offset: int) -> Json:
@@ -114,10 +114,10 @@ class Workbench:
     def _blocked(self) -> list[Run]:
         return self._store.journal.blocked_runs()
 
-    def _for_this_run(self, graph: Graph, name: str, count: Callable[[], Found]) -> Found:
+    def _cached(self, graph: Graph, name: str, count: Callable[[], Found]) -> Found:
         """What takes a pass over the whole store is kept until the next run."""
         state = graph.runs.time_of(graph.runs.last())
-        if self._kept.get(name, (None,))[0] != state:
-            self._kept[name] = state, count()
-        found: Found = self._kept[name][1]
+        if self._cache.get(name, (None,))[0] != state:
+            self._cache[name] = state, count()
+        found: Found = self._cache[name][1]
         return found

@@ -22,9 +22,9 @@ def carry_anchors(
     successors: Mapping[int, int],
     survivors: Mapping[int, Sequence[Member]],
 ) -> None:
-    """The last two are by withdrawn record: the one that took its place, and the mentions that its entity still has.
+    """Add anchors to the records that stand in for withdrawn ones. The old anchors stay, since those may come back.
 
-    The old anchors stay too, since their records may come back.
+    For a withdrawn record, `successors` has the one that took its place, and `survivors` its entity's other mentions.
     """
     decisions = store.decisions.anchored() if successors or survivors else {}
     bodies = {record: withdrawn[record] for record in (*survivors, *successors)} if decisions else {}

@@ -43,7 +43,8 @@ def audit(
     pinned = read_decisions(decisions) if decisions else []
     about = ", ".join(parse_uri(one).server if is_neo4j_uri(one) else Path(one).absolute().name for one in sources)
     with tempfile.TemporaryDirectory(prefix="ontokeep-audit-") as folder:
-        runner = replace(runner, store=Store(folder), settings=_harmless(runner.settings), step=_quiet(runner.step))
+        settings = _audit_settings(runner.settings)
+        runner = replace(runner, store=Store(folder), settings=settings, step=_reworded(runner.step))
         runs = [jobs.init(runner, ontology)]
         if pinned and runs[-1].status == "published":
             runs.append(execute(runner, Request("review", partial(_pin, pinned), invariants_only=True)))
@@ -68,7 +69,7 @@ def _pin(decisions: Sequence[Decision], editor: Editor) -> None:
     editor.store.decide(decisions)
 
 
-def _harmless(settings: Settings) -> Settings:
+def _audit_settings(settings: Settings) -> Settings:
     """Nothing goes to Neo4j or a model, and only damage stops the run, since the whole is judged after it."""
     off = {code: "off" for code, check in health.CHECKS.items() if check.kind != "invariant"}
     return settings.model_copy(
@@ -80,7 +81,7 @@ def _harmless(settings: Settings) -> Settings:
     )
 
 
-def _quiet(step: StepRunner) -> StepRunner:
+def _reworded(step: StepRunner) -> StepRunner:
     """A line of progress that says "publish" would alarm someone who was told that nothing changes."""
     return lambda name, work: step("judge" if name == "publish" else name, work)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import msgspec
 
 from ontokeep.engine.membership import members_of
-from ontokeep.engine.pairs import Asked, Pairs, unlisted
+from ontokeep.engine.pairs import Asked, Pairs, unqueued_pair
 from ontokeep.engine.values import Services, Touched, fact_keys
 from ontokeep.governance.candidates import candidate_key
 from ontokeep.governance.draft import Draft
@@ -23,7 +23,7 @@ from ontokeep.ontology_store import Writer
 
 
 class Editor:
-    """The `Editor` that a decision replays and undoes itself on."""
+    """Implements the protocol of the same name, through which a decision replays and undoes itself."""
 
     def __init__(self, store: Writer, settings: Settings, services: Services, actor: str, maker: Maker) -> None:
         self.store, self.graph, self.settings, self.services = store, Graph(store), settings, services
@@ -119,7 +119,7 @@ class Editor:
         placed = self.store.mentions.entity_of(sides)
         one, other = (min((record for record in placed if sides[record] == side), default=0) for side in (1, -1))
         merges = self.pairs.merges(
-            [unlisted(one, other, "")] if one and other else [], self.draft.taxonomy, overrule=True
+            [unqueued_pair(one, other, "")] if one and other else [], self.draft.taxonomy, overrule=True
         )
         return next((msgspec.structs.replace(merge, overrules=(*merge.overrules, split)) for merge in merges), None)
 

@@ -7,7 +7,7 @@ import msgspec
 from ontokeep import erasure
 from ontokeep.engine.acts.withdrawing import withdraw
 from ontokeep.engine.editor import Editor
-from ontokeep.engine.publishing import send_on
+from ontokeep.engine.publishing import publish_if_configured
 from ontokeep.engine.run import Request, Runner, execute
 from ontokeep.engine.values import Outputs
 from ontokeep.graph import Graph, reading
@@ -49,7 +49,7 @@ def erase(runner: Runner, entity: str | None, source: str | None, reason: str) -
         except UnavailableError as error:
             error.remedy = f"Run {run.run} erased it. To clear its last bytes, run `ontokeep store compact`."
             raise
-    send_on(runner, run)
+    publish_if_configured(runner, run)
     return msgspec.structs.replace(planned[0][1], run=run)
 
 

@@ -36,7 +36,7 @@ class Asked(NamedTuple):
     reason: str
 
 
-def unlisted(one: int, other: int, reason: str) -> Asked:
+def unqueued_pair(one: int, other: int, reason: str) -> Asked:
     return Asked(0, MergeQuestion(group="", mentions=(one, other)), reason)
 
 
@@ -64,16 +64,16 @@ class Pairs:
                 continue
             against = [number for number, own in sides.items() if _between(own, pair, groups)]
             ones, others = joined[groups.of(one.id)], joined[groups.of(other.id)]
-            strangers = None if overrule else self._strangers(asked, ones, others, taxonomy)
+            different_people = None if overrule else self._different_people(asked, ones, others, taxonomy)
             conflicts = (taxonomy.conflict(left.types, right.types) for left, right in product(ones, others))
-            if cautious and (against or strangers or any(conflicts)):
+            if cautious and (against or different_people or any(conflicts)):
                 continue
             if not overrule and any(splits[number].stance == "rejected" for number in against):
                 self.warn(f"{one.name} and {other.name} stay apart, by {ids.DECISION}{against[0]}")
                 continue
-            if strangers:
+            if different_people:
                 remedy = "Reject it, or if they are one, say so with `ontokeep merge`"
-                self.warn(f"{ids.ITEM}{asked.item} stays open, since it would now join {strangers}. {remedy}")
+                self.warn(f"{ids.ITEM}{asked.item} stays open, since it would now join {different_people}. {remedy}")
                 continue
             types = ((a, b) for left in ones for right in others for a in left.types for b in right.types)
             if clash := next((both for both in types if taxonomy.disjoint(*both)), None):
@@ -174,7 +174,9 @@ class Pairs:
         entities = self.store.entities.get(set(entity_of.values()))
         return {record: entities[entity] for record, entity in entity_of.items()}
 
-    def _strangers(self, asked: Asked, ones: list[Entity], others: list[Entity], taxonomy: Taxonomy) -> str | None:
+    def _different_people(
+        self, asked: Asked, ones: list[Entity], others: list[Entity], taxonomy: Taxonomy
+    ) -> str | None:
         """A short name that was merged with one person must not also merge that person with another."""
         names = {getattr(node, "name", "") for node in records_ever(self.store, asked.question.records).values()}
         for one, other in product(ones, others):

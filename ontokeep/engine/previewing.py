@@ -6,7 +6,7 @@ from ontokeep.engine.run import LastStep
 from ontokeep.model.runs import Run
 from ontokeep.ontology_store import Writer
 
-_A_CHAIN = 3
+_LEAST_IN_A_CHAIN = 3
 
 
 def _warn_of_chains(store: Writer, report: Run) -> None:
@@ -14,7 +14,7 @@ def _warn_of_chains(store: Writer, report: Run) -> None:
     redirects = store.redirects.added_since(store.run - 1)
     before = {one.id for one in store.before.redirects.by_id({one.id for one in redirects})}
     joined = Counter(one.entity for one in redirects if one.id not in before)
-    for entity in store.entities.by_id([number for number, count in joined.items() if count + 1 >= _A_CHAIN]):
+    for entity in store.entities.by_id([number for number, count in joined.items() if count + 1 >= _LEAST_IN_A_CHAIN]):
         mentions = sum(spelling.count for spelling in entity.spellings)
         report.warnings.append(f"{joined[entity.id] + 1} entities with {mentions:,} mentions become one: {entity.name}")
 

@@ -31,7 +31,7 @@ def publish(
     return runner.step("rebuild Neo4j" if rebuild else "publish to Neo4j", send)
 
 
-def send_on(runner: Runner, run: Run) -> Run:
+def publish_if_configured(runner: Runner, run: Run) -> Run:
     """A blocked run leaves Neo4j untouched. If Neo4j fails, the run stands in the store, and the error says so."""
     if run.status == "published" and runner.settings.neo4j.uri:
         try:

@@ -21,7 +21,7 @@ from ontokeep.model.runs import Run
 from ontokeep.review.evidence import explain_item
 from ontokeep.review.items import ranked
 
-_OURS = frozenset({"id", "gain", "group", "advice", "entities"})
+_NOT_FOR_THE_MODEL = frozenset({"id", "gain", "group", "advice", "entities"})
 """What a person is shown of an item that would tell a model nothing."""
 
 
@@ -107,7 +107,7 @@ def _evidence(graph: Graph, item: Item) -> Json:
         if isinstance(question, CandidateQuestion) and question.kind == "property"
         else {}
     )
-    return {key: value for key, value in shown.items() if key not in _OURS} | about
+    return {key: value for key, value in shown.items() if key not in _NOT_FOR_THE_MODEL} | about
 
 
 def _id(item: Item) -> str:

@@ -33,28 +33,28 @@ def pick_up(
 ) -> PickedUp:
     """One run for all the files whose content the store has not taken. A snapshot is read whole if any has changed."""
     folder = folder.absolute()
-    now = {
+    present = {
         path: Pickup(key_of(str(path.relative_to(folder))), key_of(_digest(path)))
         for path in readers.input_files(folder)
     }
     if snapshot:  # so that a file's deletion is a change too
-        now[folder] = Pickup(key_of(f"/{snapshot}"), key_of(str([row.file for row in now.values()])))
-    changed = _changed(runner, now) if now.keys() - {folder} else []
+        present[folder] = Pickup(key_of(f"/{snapshot}"), key_of(str([row.file for row in present.values()])))
+    changed = _changed(runner, present) if present.keys() - {folder} else []
     if not changed:
         return PickedUp(None, [])
 
     options = jobs.read_options(runner, format, mapping)
     batch, faults = runner.step(
-        "read", lambda: read_changed(folder, now if snapshot else changed, options, runner.workers)
+        "read", lambda: read_changed(folder, present if snapshot else changed, options, runner.workers)
     )
     errors = list(dict.fromkeys(faults.values()))
-    if not (batch.rest.files) or (snapshot and faults):
+    if not batch.rest.files or (snapshot and faults):
         return PickedUp(None, errors)
     taken = [path for path in changed if path not in faults]
-    run = jobs.run_input(runner, "ingest", jobs.Input(batch, snapshot, [now[path] for path in taken]))
+    run = jobs.run_input(runner, "ingest", jobs.Input(batch, snapshot, [present[path] for path in taken]))
     if run.status == "blocked":
         # The store keeps its batch, so there is no use in blocking it again every night.
-        runner.store.journal.cache.put({_blocked_key(now[path]): b"" for path in taken})
+        runner.store.journal.cache.put({_blocked_key(present[path]): b"" for path in taken})
     return PickedUp(run, errors)
 
 
@@ -66,13 +66,13 @@ def _digest(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _changed(runner: Runner, now: Mapping[Path, Pickup]) -> list[Path]:
+def _changed(runner: Runner, present: Mapping[Path, Pickup]) -> list[Path]:
     if not runner.store.exists():
-        return list(now)
+        return list(present)
     with runner.store.read() as view:
-        taken = {row.file: row for row in view.pickups.by_file([row.file for row in now.values()])}
-    blocked = runner.store.journal.cache.get([_blocked_key(row) for row in now.values()])
-    return [path for path, row in now.items() if taken.get(row.file) != row and _blocked_key(row) not in blocked]
+        taken = {row.file: row for row in view.pickups.by_file([row.file for row in present.values()])}
+    blocked = runner.store.journal.cache.get([_blocked_key(row) for row in present.values()])
+    return [path for path, row in present.items() if taken.get(row.file) != row and _blocked_key(row) not in blocked]
 
 
 def _blocked_key(row: Pickup) -> int:

@@ -21,7 +21,7 @@ from ontokeep.model.topics import Topic
 from ontokeep.ontology_store import View, Writer
 
 
-class _Ties:
+class _Dependents:
     """Tells what rests on a record that goes, or on a related one."""
 
     def __init__(self, view: View, plan: Plan) -> None:
@@ -29,12 +29,12 @@ class _Ties:
         self._marks = {mark(version.value.body) for version in view.records.by_id.history(self._records)}
         self._topics = {v.value.hold.candidate for v in view.quarantine.by_record.history(self._records)} - {0}
 
-    def hold(self, records: Collection[int], topic: Topic | None, anchors: Collection[Anchor] = ()) -> bool:
+    def include(self, records: Collection[int], topic: Topic | None, anchors: Collection[Anchor] = ()) -> bool:
         is_anchored = any(anchor.mark in self._marks for anchor in anchors)
         return is_anchored or not self._records.isdisjoint(records) or bool(topic and topic.key in self._topics)
 
-    def hold_decision(self, decision: Decision) -> bool:
-        return self.hold(decision.records, decision.topic, decision.anchors)
+    def include_decision(self, decision: Decision) -> bool:
+        return self.include(decision.records, decision.topic, decision.anchors)
 
 
 def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
@@ -42,10 +42,10 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
     erased = dict.fromkeys(plan.records, 0) | _stand_ins(store, plan, homes)
     same_slot = store.records.by_slot.history(set(map(slot_of, plan.records.values())))
     marks = set(map(mark, plan.records.values())) - {mark(v.value.body) for v in same_slot if v.value.id not in erased}
-    ties, related = _Ties(store, plan), set[str]()
+    dependents, related = _Dependents(store, plan), set[str]()
 
     def decision(stored: StoredDecision) -> StoredDecision | None:
-        is_related = ties.hold_decision(stored.decision)
+        is_related = dependents.include_decision(stored.decision)
         related.update([f"{ids.DECISION}{stored.id}"] * is_related)
         left, names = stored.decision.without(erased, marks), plan.names(is_related)
         if left is None or (left.patch is None and _is_about_a_blanked_key(left.topic, plan, names)):
@@ -60,7 +60,7 @@ def purge_evidence(store: Writer, plan: Plan, homes: set[int]) -> None:
         if isinstance(question, ConflictQuestion | LinkQuestion) and not erased.keys().isdisjoint(question.records):
             return None
         if isinstance(question, CandidateQuestion):
-            names = plan.names(ties.hold(question.records, question.topic))
+            names = plan.names(dependents.include(question.records, question.topic))
             if _is_about_a_blanked_key(question.topic, plan, names) or (records and not any(records)):
                 return None
             question = replace(question, why=names.blanked(question.why))
@@ -103,9 +103,9 @@ def purged_report(report: Run, plan: Plan, related: Collection[str] = ()) -> Run
 
 def names_left(holdings: Holdings, plan: Plan) -> Iterator[str]:
     """The decisions and the reports that keep a name of one word, since nothing ties them to what goes."""
-    ties, related, left = _Ties(holdings.graph, plan), set[str](), set[int]()
+    dependents, related, left = _Dependents(holdings.graph, plan), set[str](), set[int]()
     for stored in (version.value for version in holdings.graph.decisions.ever()):
-        if ties.hold_decision(stored.decision):
+        if dependents.include_decision(stored.decision):
             related.add(f"{ids.DECISION}{stored.id}")
         elif plan.vanishing.are_in(plan.names(False).blanked(stored.decision.reason)):
             left.add(stored.id)

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.errors import RefusedError, UnavailableError
 from ontokeep.model.projection import ID, MARKER, PUBLICATION
 from ontokeep.neo4j_io import Database, Transaction
@@ -76,7 +77,7 @@ class Writes:
 
     def split(self, size: int) -> Iterable["Writes"]:
         for name, rows in self.parts():
-            yield from (Writes(**{name: rows[start : start + size]}) for start in range(0, len(rows), size))
+            yield from (Writes(**{name: some}) for some in batched(rows, size))
 
 
 # The first SET takes the node's lock, so that the token is read after any rival's commit.

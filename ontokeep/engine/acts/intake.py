@@ -8,7 +8,7 @@ import msgspec
 
 from ontokeep.engine.acts.end_names import with_end_names
 from ontokeep.engine.acts.refreshing import refresh_rows
-from ontokeep.engine.acts.repeats import sort_out
+from ontokeep.engine.acts.repeats import separate_repeats
 from ontokeep.engine.acts.snapshots import replace_snapshot
 from ontokeep.engine.acts.withdrawing import keep, withdraw
 from ontokeep.engine.editor import Editor
@@ -41,7 +41,7 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
     if len(faults) > _MOST_WARNINGS:
         editor.warn(f"{len(faults) - _MOST_WARNINGS} more records could not be read; see `ontokeep quarantine`")
 
-    nodes, edges, malformed, repeated, rivals = sort_out(store, batch)
+    nodes, edges, malformed, repeated, rivals = separate_repeats(store, batch)
     new = len(nodes) + len(edges) + len(malformed)
     counts.repeated = len(batch.nodes) + len(batch.edges) + len(rest.malformed) - new
     kept = keep(store, nodes, edges, malformed)

@@ -6,7 +6,7 @@ import msgspec
 
 from ontokeep.engine import membership
 from ontokeep.engine.editor import Editor
-from ontokeep.engine.pairs import unlisted
+from ontokeep.engine.pairs import unqueued_pair
 from ontokeep.graph.lookup import one_entity
 from ontokeep.model import ids
 from ontokeep.model.decisions.facts import Choice
@@ -21,7 +21,7 @@ def merge(editor: Editor, names: Sequence[str], reason: str) -> None:
     if len(entities) < 2:
         raise InputError(f"{' and '.join(names)} {'are already' if len(names) > 1 else 'is'} one entity")
     first, *others = (next(s.records[0] for s in entity.spellings if s.name == entity.name) for entity in entities)
-    editor.merge([unlisted(first, other, reason or "merged by a person") for other in others], overrule=True)
+    editor.merge([unqueued_pair(first, other, reason or "merged by a person") for other in others], overrule=True)
 
 
 def split(editor: Editor, name: str, mentions: Sequence[str], reason: str) -> None:

@@ -14,7 +14,7 @@ from ontokeep.partitions.parts import with_ranges
 from ontokeep.partitions.records import Packed, Statement, unpack
 
 
-class Sorted(NamedTuple):
+class Separated(NamedTuple):
     nodes: Packed[Node]
     edges: Packed[Edge]
     malformed: list[Malformed]
@@ -24,7 +24,7 @@ class Sorted(NamedTuple):
     """The other stored records that have the batch's slots."""
 
 
-def sort_out(store: Writer, batch: PackedBatch) -> Sorted:
+def separate_repeats(store: Writer, batch: PackedBatch) -> Separated:
     met, repeated = dict[int, StoredRecord](), dict[int, StoredRecord]()
 
     def stored(slots: set[int]) -> dict[bytes, StoredRecord]:
@@ -51,7 +51,7 @@ def sort_out(store: Writer, batch: PackedBatch) -> Sorted:
     # A repeat may bring a new native key, or the parts of a description that was stored as one text.
     store.replace(store.records, [one for number, one in repeated.items() if one != met[number]])
     rivals = [one for number, one in sorted(met.items()) if number not in repeated]
-    return Sorted(nodes, edges, list(malformed.values()), dict(sorted(repeated.items())), rivals)
+    return Separated(nodes, edges, list(malformed.values()), dict(sorted(repeated.items())), rivals)
 
 
 def _are_first(records: Packed[Statement]) -> Mask:

@@ -23,7 +23,7 @@ def closed_types(names: Sequence[str], admission: Admission) -> set[str]:
     return {own for name in names for found in admission.vocabulary.types(name) for own in taxonomy.subtree(found)}
 
 
-def unlisted(types: Types, taxonomy: Taxonomy, near: Sequence[int]) -> Hold:
+def closed_type_hold(types: Types, taxonomy: Taxonomy, near: Sequence[int]) -> Hold:
     """The hold on a node that the ontology admits and that was given no entity. It may be one of the `near` ones."""
     name = taxonomy.most_specific(types)
     return Hold(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ontokeep.engine.stages.closed_types import unlisted
+from ontokeep.engine.stages.closed_types import closed_type_hold
 from ontokeep.governance.admission import Admission, EdgeVerdict, endpoints_topic
 from ontokeep.model.claims import Claim
 from ontokeep.model.holds import Hold
@@ -87,7 +87,7 @@ class _Judge:
         admission = self._admission
         types, holds = admission.node(node.types)
         if types and not entity:
-            return (unlisted(types, admission.taxonomy, near),)
+            return (closed_type_hold(types, admission.taxonomy, near),)
         if not entity or not (node.properties or node.named_by):
             return holds
         if ends_before_it_starts(node.valid_from, node.valid_to):

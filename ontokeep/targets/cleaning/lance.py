@@ -7,6 +7,7 @@ from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.cleaning import Row
 from ontokeep.model.errors import InputError
 
@@ -38,8 +39,8 @@ class Vectors:
 
     def delete(self, ids: Collection[str]) -> None:
         quoted = ["'" + one.replace("'", "''") + "'" for one in ids]
-        for start in range(0, len(quoted), _IDS_AT_ONCE):
-            self._table().delete(f"id IN ({', '.join(quoted[start : start + _IDS_AT_ONCE])})")
+        for some in batched(quoted, _IDS_AT_ONCE):
+            self._table().delete(f"id IN ({', '.join(some)})")
 
     def put(self, rows: Sequence[Row]) -> None:
         if rows:

@@ -22,7 +22,7 @@ class ChangedError(RefusedError):
 
 @dataclass
 class Verdicts:
-    """By the keys of the target's rows."""
+    """What the store has decided about a target's rows, by their keys."""
 
     survivors: dict[str, str]
     """For each node that merges into another, that other."""
