@@ -171,7 +171,8 @@ class Admission:
                 return EdgeVerdict(None, hold=Hold("record", "debris", name, self._ends(tail, head), 0, key))
             hold = Hold("record", "unknown-relation", name, self._ends(tail, head), key, sense_topic(name))
             return EdgeVerdict(None, hold=hold)
-        relation, swapped = self.taxonomy.relations[found[0]], found[1]
+        kept, swapped = self.taxonomy.keeping(*found)
+        relation = self.taxonomy.relations[kept]
         start, end = (head, tail) if swapped else (tail, head)
         if self.taxonomy.fits(relation, start, end):
             return EdgeVerdict(relation, swapped)

@@ -65,6 +65,9 @@ def impact(before: Vocabulary, after: Taxonomy) -> Impact:
             if lets_turned_stand or not set(relation.endpoints) <= set(new.endpoints):
                 found.relations.add(name)
     found.relations |= {name for name in old.relations if old.rival_relations(name) != after.rival_relations(name)}
+    for pair in old.kept_as_inverse.items() ^ after.kept_as_inverse.items():
+        found.relations.update(pair)
+        found.wake.update(map(endpoints_topic, pair))
     return found
 
 

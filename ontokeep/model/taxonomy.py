@@ -77,6 +77,47 @@ class Taxonomy:
         return self._rivals.get(name, ())
 
     @cached_property
+    def inverses(self) -> dict[str, str]:
+        """For each relation whose inverse is a relation too, that one."""
+        stated = {
+            name: one.inverse
+            for name, one in self.relations.items()
+            if one.inverse and one.inverse != name and one.inverse in self.relations
+        }
+        return {inverse: name for name, inverse in stated.items()} | stated
+
+    @cached_property
+    def kept_as_inverse(self) -> dict[str, str]:
+        """The relations whose edges are turned round into facts of their inverse, each with that inverse.
+
+        Of a pair, the one that has all their rules keeps the facts. Where each has its own, each keeps its facts.
+        """
+        in_a_hierarchy = {one for implied in self._implied.values() for one in implied}
+
+        def rules(name: str) -> set[tuple[str, str]]:
+            one = self.relations[name]
+            shared = [flag for flag in ("symmetric", "transitive", "irreflexive", "acyclic") if getattr(one, flag)]
+            return {
+                *(("flag", flag) for flag in shared),
+                *(("property", own.name) for own in one.properties),
+                *[("direction", name)] * (one.single_valued or name in in_a_hierarchy),
+            }
+
+        def rank(name: str) -> tuple[int, bool, bool, str]:
+            one = self.relations[name]
+            return -len(rules(name)), not one.endpoints, not one.inverse, name
+
+        return {
+            name: other
+            for name, other in self.inverses.items()
+            if self.inverses.get(other) == name and rules(name) <= rules(other) and rank(other) < rank(name)
+        }
+
+    def keeping(self, name: str, swapped: bool) -> tuple[str, bool]:
+        """The relation that keeps the facts of this one, and whether they then run against their edges."""
+        return (self.kept_as_inverse[name], not swapped) if name in self.kept_as_inverse else (name, swapped)
+
+    @cached_property
     def _rivals(self) -> dict[str, tuple[str, ...]]:
         """A relation that is under several single-valued ones belongs to the widest."""
         found: dict[str, tuple[str, ...]] = {}

@@ -32,6 +32,7 @@ class Catalog:
         self.types = frozenset(self.taxonomy.types) | (used | set(self.taxonomy.children)) - {ROOT}
         if self.published:
             self.types |= {ROOT}
+            self.relations = {n: one for n, one in self.relations.items() if n not in self.taxonomy.kept_as_inverse}
             self.relations.setdefault(RELATED_TO, self.taxonomy.relations[RELATED_TO])
         self.compatible_types = lru_cache(maxsize=4096)(self._compatible_types)
         self.between = lru_cache(maxsize=4096)(self._between)
@@ -66,7 +67,8 @@ class Catalog:
         meant = self._vocabulary.relation(name) if len(name) <= LONGEST_NAME else None
         if meant is None or meant[0] == RELATED_TO:
             return guess(name, self.relations)
-        return replace(guess(name, self.relations, [meant[0]]), swapped=meant[1])
+        kept, swapped = self.taxonomy.keeping(*meant) if self.published else meant
+        return replace(guess(name, self.relations, [kept]), swapped=swapped)
 
     def guess_property(self, name: str, known: Properties) -> Guess:
         key = names.noun_key(name[:LONGEST_NAME])

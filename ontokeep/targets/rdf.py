@@ -126,6 +126,9 @@ class _Writer:
             yield Quad(tail, relation, head)
             if (relations[name].symmetric or relations[fact.predicate].symmetric) and tail != head:
                 yield Quad(head, relation, tail)
+            if inverse := self._taxonomy.inverses.get(name):
+                for back in self._taxonomy.implied_relations(inverse):
+                    yield Quad(head, term(self.iris.relation(back)), tail)
 
     def fact(self, link: FactDetails, parallel: Parallel) -> Said:
         fact = link.fact

@@ -91,7 +91,7 @@ def _neighbours(subject: Subject, graph: Graph, entities: set[int]) -> dict[tupl
     for fact in graph.facts.at(entities):
         for name in taxonomy.implied_relations(fact.predicate) if fact.object and is_current(subject, fact) else ():
             found[fact.subject, name].add(fact.object)
-            if back := name if taxonomy.relations[name].symmetric else taxonomy.relations[name].inverse:
+            if back := name if taxonomy.relations[name].symmetric else taxonomy.inverses.get(name):
                 found[fact.object, back].add(fact.subject)
     return found
 

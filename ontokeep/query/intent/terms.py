@@ -67,10 +67,16 @@ def find_relation(catalog: Catalog, name: str, place: str) -> tuple[Relation, bo
     if name in catalog.relations:
         return catalog.relations[name], False
     meant = [(found, False) for found in catalog.relations.values() if name in found.spellings()]
-    meant += [(found, True) for found in catalog.relations.values() if name in (found.inverse, *found.inverse_aliases)]
+    meant += [(found, True) for found in catalog.relations.values() if name in _inverse_names(catalog, found)]
     if len(meant) != 1:
         raise refusal(place, f"the ontology has no relation '{name}'", _suggested(catalog.guess_relation(name)))
     return meant[0]
+
+
+def _inverse_names(catalog: Catalog, relation: Relation) -> tuple[str | None, ...]:
+    other = catalog.taxonomy.inverses.get(relation.name)
+    absent = catalog.taxonomy.relations[other].spellings() if other and other not in catalog.relations else ()
+    return (relation.inverse, *relation.inverse_aliases, *absent)
 
 
 def find_alias(scope: Scope, alias: str, place: str) -> Bound:
