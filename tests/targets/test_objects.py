@@ -245,3 +245,11 @@ def test_a_text_in_which_the_extractor_found_nothing_passes_through(keep):
         assert keep.govern(given) is given
     frames = [pandas.DataFrame(), pandas.DataFrame({"name": ["Ida"], "type": ["Person"]}), pandas.DataFrame({"id": []})]
     assert [len(frame) for frame in keep.govern(frames)] == [0, 1, 0]
+
+
+def test_dicts_are_given_back_as_they_are_read(keep):
+    norvik = {"kind": "node", "id": 1, "title": "Norvik", "types": ["company"], "source": "doc"}
+    unreadable = [node({"first": "Olaf"}, "Person"), node("Wei", "Person", properties="tall"), edge(["x"], "KNOWS", 1)]
+    firm, ida, fact = keep.govern([norvik, node("Ida", "Person"), edge("1", "works at", "Ida"), *unreadable])
+    assert (firm["name"], firm["types"], ida["name"]) == ("Norvik Limited", ["Company"], "Ida")
+    assert (fact["from"], fact["type"], fact["to"]) == ("Ida", "WORKS_AT", "1")
