@@ -18,6 +18,12 @@ class Contradiction(NamedTuple):
     master: FactDetails
     others: list[FactDetails]
 
+    @property
+    def master_record(self) -> int:
+        """The master's own row, though other sources may have given its value before it."""
+        said = zip(self.master.claims, self.master.records, strict=True)
+        return next(claim.record for claim, node in said if node.master)
+
 
 def contradictions(graph: Graph, mastered: Sequence[Entity]) -> Iterator[Contradiction]:
     mentioned = [entity for entity in mastered if sum(spelling.count for spelling in entity.spellings) > 1]

@@ -247,6 +247,13 @@ def test_a_contradiction_is_a_question_until_a_value_is_chosen(tmp_path, verdict
     assert keep.review_items() == []
 
 
+def test_a_contradiction_names_the_masters_row_though_another_source_agreed_first(tmp_path):
+    keep = Keep(tmp_path)
+    keep.feed(*(node("Norvik", "Company", str(year), properties={"founded": year}) for year in (1950, 1955)))
+    keep.feed(node("Norvik", "Company", "crm", properties={"founded": 1950}), master=True)
+    assert [item["master"] for item in keep.review_items()] == [{"value": 1950, "source": "crm"}]
+
+
 WITHOUT_MASTER = {
     "a table": ("name,number,status", "", {}),
     "a snapshot": ("name,number,status", "", {"snapshot": "crm"}),

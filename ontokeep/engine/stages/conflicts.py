@@ -31,7 +31,7 @@ def _ask_about_values(store: Writer, touched: Touched) -> None:
     changed = {*store.facts.revalued_since(before), *touched.regrouped, *(one.entity for one in were_open.values())}
     entities = {one.id: one for one in (*store.entities.mastered(before), *store.entities.mastered_among(changed))}
     questions = [
-        ConflictQuestion.about(one.entity.id, one.name, one.master.claims[0].record, one.others[0].claims[0].record)
+        ConflictQuestion.about(one.entity.id, one.name, one.master_record, one.others[0].claims[0].record)
         for one in contradictions(graph, list(entities.values()))
         if not graph.choice(one.entity, one.name)
     ]
