@@ -12,7 +12,7 @@ Found = Iterator[tuple[str, bool]]
 """What changed, and whether that is breaking."""
 
 _WIDER = {("integer", "float"), ("date", "datetime"), ("uri", "string")}
-_TEXTS = ("label", "labels", "description", "descriptions", "related_names", "iri", "origin")
+_TEXTS = ("label", "labels", "description", "descriptions", "related_names", "origin")
 
 
 def differences(before: Ontology, after: Ontology) -> list[OntologyChange]:
@@ -100,6 +100,8 @@ def _element(was: Element, now: Element) -> Found:
     yield from _sets("equivalent", was.equivalent_to, now.equivalent_to, gain_breaks=False, loss_breaks=True)
     yield from _flag("deprecated", was.deprecated, now.deprecated, on_breaks=False)
     yield from ((f"changes its {text}", False) for text in _TEXTS if getattr(was, text) != getattr(now, text))
+    if was.iri != now.iri:  # SPARQL, RDF data and shapes know an element by it
+        yield "changes its iri", was.iri not in (None, *now.equivalent_to)
 
 
 def _type(was: EntityType, now: EntityType, new: Taxonomy, now_called: Mapping[str, str]) -> Found:

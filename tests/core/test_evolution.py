@@ -41,6 +41,8 @@ CHANGES = {
     "endpoints widen": (related(endpoints=[["B", "B"]]), related(endpoints=[["A", "A"]]), [False, False]),
     "endpoints narrow": (related(endpoints=[["A", "A"]]), related(endpoints=[["B", "B"]]), [False, True]),
     "a relation becomes single-valued": (related(), related(single_valued=True), [True]),
+    "an IRI changes": (related(iri="urn:old#R"), related(iri="urn:new#R"), [True]),
+    "an old IRI stays": (related(iri="urn:a#R"), related(iri="urn:b#R", equivalent_to="urn:a#R"), [False, False]),
     "a description changes": (related(), related(description="new"), [False]),
 }
 
