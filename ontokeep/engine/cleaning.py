@@ -148,6 +148,7 @@ def _apply(runner: Runner, target: Target, last: LastChange, progress: Progress)
     except OntokeepError as error:
         error.remedy += " The change may be only partly made. Once the cause is gone, the same command finishes it."
         raise
+    target.follow(after.survivors)
     ledger = replace(after, keys=after.keys | target.made_again(change))
     # To undo, only the old files are needed.
     kept = Change(change.id, {name: (old, b"") for name, (old, _) in change.files.items()}, change.rows)

@@ -12,6 +12,7 @@ from ontokeep.readers import xml_files
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.lightrag import SEPARATOR
 from ontokeep.readers.values import as_name
+from ontokeep.targets.cleaning import lightrag_cache
 from ontokeep.targets.cleaning.lightrag_files import ENDS, FIELDS, LightRagFiles, pair_key
 from ontokeep.targets.cleaning.rewriting import Rewriter
 from ontokeep.targets.cleaning.rows import Fields, distinct
@@ -86,6 +87,9 @@ class LightRag(LightRagFiles):
 
         for table in ("kv_store_full_entities", "kv_store_full_relations", "kv_store_community_reports"):
             rewriter.rewrite(table, partial(listed, FIELDS[table]))
+
+    def follow(self, survivors: Mapping[str, str]) -> None:
+        lightrag_cache.follow(self.folder, survivors)
 
     def communities(self, before: State, after: State) -> list[str]:
         old, new = (state.get("kv_store_community_reports", {}) for state in (before, after))

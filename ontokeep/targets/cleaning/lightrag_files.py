@@ -68,7 +68,8 @@ class LightRagFiles(Folder):
             raise file.error("this GraphML has directed edges, and so is not LightRAG's", remedy=remedy)
         edges: dict[str, Row] = {}
         for element in found.elements["edge"]:
-            ends = [element.attributes["source"], element.attributes["target"]]
+            # An edge has no direction, and LightRAG may swap its ends whenever it saves.
+            ends = sorted([element.attributes["source"], element.attributes["target"]])
             edge, key = present(element.data) | {ENDS: ends}, pair_key(ends)
             edges[key] = EDGE.combined([edges[key], edge]) if key in edges else edge
         return {"nodes": nodes, "edges": edges}

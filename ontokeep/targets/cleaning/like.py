@@ -29,7 +29,9 @@ def write_like(graph: Graph, source: Folder, ledger: Ledger, options: ReadOption
     with replacing_in(folder) as draft:
         for path in source.paths():
             (shutil.copytree if path.is_dir() else shutil.copyfile)(path, draft / path.name)
-        open_folder(draft).apply(source.change(reading.current, planned.state), lambda *_: None)
+        copy = open_folder(draft)
+        copy.apply(source.change(reading.current, planned.state), lambda *_: None)
+        copy.follow(planned.ledger.survivors)
         with (draft / ID_MAP).open("w", encoding="utf-8", newline="") as stream:
             writer = csv.writer(stream, quoting=csv.QUOTE_ALL)
             writer.writerow(("kind", "old_id", "new_id", "ontokeep_id"))

@@ -33,7 +33,9 @@ def unmerged(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> Un
     for rewrite in standing:
         own, rows, originals = fields[rewrite.table], found.state[rewrite.table], rewrite.originals
         if rewrite.written is not None:
-            now, removed = current[rewrite.table][rewrite.key], {}
+            now = current[rewrite.table][rewrite.key]
+            if rewrite.table == "nodes":
+                found.merged_into.update((key, rewrite.key) for key in originals if key != rewrite.key)
             if rewrite.removed or not same(now, rewrite.written):
                 there = [now, *(rows[key] for key in originals if key in rows)]
                 if rewrite.key not in originals and without(
@@ -41,12 +43,9 @@ def unmerged(current: State, ledger: Ledger, fields: Mapping[str, Fields]) -> Un
                 ):
                     # The extractor has now said it under the survivor's name too, so that part is the survivor's.
                     originals = {rewrite.key: own.emptied(now), **originals}
+                found.removed[rewrite.table, rewrite.key] = removed = _removed(own, rewrite, there)
+                originals = _less_deleted_chunks(own, originals, removed)
                 originals = dict(zip(originals, own.rebased([*originals.values()], rewrite.written, now), strict=True))
-                removed = _removed(own, rewrite, there)
-                found.removed[rewrite.table, rewrite.key] = removed
-            if rewrite.table == "nodes":
-                found.merged_into.update((key, rewrite.key) for key in originals if key != rewrite.key)
-            originals = _with_live_chunks(own, originals, removed.get(own.origin, []))
         # A row that was merged away is there again where the extractor has said more of it.
         for key, row in originals.items():
             if key not in rows or not own.covers(rows[key], row):
@@ -86,14 +85,20 @@ def _removed(fields: Fields, rewrite: Rewrite, there: list[Row]) -> dict[str, li
     return {name: own for name, own in sorted(gone.items()) if own}
 
 
-def _with_live_chunks(fields: Fields, originals: dict[str, Row], removed_chunks: list[Any]) -> dict[str, Row]:
-    """A row whose chunks have all been deleted goes with them. The first stays, since the written row is there."""
-    first = next(iter(originals))
-    return {
-        key: row
-        for key, row in originals.items()
-        if key == first or not (chunks := fields.parts(row, fields.origin)) or without(chunks, removed_chunks)
-    }
+def _less_deleted_chunks(fields: Fields, originals: dict[str, Row], removed: Mapping[str, list[Any]]) -> dict[str, Row]:
+    """A row goes with its last chunk, and loses what was taken out with any other, so that no split brings that back.
+
+    The first stays, since the written row is there.
+    """
+    found: dict[str, Row] = {}
+    for key, row in originals.items():
+        left = {name: without(fields.parts(row, name), own) for name, own in removed.items()}
+        chunks = fields.parts(row, fields.origin)
+        if (live := left.get(fields.origin, chunks)) and live != chunks:
+            found[key] = fields.with_parts(row, left)
+        elif live == chunks or not found:
+            found[key] = row
+    return found
 
 
 class Rewriter:

@@ -115,8 +115,8 @@ class Fields:
         rows = [self.with_parts(first, {n: distinct([*self.parts(first, n), *own]) for n, own in added.items()})]
         rows += map(dict, originals[1:])
         for name in self.sums:
-            was, new = written.get(name), now.get(name)
-            if isinstance(was, int | float) and isinstance(new, int | float) and was != new:
+            was, new = sum(row[name] for row in rows if isinstance(row.get(name), int | float)), now.get(name)
+            if isinstance(written.get(name), int | float) and isinstance(new, int | float) and was != new:
                 if new > was:
                     rows[0][name] = (rows[0].get(name) or 0) + new - was
                 for row in rows if new < was else ():

@@ -105,6 +105,9 @@ class Target(ABC):
     def apply(self, change: Change, progress: Progress) -> None:
         """Make the change, or finish it. It raises ChangedError rather than overwrite another writer's work."""
 
+    def follow(self, survivors: Mapping[str, str]) -> None:  # noqa: B027  (most tools build no row a second time)
+        """Give the merged names to what the tool would build its rows from again. Other names become as they were."""
+
     def made_again(self, change: Change) -> dict[str, str]:
         """For each node that the change has made under a new id, its key."""
         return {}
