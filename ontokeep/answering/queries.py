@@ -25,6 +25,7 @@ from ontokeep.query.engines import EmbeddedEngine, EmbeddedGraph, Engine, Neo4jE
 from ontokeep.query.tally import Counts
 from ontokeep.reports import overview
 from ontokeep.timeline import holds_at
+from ontokeep.timeline.support import changes_after
 
 Result = TypeVar("Result", bound=Outcome)
 
@@ -147,7 +148,8 @@ class QueryService:
                 loaded = None  # its memory is free before the next is loaded
                 with collector_paused():
                     quads = chain(rdf.hierarchy(graph.taxonomy), rdf.quads(graph, now(), at=at))
-                    loaded = EmbeddedGraph(quads, graph.runs.last(), moment)
+                    changes = changes_after(graph.facts.dated_from(moment[:4], None), moment)
+                    loaded = EmbeddedGraph(quads, graph.runs.last(), moment, min(changes, default=None))
         self._graphs[at is None] = basis, loaded
         loaded.ready()
         return loaded

@@ -8,6 +8,7 @@ from itertools import product
 import msgspec
 
 from ontokeep.graph.details import EntityDetails, FactDetails
+from ontokeep.model import dates
 from ontokeep.model.claims import Fact
 from ontokeep.model.decisions import Anchor, Decision
 from ontokeep.model.decisions.entities import Different
@@ -41,8 +42,9 @@ class Graph(View):
             found[mention.entity][mention.record] = nodes[mention.record]
         return found
 
-    def entity_details(self, entities: Sequence[Entity], at: str | None = None) -> list[EntityDetails]:
-        """With `at`, the values are those that held then."""
+    def entity_details(self, entities: Sequence[Entity], at: str | None = None, now: str = "") -> list[EntityDetails]:
+        """With `at`, the values are those that held then. Without it, `now` or else the clock says which is shown."""
+        moment = at or now or dates.now()
         nodes, values = self.nodes_of([entity.id for entity in entities]), self._values(entities, at)
         return [
             EntityDetails(
@@ -50,14 +52,14 @@ class Graph(View):
                 entity,
                 self.taxonomy.most_specific(entity.types),
                 values[entity.id],
-                self._shown(entity, values[entity.id]),
+                self._shown(entity, values[entity.id], moment),
             )
             for entity in entities
         ]
 
     def shown_values(self, entities: Sequence[Entity]) -> dict[int, Json]:
-        values = self._values(entities, None)
-        return {entity.id: self._shown(entity, values[entity.id]) for entity in entities}
+        values, now = self._values(entities, None), dates.now()
+        return {entity.id: self._shown(entity, values[entity.id], now) for entity in entities}
 
     def fact_details(self, facts: Sequence[Fact]) -> list[FactDetails]:
         """In an order that does not depend on when the facts arrived."""
@@ -69,8 +71,8 @@ class Graph(View):
             for fact in sorted(facts, key=lambda f: (f.subject, f.predicate, start_of(f), f.object, f.value))
         ]
 
-    def every_entity(self, at: str | None = None) -> Iterator[EntityDetails]:
-        return (details for chunk in self.entities.scan() for details in self.entity_details(chunk, at))
+    def every_entity(self, at: str | None = None, now: str = "") -> Iterator[EntityDetails]:
+        return (details for chunk in self.entities.scan() for details in self.entity_details(chunk, at, now))
 
     def every_link(self) -> Iterator[FactDetails]:
         """The facts between entities, whether they hold now or not."""
@@ -140,13 +142,13 @@ class Graph(View):
             found[one.fact.subject].setdefault(one.fact.predicate, []).append(one)
         return found
 
-    def _shown(self, entity: Entity, values: Mapping[str, Sequence[FactDetails]]) -> Json:
+    def _shown(self, entity: Entity, values: Mapping[str, Sequence[FactDetails]], moment: str) -> Json:
         def shown(name: str, rivals: Sequence[FactDetails]) -> Fact:
             if len(rivals) == 1:
                 return rivals[0].fact
             weights = {one.fact.id: (len(one.sources), one.confidence or 0) for one in rivals}
             mastered = {one.fact.id for one in rivals if any(node.master for node in one.records)}
-            return shown_value([one.fact for one in rivals], weights, self.choice(entity, name), mastered)
+            return shown_value([one.fact for one in rivals], weights, self.choice(entity, name), mastered, moment)
 
         def value(name: str, rivals: Sequence[FactDetails]) -> object:
             first = shown(name, rivals)

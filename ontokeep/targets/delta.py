@@ -7,7 +7,8 @@ from ontokeep.model.ontology import ROOT, Owner
 from ontokeep.model.stored import Pair
 from ontokeep.model.taxonomy import Taxonomy
 from ontokeep.timeline import holds_at
-from ontokeep.timeline.windows import FOREVER, end_of, start_of
+from ontokeep.timeline.support import changes_after
+from ontokeep.timeline.windows import FOREVER
 
 
 class Delta(NamedTuple):
@@ -23,9 +24,11 @@ def delta(difference: Difference, then: str, now: str, next_change: str) -> Delt
     (entities, pairs), graph, before = difference.touched(), difference.after, difference.before.taxonomy
     is_due = next_change <= now
     dated = graph.facts.dated_from(min(then, now)[:4], None if is_due else difference.since)
-    upcoming = [instant for fact in dated for instant in (start_of(fact), end_of(fact)) if instant > now]
+    upcoming = changes_after(dated, now)
     if difference.since:
-        pairs.update((fact.subject, fact.object) for fact in dated if holds_at(fact, then) != holds_at(fact, now))
+        pairs.update((f.subject, f.object) for f in dated if f.object and holds_at(f, then) != holds_at(f, now))
+        values = (fact for fact in dated if not fact.object)
+        entities.update(f.subject for f in values if changes_after([f], then) != changes_after([f], now))
         if before.ontology.version != graph.taxonomy.ontology.version:
             entities |= _of_changed_types(before, graph)
             pairs |= _of_changed_relations(before, graph)

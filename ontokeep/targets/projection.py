@@ -45,7 +45,7 @@ class Projection:
 
     def vertices(self, entities: Collection[int]) -> list[Vertex]:
         """The node of each entity, live or former."""
-        live = self.graph.entity_details(self.graph.entities.by_id(entities))
+        live = self.graph.entity_details(self.graph.entities.by_id(entities), now=self.now)
         return [*map(self._entity, live), *self._former(set(entities).difference(one.entity.id for one in live))]
 
     def links(self, versions: Sequence[Version[Fact]]) -> list[Link]:
@@ -62,7 +62,7 @@ class Projection:
 
     def every_vertex(self) -> Iterator[Vertex]:
         """The live entities."""
-        return map(self._entity, self.graph.every_entity())
+        return map(self._entity, self.graph.every_entity(now=self.now))
 
     def every_link(self) -> Iterator[Link]:
         """The live versions of the facts, whether they hold now or not."""

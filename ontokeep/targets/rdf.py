@@ -45,7 +45,7 @@ def term(name: str) -> NamedNode:
 def quads(graph: Graph, now: str, *, at: str | None = None, quarantined: bool = False) -> Iterator[Quad]:
     """The default graph as it is `now`; or with `at`, with the facts and the values that held at that moment."""
     writer = _Writer(graph.taxonomy)
-    for entity in graph.every_entity(at):
+    for entity in graph.every_entity(at, now):
         yield from _about(entity.id, writer.entity(entity))
     for link in graph.every_link():
         if holds_at(link.fact, at or now):
@@ -66,7 +66,7 @@ def triples_at(graph: Graph, now: str, entities: Collection[int] | None) -> Iter
     """The plain triples that have one of the entities at either end; with None, all plain triples."""
     writer = _Writer(graph.taxonomy)
     for chunk in graph.entities.scan() if entities is None else [graph.entities.by_id(entities)]:
-        for entity in graph.entity_details(chunk):
+        for entity in graph.entity_details(chunk, now=now):
             yield from _about(entity.id, writer.entity(entity))
         for fact in graph.facts.at([entity.id for entity in chunk]):
             if fact.object and holds_at(fact, now):

@@ -17,6 +17,11 @@ def holds_at(fact: Fact, moment: str) -> bool:
     return start_of(fact) <= instant(moment) < end_of(fact)
 
 
+def changes_after(facts: Iterable[Fact], moment: str) -> list[str]:
+    """The later instants at which one of the facts starts or stops holding."""
+    return [bound for fact in facts for bound in (start_of(fact), end_of(fact)) if bound > moment]
+
+
 def supporting_claims(facts: Iterable[Fact], claims: Iterable[Claim]) -> dict[int, list[Claim]]:
     """The claims behind each fact, by its id.
 
@@ -43,16 +48,23 @@ def _window_of(claim: Claim, windows: Sequence[Fact]) -> Fact | None:
 
 
 def shown_value(
-    rivals: Sequence[Fact], weight: Mapping[int, tuple[int, float]], chosen: str | None, mastered: Collection[int] = ()
+    rivals: Sequence[Fact],
+    weight: Mapping[int, tuple[int, float]],
+    chosen: str | None,
+    mastered: Collection[int],
+    moment: str,
 ) -> Fact:
-    """A person's choice, else a master source's, else the latest, else the best sourced.
+    """A person's choice, else a master source's, else the latest that holds at the moment, else the best sourced.
 
     `weight` is a fact's sources and confidence, and `mastered` has the facts that a master source gives.
-    A value whose end a source has stated comes after the others, and a placeholder such as "unknown" comes last.
+    Of those that have ended, one whose end a source has stated comes after the others. Then come those that have not
+    begun, and last a placeholder such as "unknown".
     """
 
     def rank(fact: Fact) -> tuple[object, ...]:
-        is_real, lasts = not says_nothing(msgspec.json.decode(fact.value)), not fact.valid_to or bool(fact.closed_by)
-        return fact.value == chosen, is_real, fact.id in mastered, lasts, start_of(fact), weight[fact.id], fact.value
+        is_real, has_begun = not says_nothing(msgspec.json.decode(fact.value)), start_of(fact) <= instant(moment)
+        holds = holds_at(fact, moment)
+        in_time = holds, holds or not fact.valid_to or bool(fact.closed_by), start_of(fact)
+        return fact.value == chosen, is_real, has_begun, fact.id in mastered, in_time, weight[fact.id], fact.value
 
     return max(rivals, key=rank)

@@ -5,6 +5,10 @@ import json
 
 import pytest
 
+from ontokeep.answering import queries
+from ontokeep.graph import Difference, reading
+from ontokeep.model import dates
+from ontokeep.targets.delta import delta
 from tests.support import Keep, edge, node, recurring
 
 PAYMENTS = {
@@ -111,3 +115,30 @@ def test_an_entity_has_each_of_its_descriptions_once(tmp_path):
 def test_a_property_with_a_control_character_in_its_name_is_promoted_without_it(keep):
     keep.feed(*recurring("Person", properties={"a\0b": 1}))
     assert keep.rows("entity")[0]["properties"] == {"a b": 1}
+
+
+@pytest.fixture
+def moving(tmp_path):
+    """A firm that moves for a summer, and for good in 2040."""
+    keep = Keep(tmp_path, ontology=PAYMENTS)
+    stays = [("Bergen", "2020", None), ("Oslo", "2030-06", "2030-09"), ("Molde", "2040", None)]
+    keep.feed(*(node("Okapi", "Firm", c, properties={"city": c}, valid_from=a, valid_to=b) for c, a, b in stays))
+    return keep
+
+
+def test_the_value_shown_follows_the_clock(moving, monkeypatch):
+    query = "PREFIX : <urn:ontokeep:ontology#> SELECT ?city WHERE { ?firm :city ?city } LIMIT 5"
+    for year, city in {2029: "Bergen", 2030: "Oslo", 2031: "Bergen", 2040: "Molde"}.items():
+        for module in (dates, queries):
+            monkeypatch.setattr(module, "now", lambda year=year: f"{year}-07-01T00:00:00Z")
+        assert moving.entity("Okapi")["properties"] == {"city": city}
+        assert moving.run_query(query).rows == [{"city": city}]
+
+
+def test_a_publish_sends_an_entity_again_when_its_value_starts(moving):
+    def sent(then, now):
+        with reading(moving._store) as graph:
+            return delta(Difference(graph, graph.runs.last()), *map(dates.instant, (then, now)), "")
+
+    assert sent("2031", "2039") == ([], [], "2040-01-01T00:00:00Z")
+    assert sent("2039", "2041").entities == [1]

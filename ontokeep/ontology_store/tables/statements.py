@@ -136,9 +136,9 @@ class Facts(_Statements[Fact]):
         return self.fetch(self.select(self._since(since), self.c.disputed, self._is_link))
 
     def dated_from(self, year: str, since: int | None) -> list[Fact]:
-        """The facts between entities that start or end in that year or later."""
+        """The facts and values that start or end in that year or later."""
         dated = (self.c.valid_from >= year) | (self.c.valid_to >= year)
-        return self.fetch(self.select(self._is_link, dated, self._since(since)))
+        return self.fetch(self.select(dated, self._since(since)))
 
     def with_a_missing_end(self, scope: Scope) -> list[int]:
         """The scope's older values are entities, whose facts are looked at."""

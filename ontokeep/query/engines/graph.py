@@ -23,14 +23,15 @@ _WORKER = Path(__file__).with_name("worker.py")
 class EmbeddedGraph:
     """The graph of one run at one instant. It serves one thread at a time, and its process ends with it."""
 
-    def __init__(self, quads: Iterable["Quad"], run: int, moment: str) -> None:
+    def __init__(self, quads: Iterable["Quad"], run: int, moment: str, next_change: str | None = None) -> None:
         from pyoxigraph import RdfFormat, serialize
 
         self.run, self._moment = run, moment
         self._triples = zlib.compress(serialize(quads, format=RdfFormat.N_TRIPLES) or b"", 1)
         """Kept for the process that follows one which a query has ended."""
-        self.next_change = self._start()
-        """When a fact next starts or ends."""
+        self.next_change = next_change
+        """When a fact or a value next starts or ends."""
+        self._start()
 
     def ready(self) -> None:
         if self._process.poll() is not None:
@@ -48,15 +49,13 @@ class EmbeddedGraph:
             raise failure(Code.EXECUTION_FAILED, f"The SPARQL engine failed: {cause}.")
         return reply["result"]
 
-    def _start(self) -> str | None:
+    def _start(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", _WORKER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self._stop = weakref.finalize(self, _end, self._process)
-        reply = self._exchange([len(self._triples), self._moment], self._triples)
-        if reply is None:
+        if self._exchange([len(self._triples), self._moment], self._triples) is None:
             raise UnavailableError("the SPARQL engine could not load the graph", remedy="It may not fit in memory.")
-        return reply["result"] and str(reply["result"])
 
     def _exchange(self, request: object, payload: bytes = b"") -> dict[str, Any] | None:
         """None when the process ended without a reply."""

@@ -40,11 +40,6 @@ class Graph:
         self._found: list[dict[str, Term]] = []
         self._facts = lru_cache(maxsize=65536)(self._facts_of)
 
-    def next_change(self) -> str | None:
-        """The first instant after the graph's own at which a fact starts or ends."""
-        bounds = (quad.object for name in ("validFrom", "validTo") for quad in self._said(None, _OK + name))
-        return min((bound.value for bound in bounds if bound.value > self._moment), default=None)
-
     def fetch(self, query: str, limit: int, most_bytes: float = math.inf, free: Sequence[str] = ()) -> list[object]:
         found = self._store.query(query)
         results: Iterable[Iterable[Term]]
@@ -154,7 +149,7 @@ def main() -> None:
     size, moment = json.loads(sys.stdin.buffer.readline())
     graph = Graph(zlib.decompress(sys.stdin.buffer.read(size)), moment)
     _confine()
-    reply({"result": graph.next_change()})
+    reply({"result": None})
     for line in sys.stdin.buffer:
         seconds, method, *arguments = json.loads(line)
         # The watchdog is a thread of C, which needs neither the interpreter nor a parent that is still alive.
