@@ -1,5 +1,6 @@
 """The nodes and relationships of a projection, and the values that a property graph can hold."""
 
+import math
 from collections.abc import Mapping
 from datetime import date, datetime
 from functools import lru_cache
@@ -33,6 +34,13 @@ class Link(NamedTuple):
 
 def present(properties: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in properties.items() if value is not None}
+
+
+def is_empty(value: object) -> bool:
+    """Whether another row's value may take its place. It takes any object, even an array that `==` cannot compare."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or (isinstance(value, str | list | dict) and not value)
 
 
 def json_text(value: Any) -> str:

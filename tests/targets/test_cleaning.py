@@ -381,12 +381,13 @@ def test_a_survivors_value_keeps_its_datatype_where_the_other_node_has_another(n
 @pytest.mark.slow
 def test_nan_is_not_taken_for_another_writers_work(neo4j, keep):
     neo4j.run(
-        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, staff: $nan}),
-        (:Company:Carrier {name: $other, sales: [$nan], share: $nan, city: 'Oslo'})""",
+        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, staff: $nan, town: $nan}),
+        (:Company:Carrier {name: $other, sales: [$nan], share: $nan, city: 'Oslo', town: 'Kiel'})""",
         ida=IDA, kept=NORVIK, other=VARIANT, nan=float("nan"),
     )  # fmt: skip
     query = "MATCH (c:Company) RETURN c.city AS city ORDER BY c.name"
     assert (keep.clean(neo4j.uri).status, neo4j.run(query)) == ("applied", [{"city": "Oslo"}])
+    assert neo4j.run("MATCH (c:Company) RETURN c.town AS town") == [{"town": "Kiel"}]
     assert (keep.undo_clean(neo4j.uri).status, neo4j.run(query)) == ("undone", [{"city": None}, {"city": "Oslo"}])
     keep.clean(neo4j.uri)
     split(keep)

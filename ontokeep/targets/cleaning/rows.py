@@ -9,6 +9,7 @@ import msgspec
 
 from ontokeep.model.cleaning import Row
 from ontokeep.model.names import is_placeholder
+from ontokeep.targets.elements import is_empty
 
 _encoded = msgspec.msgpack.Encoder(order="sorted").encode
 
@@ -91,7 +92,7 @@ class Fields:
             first |= {
                 name: one
                 for name, one in row.items()
-                if first.get(name) in (None, "") and one is not None and name not in self.own
+                if is_empty(first.get(name)) and one is not None and name not in self.own
             }
         types = (row.get(self.type) for row in rows)
         if known := next((one for one in types if isinstance(one, str) and not is_placeholder(one)), None):

@@ -13,6 +13,7 @@ from ontokeep.graph import Graph, outcomes
 from ontokeep.model import ids
 from ontokeep.model.records import Batch, Node
 from ontokeep.readers.values import as_name, as_texts, plain
+from ontokeep.targets.elements import is_empty
 
 Key = TypeVar("Key")
 
@@ -29,7 +30,7 @@ class Named(NamedTuple):
         """The properties of the rows that merged. The first value that is not blank stays. Descriptions are joined."""
         rows = [{name: value for name, value in (row or {}).items() if name not in self.held} for row in said]
         values = [pair for row in reversed(rows) for pair in row.items()]
-        found = dict(values) | {name: value for name, value in values if not _is_empty(value)}
+        found = dict(values) | {name: value for name, value in values if not is_empty(value)}
         if texts := [row["description"] for row in rows if isinstance(row.get("description"), str)]:
             found["description"] = "\n".join(dict.fromkeys(line for text in texts for line in text.split("\n")))
         return found | ({"ontokeep_id": self.id} if self.id else {})
@@ -112,11 +113,6 @@ class Kind:
 def save_json(values: Iterable[Any], path: Path) -> list[Path]:
     path.write_text(json.dumps(list(values), default=plain), encoding="utf-8")
     return [path]
-
-
-def _is_empty(value: Any) -> bool:
-    """Any object may come here, such as an array that cannot be compared with `==`."""
-    return value is None or (isinstance(value, str | list | dict) and not value)
 
 
 def _first_name(nodes: Mapping[int, Node]) -> str:
