@@ -12,6 +12,7 @@ _NAMING = frozenset({
     "west",
 })  # fmt: skip
 """`the city of Oslo` is Oslo, and what is in `the north of Norway` is in Norway."""
+_WITHIN_A_LIST = PREPOSITIONS | DETERMINERS | {",", "(", ")", "and", "or", "'s"}
 _LONGEST_NOUN = 4
 
 
@@ -37,6 +38,19 @@ def is_about_another(sentence: Sentence, first: int, last: int) -> bool:
     *noun, preposition = between
     leads_away = preposition in ("of", "from") or (preposition in PREPOSITIONS and words[last] not in PREPOSITIONS)
     return leads_away and 0 < len(noun) <= _LONGEST_NOUN and all(map(str.islower, noun)) and _is_another_thing(noun)
+
+
+def has_another_object(sentence: Sentence, last: int) -> bool:
+    """As `born in` has in `born in Oslo and moved to Bergen`. In `born in Oslo, Norway`, both places are its object."""
+    words, has_a_name = sentence.words, False
+    for at in range(last + 1, len(words)):
+        if at in sentence.named:
+            return False
+        is_a_name = sentence.tokens[at][0].isupper()
+        if not (is_a_name or words[at] in _WITHIN_A_LIST or words[at].isdigit()):
+            break
+        has_a_name |= is_a_name
+    return has_a_name and words[last] in PREPOSITIONS
 
 
 def _is_another_thing(words: list[str]) -> bool:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ontokeep.model import names
 from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.verbs import is_past_form, lemma
-from ontokeep.relations.bystanders import is_about_another
+from ontokeep.relations.bystanders import has_another_object, is_about_another
 from ontokeep.relations.endings import is_over
 from ontokeep.relations.likeness import Likeness
-from ontokeep.relations.senses import Sense, sense
+from ontokeep.relations.senses import Sense, broader, sense
 from ontokeep.relations.sentences import DOUBTS, Sentence
 from ontokeep.relations.wording import is_a, verb_of
 
@@ -20,8 +20,10 @@ _LIGHT = PREPOSITIONS | DETERMINERS | {
 }  # fmt: skip
 _APART = frozenset({"against", "behind", "beside", "beyond", "near", "opposite", "outside", "without"})
 """What is `located outside` is not `LOCATED_IN`."""
+_FACTUAL = frozenset({"came", "continues", "first", "found", "known", "managed", "proven", "shown", "used", "went"})
+"""`went on to buy` tells of a deed, and `offered to buy` only of an aim."""
 _BREAKS = {",": 1.0, "and": 1.0, "but": 2.0, ";": 3.0, ".": 4.0, "which": 0.5, "who": 0.5, "where": 0.5, "whose": 0.5}
-_FADING, _UNNAMED, _LONGEST_PHRASE, _ALIKE = 0.8, 0.4, 4, 0.3
+_FADING, _UNNAMED, _LONGEST_PHRASE, _ALIKE, _IMPLIED = 0.8, 0.4, 4, 0.3, 0.7
 
 
 class Evidence(NamedTuple):
@@ -96,6 +98,11 @@ class Clauses:
         in_type = [max((like(w, kind) for kind in kinds), default=0) for w in wanted]
         in_name = max((like(w, word) for w in wanted for word in self.name_words[head]), default=0)
         matches = [(near[last], last, one.turned) for _, last, one in self.senses if one.key == own.key]
+        strength = 1.0 if matches else _IMPLIED
+        implied = ((last, broader(one)) for _, last, one in self.senses)
+        matches = matches or [(near[last], last, one.turned) for last, one in implied if one.key == own.key]
+        if matches and not (matches := [one for one in matches if not has_another_object(self._sentence, one[1])]):
+            return None
         stated = [(last, turned) for _, last, turned in matches if self._side_after(last) is not None]
         if stated and not (symmetric or own.symmetric):  # a phrase right before an end settles the direction
             matches = [(1.0, *one) for one in stated if self._subject_of(one[0], one[1] != own.turned) != head]
@@ -118,7 +125,7 @@ class Clauses:
             return None
         subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
         evidence = Evidence(
-            max(same, min(max(text, kind) for (text, _), kind in zip(in_text, in_type, strict=True))),
+            max(same * strength, min(max(text, kind) for (text, _), kind in zip(in_text, in_type, strict=True))),
             1.0 if matches else sum(anywhere) / len(wanted),
             in_name,
             0.5 if subject is None or symmetric else float(subject != head),
@@ -126,7 +133,9 @@ class Clauses:
         return evidence, lemma(self._words[cue]) if cue >= 0 and self._sentence.tokens[cue].islower() else ""
 
     def _is_doubted(self, at: int) -> bool:
-        return not DOUBTS.isdisjoint(self._words[max(0, at - 3) : at])
+        before, word = self._words[max(0, at - 3) : at], self._words[at]
+        is_an_aim = before[-1:] == ["to"] and _FACTUAL.isdisjoint(before) and is_a("VERB", word) and lemma(word) == word
+        return is_an_aim or not DOUBTS.isdisjoint(before)
 
     def _nearness_to(self, side: int) -> list[float]:
         """Words of content, other names and the ends of clauses lie between. Light words hardly do."""

@@ -31,9 +31,20 @@ def sense(phrase: str) -> Sense:
         readings.append((" ".join((lemma(first), *rest)), True))
     for key, ended in readings:
         if found := _table().get(key):
-            name = "not " * said.denied + "was " * ended + found.key
+            is_over = said.no_longer if found.key in _file()["lasting"] else ended
+            name = "not " * said.denied + "was " * is_over + found.key
             return found._replace(key=name, turned=found.turned != said.turned and not found.symmetric)
     return Sense(said._replace(words=_with_the_usual_verb(said.words)).key, said.turned)
+
+
+@cache
+def broader(narrow: Sense) -> Sense:
+    """What follows from it, as `child of` does from `son of`. Most senses give only themselves."""
+    for line in _file()["broader"]:
+        wide, *others = line.split(", ")
+        if narrow.key in others or f"~{narrow.key}" in others:
+            return sense(wide)._replace(turned=narrow.turned != (narrow.key not in others))
+    return narrow
 
 
 def is_ambiguous(phrase: str) -> bool:
@@ -80,5 +91,9 @@ def _table() -> dict[str, Sense]:
 
 
 def _read() -> list[tuple[list[str], bool]]:
-    groups = tomllib.loads(files(__package__).joinpath("senses.toml").read_text(encoding="utf-8"))
-    return [(line.split(", "), group == "both_ways") for group, own in groups.items() for line in own]
+    return [(line.split(", "), group == "both_ways") for group in ("one_way", "both_ways") for line in _file()[group]]
+
+
+@cache
+def _file() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("senses.toml").read_text(encoding="utf-8"))

@@ -16,6 +16,7 @@ DOUBTS = frozenset({
     "not", "no", "never", "neither", "nor", "former", "formerly", "ex", "once", "previously", "may", "might", "could",
     "would", "will", "alleged", "allegedly", "possibly", "possible", "potential", "future", "almost", "nearly",
     "plans", "planned", "wants", "hopes", "failed", "refused", "refuses", "denied", "denies", "rumored", "rumoured",
+    "ineffective", "unable", "unsuccessfully",
 })  # fmt: skip
 """Words after which a sentence no longer says that something is so."""
 

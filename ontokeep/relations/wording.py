@@ -9,7 +9,16 @@ from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.names import words
 from ontokeep.model.verbs import STATES, base_forms, grammar, is_past_form, lemma, spelled_out
 
-_FILLERS = DETERMINERS | {"also", "currently", "now", "presently", "still"}
+_FILLERS = DETERMINERS | {
+    "also", "chiefly", "commonly", "currently", "generally", "mainly", "now", "popularly", "presently", "primarily",
+    "still", "widely",
+}  # fmt: skip
+_LONG_WINDED = (
+    (re.compile(r"\balso called$"), "known as"),
+    (re.compile(r"(?:(?<=ed [io]n)|(?<=born [io]n)) (?:the )?(?:year|date)$"), ""),
+    (re.compile(r"^serves as (?=.+ of$)"), "is "),
+    (re.compile(r"^served as (?=.+ of$)"), "was "),
+)
 _NO_LONGER = frozenset({"ex", "former", "formerly", "once", "previously"})
 _SAID_OF_THE_SUBJECT = frozenset({"born", "called", "dubbed", "located", "married", "named", "nicknamed", "titled"})
 _WHERE_OR_WHEN = frozenset({"at", "in", "into", "on"})
@@ -35,7 +44,10 @@ class Wording(NamedTuple):
 
 @lru_cache(maxsize=65536)
 def wording(phrase: str) -> Wording:
-    said = [word.casefold() for word in words(spelled_out(phrase))]
+    text = " ".join(words(spelled_out(phrase))).casefold()
+    for long, short in _LONG_WINDED:
+        text = long.sub(short, text)
+    said = text.split()
     no_longer = not _NO_LONGER.isdisjoint(said)
     if ("no", "longer") in pairwise(said) and len(said) > 2:
         said, no_longer = [word for word in said if word not in ("no", "longer")], True

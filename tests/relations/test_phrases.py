@@ -31,7 +31,10 @@ SAME, TURNED, OTHER = False, True, None
         ("MARRIED_TO", "is married", SAME), ("editor of", "former editor of", OTHER),
         ("lived in", "no longer lives in", SAME), ("KNOWN_AS", "called", OTHER), ("PRECEDES", "follows", OTHER),
         ("INCREASES", "raises", OTHER), ("BORN_IN", "native of", OTHER), ("TRAINS", "IS_TRAINED", OTHER),
-        ("called", "is called", SAME),
+        ("called", "is called", SAME), ("KNOWN_AS", "is also called", SAME), ("KNOWN_AS", "widely known as", SAME),
+        ("NIECE_OF", "was the niece of", SAME), ("WIFE_OF", "was the wife of", OTHER),
+        ("born in", "born in year", SAME),
+        ("CEO_OF", "serves as the ceo of", SAME), ("was ceo of", "served as ceo of", SAME),
         ("ACQUIRED", "was bought by", TURNED), ("ACQUIRED", "sold", OTHER), ("ACQUIRED", "did not buy", OTHER),
         ("SELLS_TO", "was sold to", OTHER), ("born in", "died in", OTHER), ("found in", "founded in", OTHER),
         ("founded as", "established as", SAME), ("moved to", "moved from", OTHER), ("produces", "producer", OTHER),
@@ -47,6 +50,12 @@ def test_no_phrase_of_the_table_is_on_two_lines():
     for phrases, symmetric in senses._read():
         found = [sense(entry.strip("~?"))[:2] for entry in phrases]
         assert found == [(phrases[0].rstrip("?"), entry.startswith("~") and not symmetric) for entry in phrases]
+
+
+def test_the_lasting_and_the_broader_senses_are_those_of_the_table():
+    lines = senses._file()["lasting"] + senses._file()["broader"]
+    named = {one.strip("~") for line in lines for one in line.split(", ")}
+    assert named <= {phrases[0].rstrip("?") for phrases, _ in senses._read()}
 
 
 class AllAlike:

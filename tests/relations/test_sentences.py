@@ -100,6 +100,11 @@ TYPES = {"Ida": ("Person",), "Norvik": ("Firm",), "Tind": ("Firm",)}
         ("Ida", "Ida works at the head office of Norvik.", ("WORKS_AT", False)),
         ("Ida", "Ida does not work at Norvik.", None),
         ("Tind", "Tind plans to buy Norvik.", None),
+        ("Tind", "Tind attempted to buy Norvik.", None),
+        ("Tind", "Tind went on to buy Norvik.", ("ACQUIRED", False)),
+        ("Ida", "Ida works at Tind and sued Norvik.", None),
+        ("Ida", "Ida works at Tind and Norvik.", ("WORKS_AT", False)),
+        ("Ida", "Ida is the CEO of Norvik.", ("WORKS_AT", False)),
         ("Ida", "Ida works against Norvik.", None),
         ("Ida", "Ida sued Norvik.", None),
     ],
@@ -107,4 +112,21 @@ TYPES = {"Ida": ("Person",), "Norvik": ("Firm",), "Tind": ("Firm",)}
 def test_the_declared_relation_of_a_description(tail, text, chosen):
     edge = Described(Sentence(text, (tail, "Norvik")), "", (TYPES[tail], TYPES["Norvik"]))
     (options,) = Chooser(TAXONOMY.declared_relations, TAXONOMY, None).options([edge])
+    assert ((found := choice(options)) and found[0][:2]) == chosen
+
+
+@pytest.mark.parametrize(
+    ("declared", "text", "chosen"),
+    [
+        ("CHILD_OF", "Ida is the daughter of Olaf.", ("CHILD_OF", False)),
+        ("CHILD_OF", "Ida is the mother of Olaf.", ("CHILD_OF", True)),
+        ("PARENT_OF", "Ida is the mother of Olaf.", ("PARENT_OF", False)),
+        ("CHILD_OF DAUGHTER_OF", "Ida is the daughter of Olaf.", ("DAUGHTER_OF", False)),
+        ("DAUGHTER_OF", "Ida is the child of Olaf.", None),
+    ],
+)
+def test_a_narrow_phrase_gives_a_broader_relation_if_it_has_none_of_its_own(declared, text, chosen):
+    taxonomy = Taxonomy(Ontology.model_validate({"relations": declared.split()}))
+    edge = Described(Sentence(text, ("Ida", "Olaf")), "", ((), ()))
+    (options,) = Chooser(taxonomy.declared_relations, taxonomy, None).options([edge])
     assert ((found := choice(options)) and found[0][:2]) == chosen
