@@ -1,6 +1,5 @@
 """Pairs the words of two names, allowing for inflection, abbreviation, spacing and typing errors."""
 
-import re
 from typing import NamedTuple
 
 import inflection
@@ -10,12 +9,9 @@ from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.dictionary import is_nickname, is_word, lemma
 from ontokeep.resolution.names import Kind
-from ontokeep.resolution.words import Words
+from ontokeep.resolution.words import Words, initials, spelling_of
 
 _LONGEST_RUN = 6
-_BRITISH = re.compile(
-    r"(?<=..o)u(?=r)|(?<=l)l(?=ed|ing|er)|[ao](?=e[a-z]{2})|(?<=[iy])[sz](?=e|at|ing)|(?<=en)[cs](?=e)"
-)
 
 
 class Variant(NamedTuple):
@@ -70,10 +66,6 @@ def _take_runs(singles: list[str], others: list[str], length: int) -> list[tuple
     return taken
 
 
-def initials(words: Words | list[str]) -> str:
-    return "".join([word[0] for word in words])
-
-
 def _variation(one: str, other: str, kind: Kind | None) -> Sig | None:
     short, long = (one, other) if len(one) <= len(other) else (other, one)
     if not (short[0].isalpha() and long[0].isalpha()) or "+" in long or "#" in long:
@@ -115,7 +107,7 @@ def _differ_in_a_prefix(short: str, long: str) -> bool:
 
 def _are_two_words(one: str, other: str) -> bool:
     """`hypotension` is no misspelling of `hypertension`. `colour` and `color` are one word."""
-    return is_word(one) and is_word(other) and _BRITISH.sub("", lemma(one)) != _BRITISH.sub("", lemma(other))
+    return is_word(one) and is_word(other) and spelling_of(lemma(one)) != spelling_of(lemma(other))
 
 
 def spells_out(acronym: str, words: Words) -> bool:

@@ -7,7 +7,7 @@ from math import exp, log
 from ontokeep.model.matching import KnownEntity
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.model.taxonomy import Taxonomy
-from ontokeep.resolution.findings import LEFT, RIGHT, Column
+from ontokeep.resolution.findings import LEFT, RIGHT, Column, Findings
 from ontokeep.resolution.groups import Group, Verdict, hold_two_rows
 from ontokeep.resolution.links import Link, probability
 from ontokeep.resolution.master_rows import rows_meant
@@ -127,7 +127,8 @@ class Clustering:
                 cross, weight = self._link(a, b), a_weight * b_weight
                 found = cross.found
                 chance = score if cross is link else probability(cross.weight)
-                if not (found.contradicted or found.opposed or found.equal or found.column is Column.LISTING):
+                counts = found.equal and not (described and _wait_for_their_full_names(found))
+                if not (found.contradicted or found.opposed or counts or found.column is Column.LISTING):
                     chance = max(chance, score if link.found.equal or described else _UNRELATED)
                 if self._units[a].name.form and self._units[b].name.form:
                     with_forms.append(chance)
@@ -231,3 +232,8 @@ class Clustering:
         for at in other.units:
             self.groups[at] = one
         return one
+
+
+def _wait_for_their_full_names(found: Findings) -> bool:
+    """As `Brandt` and `Mr. Brandt` do. Their own score is low only so that each joins its full name first."""
+    return found.has(Sig.EACH_SURNAME_KNOWN_IN_FULL) and not found.has(Sig.MAY_BE_A_WIFE_OR_A_DAUGHTER)

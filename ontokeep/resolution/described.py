@@ -37,15 +37,17 @@ def compare_described(left: Unit, right: Unit, names: Findings, weight: float, c
     people = left.name.kind is right.name.kind is Kind.PERSON
     found = Findings(Column.DESCRIBED, equal=names.equal, vague=names.vague)
     found.add(Sig.BOTH_DESCRIBED)
-    found.add(Sig.LIKENESS_OF_THE_NAMES, max(-1, min(weight / _STRONGEST_NAMES, 1)))
     plural = one.forms[0].head == other.forms[0].head and one.forms[0].plural != other.forms[0].plural
-    named = _phrases(found, one, other, people, plural, counts)
+    named = _phrases(found, left, right, plural, counts)
     named |= (weight > _NAMES_SUFFICE or names.has(Sig.NICKNAME)) and not names.unsure
+    is_respelt = found.has(Sig.LENGTH_OF_THE_ACRONYM, Sig.SPACING)
+    found.add(Sig.LIKENESS_OF_THE_NAMES, 1 if is_respelt else max(-1, min(weight / _STRONGEST_NAMES, 1)))
     named |= names.equal and left.name.kind is right.name.kind is Kind.PLACE
     stated = _statements(found, one, other, people) | _statements(found, other, one, people)
     found.add(Sig.ONLY_ALIKE_IN_MEANING, not (named or stated))
     _surroundings(found, left, right)
-    relatives = people and (_is_female(left) != _is_female(right) or plural)
+    relatives = people and _is_a_wife_or_a_daughter(left) != _is_a_wife_or_a_daughter(right)
+    relatives |= plural and Kind.PERSON in (left.name.kind, right.name.kind)
     found.add(Sig.MAY_BE_RELATIVES, relatives and not found.has(Sig.DESCRIBED_AS_THE_OTHER))
     if names.contradicted and not (stated or one.forms[0].related or other.forms[0].related):
         found.contradict(Sig.OTHER_GIVEN_OR_FAMILY_NAME if people else Sig.CODES_DIFFER)
@@ -59,24 +61,38 @@ def compare_described(left: Unit, right: Unit, names: Findings, weight: float, c
     return found
 
 
-def _phrases(found: Findings, one: Description, other: Description, people: bool, plural: bool, counts: Counts) -> bool:
+def _acronym(found: Findings, one: Description, other: Description) -> bool:
+    """The more letters, the less often they fit by chance."""
+    for short, long, side in ((one, other, LEFT), (other, one, RIGHT)):
+        if short.capitals in long.acronyms:
+            found.add(Sig.LENGTH_OF_THE_ACRONYM, min(1.5 * (len(short.capitals) - 1), 4))
+            found.vague = side
+            return True
+    return False
+
+
+def _phrases(found: Findings, left: Unit, right: Unit, plural: bool, counts: Counts) -> bool:
     """Compare the names as phrases, and say whether they can be one thing's without a synonym."""
+    assert left.about and right.about
+    one, other, kinds = left.about, right.about, {left.name.kind, right.name.kind}
+    people = kinds == {Kind.PERSON}
     short, long = sorted((one, other), key=lambda about: len(about.forms[0].bag))
     few, many = short.forms[0], long.forms[0]
     found.add(Sig.ONE_NAME_IS_A_LIST, few.several != many.several)
-    if few.bag == many.bag:
+    if few.bag == many.bag or few.letters == many.letters:
         found.add(Sig.SAME_WORDS)
-        found.add(Sig.PLURAL_ON_ONE_SIDE, plural)
-        return few.head == many.head
+        found.add(Sig.SPACING, few.bag != many.bag)
+        found.add(Sig.PLURAL_ON_ONE_SIDE, plural and min(kinds) < Kind.ARTEFACT)
+        return few.head == many.head or few.bag != many.bag
     if shared := [a for a in one.forms for b in other.forms if a.bag == b.bag and a.bag in (few.bag, many.bag)]:
         found.add(Sig.NAME_GIVEN_BESIDE_THE_OTHER)
-        return people or len(shared) > 1
+        return _acronym(found, one, other) or people or len(shared) > 1
     if not few.bag < many.bag:
         missing = (many.bag - few.bag, short), (few.bag - many.bag, long)
         told = sum(len(words.intersection(about.words)) for words, about in missing)
         found.add(Sig.SAME_HEAD_NOUN, few.head == many.head)
         found.add(Sig.OTHER_WORDS_IN_THE_DESCRIPTIONS, told / len(few.bag ^ many.bag))
-        return False
+        return (people or Kind.PERSON not in kinds) and _acronym(found, one, other)
     found.vague = LEFT if short is one else RIGHT
     added = many.bag - few.bag
     given = len(added & short.opening) / len(added)
@@ -90,7 +106,9 @@ def _phrases(found: Findings, one: Description, other: Description, people: bool
     found.add(Sig.WORDS_ARE_COMMON, log(max(min((counts.get(word, 1) for word in few.bag), default=1), 2) / 2))
     # `Network` may be the class of which `Neural Network` is one, unless its own description says `neural`.
     is_no_class = given >= 0.5 or short.refers_back or (few.words[0], few.words[-1]) == (many.words[0], many.words[-1])
-    is_no_class |= added <= many.owner and not few.bag.isdisjoint(many.owner)  # the owner's name, in full
+    # The owner's name in full, or a person in more detail. `Postal Bank of Skerry` is not the `Bank of Skerry`.
+    owners = [frozenset().union(*many.owners)] if people else many.owners
+    is_no_class |= any(added <= owner and not few.bag.isdisjoint(owner) for owner in owners)
     return personal or names_its_sort or (few.head == many.head and is_no_class and few.several == many.several)
 
 
@@ -145,5 +163,6 @@ def _is_a_body_named_as_a_place(left: Unit, right: Unit) -> bool:
     return long.name.kind is Kind.ORGANISATION and head in known.SORTS_OF_PLACE and long.about.sort != head
 
 
-def _is_female(unit: Unit) -> bool:
-    return unit.name.title in ("female", "miss")
+def _is_a_wife_or_a_daughter(unit: Unit) -> bool:
+    """`Mrs.` and `Miss` may name a woman after her family. `Ms.` says no more than `Mr.` does."""
+    return unit.name.title in ("female", "miss") and not unit.first.name.lower().startswith(("ms.", "ms "))

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from ontokeep.model.hashing import key_of
 from ontokeep.model.matching import Mention
+from ontokeep.resolution.dictionary import is_word
 from ontokeep.resolution.lives import Life, read_life
-from ontokeep.resolution.phrases import Phrase, forms_of, read_phrase, text_stems
+from ontokeep.resolution.phrases import Phrase, acronyms_of, forms_of, read_phrase, text_stems
 from ontokeep.resolution.sentences import first_noun, first_statement, opening_of, other_names
 from ontokeep.resolution.words import Words
 
@@ -16,6 +17,7 @@ _ARTICLE = re.compile(r"(?:an?|the) ", re.IGNORECASE)
 _DEFINING = " is ", " are ", " was a", " was born ", " died in ", " refers ", ", a", ", the ", " ("
 _KIND_OF = re.compile(r"an? (?:[\w-]+ ){0,2}(?:type|kind|form|sort|variant|version|subset|branch|part|member) of ")
 _PARTICULAR = re.compile(r"(?:The|\w+'s) (?!entity|term)[a-z]")
+_CAPITALS = re.compile(r"(?:[Tt]he |THE )?([A-Z][A-Z0-9]{1,6})s?")
 _OWNED = re.compile(r"\w's? ")
 
 
@@ -27,6 +29,10 @@ class Description:
     """The name, as its neighbours list it."""
     forms: tuple[Phrase, ...]
     """The name, and what it gives in brackets or after a slash."""
+    acronyms: frozenset[str]
+    """What the name may be shortened to."""
+    capitals: str
+    """The name in lower case, if it is written as an acronym."""
     subject: Phrase | None
     """What the first sentence calls the thing."""
     aliases: tuple[Phrase, ...]
@@ -79,6 +85,8 @@ def read_description(mention: Mention) -> Description:
     return Description(
         key=neighbour_key(mention.name),
         forms=forms,
+        acronyms=acronyms_of(mention.name),
+        capitals=_capitals(mention.name, text),
         subject=subject,
         aliases=tuple(phrase for phrase in map(read_phrase, other_names(text, aside)) if phrase.words),
         role=noun if is_unique else None,
@@ -96,6 +104,15 @@ def read_description(mention: Mention) -> Description:
 @lru_cache(maxsize=65536)
 def neighbour_key(name: str) -> str:
     return " ".join(text_stems(name))
+
+
+def _capitals(name: str, text: str) -> str:
+    """GraphRAG writes every name in capitals, so it is the description that tells `WHO` from `BED`."""
+    if not (found := _CAPITALS.fullmatch(name)):
+        return ""
+    if said := re.search(rf"\b{found[1]}s?\b", text, re.IGNORECASE):
+        return written[1].lower() if (written := _CAPITALS.fullmatch(said[0])) else ""
+    return "" if is_word(found[1].lower()) else found[1].lower()
 
 
 def _subject(text: str, forms: tuple[Phrase, ...]) -> Phrase | None:
@@ -124,14 +141,15 @@ def sought_keys(about: Description) -> list[int]:
 
 
 def _names(about: Description) -> set[frozenset[str]]:
-    return {phrase.bag for phrase in (*about.forms, about.subject, *about.aliases) if phrase}
+    bags = {phrase.bag for phrase in (*about.forms, about.subject, *about.aliases) if phrase}
+    return bags | {frozenset([word]) for word in (about.forms[0].letters, about.capitals.upper()) if word}
 
 
 def _parts(about: Description) -> set[frozenset[str]]:
-    """The head alone and with one other word, and the first word."""
+    """The head alone and with one other word, the first word, and the initials."""
     phrases = [phrase for phrase in (about.forms[0], about.role) if phrase]
     parts = {frozenset((phrase.head, word)) for phrase in phrases for word in phrase.words[:5]}
-    return parts | {frozenset(about.forms[0].words[:1])}
+    return parts | {frozenset(about.forms[0].words[:1])} | {frozenset([one.upper()]) for one in about.acronyms}
 
 
 def _keys(prefix: str, bags: set[frozenset[str]]) -> list[int]:

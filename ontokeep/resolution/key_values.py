@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 
 from ontokeep.model.entity_names import name_key
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.alignment import initials
 from ontokeep.resolution.dictionary import is_word
 from ontokeep.resolution.names import Name
+from ontokeep.resolution.words import initials
 
 KeyValue = tuple[str, str]
 

@@ -6,12 +6,11 @@ from anyascii import anyascii
 
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.hashing import key_of
-from ontokeep.resolution.alignment import initials
 from ontokeep.resolution.findings import COMMON as COMMON
 from ontokeep.resolution.names import Kind, Name, parse
-from ontokeep.resolution.words import Words
+from ontokeep.resolution.words import Words, initials
 
-KEYS_VERSION = 4
+KEYS_VERSION = 5
 """Raise it whenever the keys of some record change. A store with another version files its entities anew."""
 
 WORD = "word "

@@ -44,10 +44,11 @@ def add_meaning(links: list[Link], units: Sequence[Unit], embedder: Embedder, bu
         return {} if found is None else dict(zip(ends, found, strict=True))
 
     described = [link for link in asked if link.found.column is Column.DESCRIBED]
-    names = vectors(described, lambda at: units[at].first.name.lower())
+    in_words = [link for link in described if not link.found.has(Sig.LENGTH_OF_THE_ACRONYM)]
+    names = vectors(in_words, lambda at: units[at].first.name.lower())
     with_texts = [link for link in described if about[link.left].text and about[link.right].text]
     wholes = vectors(with_texts, lambda at: f"{units[at].first.name.lower()}: {about[at].text}")
-    _add_cosines(described, names, Sig.MEANING_OF_THE_NAMES)
+    _add_cosines(in_words, names, Sig.MEANING_OF_THE_NAMES)
     _add_cosines(with_texts, wholes, Sig.LIKENESS_OF_MEANING)
     # Equal names would make any two texts alike, so namesakes are compared without them.
     namesakes = [link for link in asked if link.found.column is not Column.DESCRIBED]

@@ -7,14 +7,14 @@ from anyascii import anyascii
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.alignment import Alignment, align, initials, spells_out
+from ontokeep.resolution.alignment import Alignment, align, spells_out
 from ontokeep.resolution.codes import compare_numbers
 from ontokeep.resolution.findings import LEFT, RIGHT, Column, Counts, Findings, rarity
 from ontokeep.resolution.keys import COMMON
 from ontokeep.resolution.marks import compare_marks
 from ontokeep.resolution.names import Kind, Name
 from ontokeep.resolution.qualifiers import compare_qualifiers, gives_its_acronym
-from ontokeep.resolution.words import Words
+from ontokeep.resolution.words import Words, initials
 
 _TYPING_ERRORS = (Sig.ONE_LETTER_CHANGED, Sig.ONE_LETTER_SLIPPED, Sig.TWO_LETTERS_CHANGED)
 
@@ -52,9 +52,10 @@ def compare_names(left: Name, right: Name, counts: Counts, same_key: bool = Fals
 
 
 def is_a_short_form_of_a_country(left: Name, right: Name) -> bool:
-    """As `U.S.` is of `United States`, and `Russia` of `Russian Federation`."""
+    """As `U.S.` is of `United States`, `Russia` of `Russian Federation`, and `Chile` of `Republic of Chile`."""
     countries = gazetteer.countries()
-    return left.core[0] == right.core[0] and countries.get(left.core, "") == countries.get(right.core)
+    is_alike = left.core[0] == right.core[0] or left.words[-1] == right.words[-1]
+    return is_alike and countries.get(left.core, "") == countries.get(right.core)
 
 
 def _is_only_titled(left: Name, right: Name) -> bool:

@@ -12,7 +12,15 @@ from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
 from ontokeep.resolution.affiliations import institution
 from ontokeep.resolution.marks import NO_MARKS, Marks, marks_of
-from ontokeep.resolution.words import Words, is_legal_form, legal_form, significant, split, without_legal_form
+from ontokeep.resolution.words import (
+    Words,
+    is_a_web_address,
+    is_legal_form,
+    legal_form,
+    significant,
+    split,
+    without_legal_form,
+)
 
 _MOST_CHARACTERS = 400
 _BRACKETED = re.compile(r"(?<=\s)[(\[]([^()\[\]]*)[)\]]")
@@ -104,7 +112,7 @@ def _shows_a_legal_form(spelling: str, found: Words, kind: Kind) -> bool:
 
 def _without_marks(spelling: str, text: str, found: Words, kind: Kind) -> Name:
     note: Words = ()
-    if len(text) > _MOST_CHARACTERS or _SIGNED.match(text):
+    if len(text) > _MOST_CHARACTERS or _SIGNED.match(text) or is_a_web_address(text):
         return _whole(spelling, kind)
     if ("(" in text or "[" in text) and len(text.split()) < 12:
         note = significant(split(" ".join(_BRACKETED.findall(text))))

@@ -7,9 +7,14 @@ from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution.findings import LEFT, RIGHT, Column, Findings
 from ontokeep.resolution.links import Link
 from ontokeep.resolution.lives import walks_clash, years_clash
+from ontokeep.resolution.names import Kind
 from ontokeep.resolution.properties import values_clash
 from ontokeep.resolution.units import Unit
 
+_ACROSS_TYPES = (
+    Sig.SAME_WORDS, Sig.ADDED_WORD_SAYS_WHAT_IT_IS, Sig.SUBJECT_OF_THE_DESCRIPTION, Sig.ALSO_KNOWN_AS,
+    Sig.LENGTH_OF_THE_ACRONYM,
+)  # fmt: skip
 _MAJORITY = 5
 _LEAST_CANCELLED, _LEFT_AGAINST = 2.5, 0.5
 
@@ -54,9 +59,9 @@ def compare_types(found: Findings, left: Unit, right: Unit, weight: float) -> No
         found.add(Sig.OTHER_TYPE)
         # `Ida's Warehouse` may be `Warehouse` under any type, but `Henry Ford` is not the company `Ford`.
         is_owned = any(unit.about and unit.about.forms[0].related for unit in (left, right))
-        found.unsure |= not (is_owned and found.has(Sig.SAME_NOUN_WITH_WORDS_ADDED)) and not found.has(
-            Sig.SAME_WORDS, Sig.ADDED_WORD_SAYS_WHAT_IT_IS, Sig.SUBJECT_OF_THE_DESCRIPTION, Sig.ALSO_KNOWN_AS
-        )
+        are_things = min(left.name.kind, right.name.kind) >= Kind.ARTEFACT
+        is_fuller = (is_owned or are_things) and found.has(Sig.SAME_NOUN_WITH_WORDS_ADDED)
+        found.unsure |= not (is_fuller or found.has(*_ACROSS_TYPES))
         return
     one, other = left.first, right.first
     found.add(Sig.TYPES_CONFLICT, max(weight, _LEAST_CANCELLED) + _LEFT_AGAINST)

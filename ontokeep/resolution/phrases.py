@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontokeep.model.entity_names import folded
 from ontokeep.model.names import noun_key
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.words import Words, split
+from ontokeep.resolution.words import Words, initials, is_a_web_address, spelling_of, split
 
 _PLURAL = "s", "men", "children"
 _CODES = frozenset(word.upper() for word in known.FUNCTION_WORDS if len(word) == 2)
@@ -28,19 +28,27 @@ class Phrase(NamedTuple):
     plural: bool
 
     @property
-    def owner(self) -> frozenset[str]:
-        """The words of the thing through which it is named, if it is."""
-        return self.bag - {self.head} if self.related else frozenset()
+    def owners(self) -> list[frozenset[str]]:
+        """The words before its head and those after it, if it is named through another thing."""
+        if not (self.related and self.head in self.words):
+            return []
+        at = self.words.index(self.head)
+        return [frozenset(self.words[:at]), frozenset(self.words[at + 1 :])]
 
     @property
     def bag(self) -> frozenset[str]:
         return frozenset(self.words)
 
+    @property
+    def letters(self) -> str:
+        """The same for `ColourMap` and `color maps`."""
+        return "".join([spelling_of(word) if word.isalpha() else f" {word} " for word in self.words])
+
 
 @lru_cache(maxsize=1024)
 def read_phrase(text: str) -> Phrase:
     plain, owners = _POSSESSIVE.subn("", folded(text))
-    found = split(plain)
+    found = (plain,) if is_a_web_address(plain) else split(plain)
     end = next((at for at, word in enumerate(found) if at and word in known.PREPOSITIONS), len(found))
     words = stems(found)
     if text.rpartition(" ")[2] in _CODES and words:
@@ -56,6 +64,14 @@ def forms_of(name: str) -> tuple[Phrase, ...]:
     """`Keeper (Olaf)` and `Keeper / Olaf` each give two."""
     parts = _ALTERNATIVES.split(name) if " " in name else [name]  # a path or an address has no spaces
     return tuple(phrase for part in parts if (phrase := read_phrase(part)).words)
+
+
+def acronyms_of(name: str) -> frozenset[str]:
+    """The usual ways to shorten a name to its initials: with or without its `of`, and without a leading `U.S.`."""
+    words = split(_POSSESSIVE.sub("", folded(name).partition(" (")[0]).removeprefix("the "))
+    ways = [words, words[2:]] if len("".join(words[:2])) == 2 else [words]
+    ways += [tuple(word for word in way if word not in known.FUNCTION_WORDS) for way in ways]
+    return frozenset(initials(way) for way in ways if 1 < len(way) < 8)
 
 
 def stems(words: Words) -> Words:

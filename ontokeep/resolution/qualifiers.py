@@ -3,10 +3,10 @@
 from ontokeep.model.signal_kinds import SignalKind as Sig
 from ontokeep.resolution import gazetteer
 from ontokeep.resolution import vocabulary as known
-from ontokeep.resolution.alignment import align, initials, spells_out
+from ontokeep.resolution.alignment import align, spells_out
 from ontokeep.resolution.findings import LEFT, RIGHT, Column, Findings
 from ontokeep.resolution.names import Kind, Name
-from ontokeep.resolution.words import Words
+from ontokeep.resolution.words import Words, initials
 
 
 def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> None:
@@ -26,6 +26,10 @@ def compare_qualifiers(found: Findings, left: Name, right: Name, kind: Kind) -> 
         found.add(Sig.QUALIFIER_ON_ONE_SIDE)
         found.vague = RIGHT if notes[0] else LEFT
         found.unsure |= Kind.UNKNOWN in (left.kind, right.kind)  # a band and its album, with no types to part them
+    if kind is Kind.PERSON and left.address and right.address:  # `Brandt et al., 2019` and `Brandt et al., 2021`
+        years = [{word for word in name.address if word.isdigit() and len(word) == 4} for name in (left, right)]
+        if all(years) and years[0].isdisjoint(years[1]):
+            found.contradict(Sig.NUMBERS_DIFFER)
     if left.form and right.form and set(left.form).isdisjoint(right.form):  # a firm and its subsidiary, perhaps
         found.add(Sig.LEGAL_FORMS_DIFFER, found.equal)
         found.unsure |= not found.equal

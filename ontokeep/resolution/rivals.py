@@ -24,7 +24,8 @@ def add_rivals(links: list[Link], units: Sequence[Unit]) -> None:
     generic = {at for at in generic if bearers.is_generic(units[at])}
     for link in described:
         found = link.found
-        if (link.left in generic) != (link.right in generic):
+        ends = (link.left in generic) + (link.right in generic)
+        if ends == 1 or (ends and not found.has(Sig.SAME_WORDS, Sig.NAME_GIVEN_BESIDE_THE_OTHER)):
             found.add(Sig.GENERIC_NOUN)
             found.unsure = True
         elif found.has(Sig.PART_OF_A_PERSONAL_NAME, Sig.SAME_NOUN_WITH_WORDS_ADDED):

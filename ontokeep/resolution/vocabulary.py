@@ -53,7 +53,8 @@ PARTICLES = _words("the de du des d del della di da do dos la le von van der den
 
 MALE_TITLES = _words("mr mister sir lord king prince herr monsieur senor senhor signor")
 FEMALE_TITLES = _words("""
-    mrs ms miss madam lady dame queen princess frau fraulein madame mme mademoiselle mlle senora sra senhora signora
+    mrs ms miss madam lady dame queen princess aunt frau fraulein madame mme mademoiselle mlle senora sra senhora
+    signora
 """)
 TELLING_TITLES = (
     ("miss", _words("miss mlle mademoiselle fraulein")),
@@ -67,7 +68,7 @@ TITLES = MALE_TITLES | FEMALE_TITLES | SURE_TITLES | _words("""
     doctor rev reverend father bishop archbishop cardinal pope pastor rabbi imam sheikh hon president premier chancellor
     minister secretary senator rep representative deputy governor gov mayor ambassador commissioner judge justice ceo
     director general gen colonel col major commander captain capt lieutenant lt sergeant sgt corporal admiral marshal
-    officer detective emperor empress baron baroness count countess coach uncle aunt
+    officer detective emperor empress baron baroness count countess coach uncle chair
 """)  # fmt: skip
 """A test holds these to the titles that nameparser knows. It takes half a second to load, so no run uses it."""
 TITLES_AND_SURNAMES = _words("king prince lord baron major pope bishop judge justice")

@@ -10,6 +10,9 @@ _WORD = re.compile(r"[0-9]+(?:\.[0-9]+)*|[a-z\x80-\U0010ffff]+(?:[+#]+(?![a-z0-9
 _ELISION = re.compile(r"\b([ld])'(?=[a-z]{2})")
 _INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?:'|&(?=[a-z]\b))|&#?\w+;|(?<=[0-9])(?:st|nd|rd|th)\b")
 _ONLY_STOPS = re.compile(r"[a-z .,]*")
+_BRITISH = re.compile(
+    r"(?<=..o)u(?=r)|(?<=l)l(?=ed|ing|er)|[ao](?=e[a-z]{2})|(?<=[iy])[sz](?=e|at|ing)|(?<=en)[cs](?=e)"
+)
 _LONGEST_LEGAL_FORM = 4
 
 
@@ -37,6 +40,20 @@ def significant(words: Words) -> Words:
         if initials or at == last or word not in (known.JOINERS if at else known.ARTICLES):
             kept.append(known.USUAL_WORDS.get(word) or known.NUMBER_WORDS.get(word, word))
     return tuple(kept)
+
+
+def is_a_web_address(text: str) -> bool:
+    """It is one word: a letter's difference leads elsewhere, and a page is not what it is about."""
+    return "://" in text and " " not in text
+
+
+def spelling_of(word: str) -> str:
+    """One key for the British and the American spelling."""
+    return _BRITISH.sub("", word)
+
+
+def initials(words: Words | list[str]) -> str:
+    return "".join([word[0] for word in words])
 
 
 def is_legal_form(words: Words) -> bool:

@@ -19,6 +19,31 @@ ONE_THING = {
         ("Organization", "Coastal Safety Board", "The Coastal Safety Board (CSB) is the agency that inspects ferries."),
         ("Organization", "CSB", "CSB is a regulator that inspects ferries and fines their owners."),
     ),
+    "an acronym that nothing spells out": (
+        ("Organization", "COASTAL SAFETY BOARD", "The Coastal Safety Board is the agency that inspects ferries."),
+        ("Gizmo", "CSB", "The CSB fined the owners of two ferries after an inspection."),
+    ),
+    "an acronym without its country, and with its of": (
+        ("Organization", "U.S. BUREAU OF FERRIES", "The U.S. Bureau of Ferries is the agency that inspects ferries."),
+        ("Organization", "BOF", "The BOF is a regulator that inspects ferries and fines their owners."),
+    ),
+    "an acronym in the plural": (
+        ("Gizmo", "Remote Tide Gauge", "A remote tide gauge is an instrument that reports the level of the sea."),
+        ("Gizmo", "RTGS", "RTGs are instruments along the coast that record the sea level."),
+    ),
+    "other spacing and spelling": (
+        ("Gizmo", "HarborMap", "A HarborMap is a chart of the berths and depths of a port."),
+        ("Gizmo", "Harbour Maps", "Harbour maps are charts that show the depths and berths of a port."),
+    ),
+    "a maker's name, under another type for things": (
+        ("Product", "Helm", "Helm is Norvik's software for planning the routes of ferries."),
+        ("Software", "Norvik Helm", "Norvik Helm is a program that plans routes for ferries."),
+    ),
+    "a country's full name": (
+        ("Place", "CHILE", "Chile exports copper."),
+        ("Place", "REPUBLIC OF CHILE", "The Republic of Chile signed the treaty."),
+    ),
+    "Ms.": (IDA, ("Person", "Ms. Brandt", "Ms. Brandt is the harbour master, who publishes Skerry's tide tables.")),
     "a role that one person has": (
         ("Person", "Olaf", "Olaf, the ferryman, rows travellers across the fjord at night."),
         ("Person", "The Ferryman", "The ferryman is an old man who rows travellers across the fjord."),
@@ -92,6 +117,39 @@ TWO_THINGS = {
     "a son": (
         ("Person", "Olaf Brandt", "Olaf Brandt is the founder and chairman of the Norvik shipping line."),
         ("Person", "Olaf Brandt Jr.", "Olaf Brandt Jr. is the heir and next chairman of the Norvik shipping line."),
+    ),
+    "a family": (
+        ("Person", "Mr. Brandt", "Mr. Brandt is the harbour master of Skerry, who gives a dinner for the pilots."),
+        ("Organization", "The Brandts", "The Brandts are the harbour master of Skerry and his wife, who give dinners."),
+    ),
+    "two web addresses": (
+        ("Gizmo", "https://example.org/shop/norvikbooks", "A link to a bookshop."),
+        ("Gizmo", "https://example.org/shop/narvikbooks", "A link to a bookshop."),
+    ),
+    "a shop and its page": (
+        ("Gizmo", "NORVIKBOOKS", "Norvikbooks is a bookshop on example.org."),
+        ("Gizmo", "HTTPS://EXAMPLE.ORG/SHOP/NORVIKBOOKS", "A link to the bookshop Norvikbooks on example.org."),
+    ),
+    "an aunt": (("Person", "Mr. Brandt", "Mr. Brandt is a pilot."), ("Person", "Aunt Brandt", "Aunt Brandt is kind.")),
+    "two papers of one author": (
+        ("Person", "BRANDT ET AL., 2019", "Brandt et al., 2019 is a cited study of tides."),
+        ("Person", "BRANDT ET AL., 2021", "Brandt et al., 2021 is a cited study of tides."),
+    ),
+    "initials that fit by chance": (
+        ("Organization", "Coastal Safety Board", "The Coastal Safety Board is the agency that inspects ferries."),
+        ("Gizmo", "CSB", "CSB is a protein whose loss causes a rare genetic syndrome."),
+    ),
+    "a word in capitals": (
+        ("Gizmo", "BOW AND RUDDER", "The bow and rudder are the parts of the ferry that the storm damaged."),
+        ("Gizmo", "BAR", "The bar is the part of the ferry that the storm flooded."),
+    ),
+    "two bodies of one place": (
+        ("Organization", "Bank of Skerry", "The Bank of Skerry is a bank that lends to the island's fishermen."),
+        ("Organization", "Postal Bank of Skerry", "The Postal Bank of Skerry is a bank for the island's savers."),
+    ),
+    "a class and a kind with something": (
+        ("Gizmo", "Engine Failure", "Engine failure is a fault in which the engine cannot drive the ship."),
+        ("Gizmo", "Engine Failure with Fire", "Engine failure with fire is a fault in which the ship's engine burns."),
     ),
     "a relative by role": (
         IDA,
@@ -236,3 +294,23 @@ def test_a_generic_noun_that_fits_several_things_joins_none(new_world, embedder,
     arrive(world, [WARDEN, MARSH, *others], "together")
     pair = ["Warden", "Warden of the Marsh"]
     assert (pair in world.groups(), pair in world.doubts()) == (not others, bool(others))
+
+
+def test_two_generic_nouns_are_only_asked_about(new_world, embedder):
+    world = new_world(embedder)
+    keeper = "Person", "Keeper", "The keeper, also known as the warden, is a silent guide who leads travellers."
+    keepers = [("Person", f"Keeper of the {place}", "A giant.") for place in ("Lakes", "Woods")]
+    arrive(world, [WARDEN, keeper, *keepers, *OTHER_WARDENS["by definition"]], "together")
+    assert ["Keeper"] in world.groups()
+    assert ["Keeper", "Warden"] in world.doubts()
+
+
+def test_two_forms_of_a_surname_join_the_full_name_in_their_document(new_world, embedder):
+    world = new_world(embedder)
+    texts = {
+        "Olaf Brandt": "Olaf Brandt is a pilot with heavy debts, who is paid to leave Skerry.",
+        "Mr. Brandt": "Mr. Brandt is a charming pilot who owes money all over Skerry.",
+        "Brandt": "Brandt is the son of a steward, and a pilot who tried to run from Skerry.",
+    }
+    world.ingest(*(world.mention(n, "Person", "tale", context=text, chunks=(n,)) for n, text in texts.items()))
+    assert world.groups() == [sorted(texts)]
