@@ -396,15 +396,41 @@ def test_nan_is_not_taken_for_another_writers_work(neo4j, keep):
 
 
 @pytest.mark.slow
-def test_a_write_that_a_constraint_stops_says_how_to_finish_it(neo4j, keep):
-    neo4j.run("CREATE CONSTRAINT codes FOR (c:Listed) REQUIRE c.code IS UNIQUE")
+def test_a_chosen_value_and_its_undo_reach_the_survivor(neo4j, keep):
+    neo4j.run(
+        """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, Founded: 1949, city: 'Oslo'}),
+        (:Company {name: $other, Founded: 1950, city: 'Kiel'})""",
+        ida=IDA, kept=NORVIK, other=VARIANT,
+    )  # fmt: skip
+
+    def cleaned():
+        return keep.clean(neo4j.uri).status, neo4j.run("MATCH (c:Company) RETURN [c.Founded, c.city] AS it")[0]["it"]
+
+    assert cleaned() == ("applied", [1949, "Oslo"])
+    run = keep.choose(NORVIK, "founded", "1950")
+    assert [cleaned(), cleaned()] == [("applied", [1950, "Oslo"]), ("unchanged", [1950, "Oslo"])]
+    keep.undo(run.decisions[0].id)
+    assert cleaned() == ("applied", [1949, "Oslo"])
+
+
+@pytest.mark.slow
+def test_a_constraint_stops_a_plan_and_one_made_since_leaves_a_change_to_finish(neo4j, keep):
+    def constrain(report=None):
+        neo4j.run("CREATE CONSTRAINT codes FOR (c:Listed) REQUIRE c.code IS UNIQUE")
+        return True
+
     neo4j.run(
         """CREATE (:Person {name: $ida})-[:WORKS_AT]->(:Company {name: $kept, code: 1}),
         (:Company:Listed {name: $other}), (:Company:Listed {name: 'Halden Glass', code: 1})""",
         ida=IDA, kept=NORVIK, other=VARIANT,
     )  # fmt: skip
-    with pytest.raises(OntokeepError, match=r"already exists.*only partly made.*the same command"):
+    constrain()
+    with pytest.raises(RefusedError, match="two nodes of Listed would have code 1, against the constraint codes"):
         keep.clean(neo4j.uri)
+    assert neo4j.run("MATCH (c:Company) RETURN count(c) AS companies") == [{"companies": 3}]
+    neo4j.run("DROP CONSTRAINT codes")
+    with pytest.raises(OntokeepError, match=r"already exists.*only partly made.*the same command"):
+        keep.clean(neo4j.uri, confirm=constrain)
     neo4j.run("DROP CONSTRAINT codes")
     keep.clean(neo4j.uri)
     listed = neo4j.run("MATCH (c:Listed) RETURN c.name AS name ORDER BY name")

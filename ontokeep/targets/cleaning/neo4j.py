@@ -17,7 +17,7 @@ from ontokeep.readers.drafts import Place, Reading
 from ontokeep.readers.files import InputFile
 from ontokeep.readers.neo4j_live import FORMAT, PROPERTIES
 from ontokeep.readers.property_graph import GraphNode, GraphRelationship, add_graph
-from ontokeep.targets.cleaning import lightrag_files, neo4j_writing
+from ontokeep.targets.cleaning import lightrag_files, neo4j_constraints, neo4j_writing
 from ontokeep.targets.cleaning import neo4j_rows as rows
 from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS, START, TYPE
 from ontokeep.targets.cleaning.rewriting import Rewriter
@@ -120,6 +120,10 @@ class Neo4j(Target):
     def rewrite(self, rewriter: Rewriter, verdicts: Verdicts) -> None:
         nodes = rewriter.raw["nodes"]
 
+        def finished(key: str, node: Row) -> Row:
+            chosen = {name: nodes[own][name] for name, own in verdicts.chosen.get(key, {}).items()}
+            return labelled(key, node | chosen if chosen else node)
+
         def labelled(key: str, node: Row) -> Row:
             if key in verdicts.types and "entity_type" in node:
                 return node | {"entity_type": verdicts.retyped("type", node["entity_type"], verdicts.types[key])}
@@ -163,10 +167,12 @@ class Neo4j(Target):
             ):
                 moves[key] = (free := free_key(move[0], taken)), move[1]
                 taken.add(free)
-        rewriter.rewrite("nodes", lambda key, node: (verdicts.end(key), node), labelled)
+        rewriter.rewrite("nodes", lambda key, node: (verdicts.end(key), node), finished)
         rewriter.rewrite(
             "edges", lambda key, edge: moves[key] if edge is rewriter.raw["edges"][key] else moved(key, edge)
         )
+        with connect(self._settings, self._uri) as database:
+            neo4j_constraints.require_unique(database, rewriter.state)
 
     def notes(self) -> dict[str, str]:
         return {"the embeddings": "a merged node keeps its survivor's"}

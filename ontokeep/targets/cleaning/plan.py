@@ -9,7 +9,7 @@ from ontokeep.graph import Graph, outcomes
 from ontokeep.model.cleaning import CleanReport, Ledger, Merged, Retyped, State
 from ontokeep.model.errors import RefusedError
 from ontokeep.model.ontology import ROOT
-from ontokeep.model.records import Batch, Edge
+from ontokeep.model.records import Batch, Edge, Node
 from ontokeep.targets.cleaning.rewriting import Rewriter, Unmerged, unmerged
 from ontokeep.targets.cleaning.target import Target, Verdicts, differing
 
@@ -50,11 +50,13 @@ def plan(reading: TargetRows, batch: Batch, graph: Graph, *, retype: bool) -> Pl
     entities = target.entities(raw.state, batch.nodes, outcomes.entities_of(graph, records))
     types, vocabulary = graph.entities.types_of(set(entities.values())), Vocabulary(graph.taxonomy)
     labels = {label: vocabulary.types(label) for label in {label for node in batch.nodes for label in node.types}}
+    merged = _survivors(reading, entities)
     verdicts = Verdicts(
-        _survivors(reading, entities),
+        merged,
         {key: graph.taxonomy.most_specific(types[entity]) for key, entity in entities.items() if types[entity]},
         {label: meant[0] for label, meant in labels.items() if len(meant) == 1 and meant != [ROOT]},
         _relations(graph, batch.edges),
+        _chosen(graph, reading, dict(zip(records, batch.nodes, strict=True)), entities, merged),
         lambda retyping: retype or retyping in agreed,
     )
     target.load(
@@ -65,7 +67,7 @@ def plan(reading: TargetRows, batch: Batch, graph: Graph, *, retype: bool) -> Pl
     if dangling := _missing_ends(target, rewriter.state) - _missing_ends(target, reading.current):
         cause = f"the plan would leave edges without their end {min(dangling)}"
         raise RefusedError(cause, file=target.name, remedy="Nothing was written. Please report this as a fault.")
-    nodes, merged = raw.state["nodes"], verdicts.survivors
+    nodes = raw.state["nodes"]
     titles = {target.title(gone, nodes[gone]): kept for gone, kept in merged.items() if gone in nodes}
     in_use = {target.title(key, node) for key, node in rewriter.state["nodes"].items()}
     survivors = {gone: kept for gone, kept in (titles | merged).items() if gone not in in_use}
@@ -89,6 +91,22 @@ def _survivors(reading: TargetRows, entities: Mapping[str, int]) -> dict[str, st
         best = min(keys, key=lambda key: (key not in nodes, key not in earlier, -degrees[key], key))
         survivors.update((key, best) for key in keys if key != best and best in nodes)
     return {gone: survivors.get(kept, kept) for gone, kept in merged_into.items() if gone not in nodes} | survivors
+
+
+def _chosen(
+    graph: Graph, reading: TargetRows, nodes: Mapping[int, Node], entities: Mapping[str, int], merged: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """The survivor's values stay anyway, and so do the fields that identify it."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    decided, vocabulary = graph.entities.get({entity for entity, _ in graph.choices}), Vocabulary(graph.taxonomy)
+    for record, node in nodes.items() if decided else ():
+        if (key := node.native_key) in merged and (entity := decided.get(entities.get(key, 0))):
+            for name in node.properties or ():
+                known = vocabulary.property_of_types(entity.types, name)
+                is_plain = name in reading.raw.state["nodes"][key] and name not in reading.target.fields["nodes"].own
+                if is_plain and known and graph.choice(entity, known.name) == graph.value_given([record], known.name):
+                    found[merged[key]][name] = key
+    return found
 
 
 def _relations(graph: Graph, edges: Sequence[Edge]) -> dict[str, tuple[str, bool]]:

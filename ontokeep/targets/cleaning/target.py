@@ -32,6 +32,8 @@ class Verdicts:
     """The governed name of each of the target's types."""
     relations: dict[str, tuple[str, bool]]
     """The governed relation of each edge that has one, and whether it runs the other way."""
+    chosen: dict[str, dict[str, str]]
+    """By surviving node and field, the node that has the value which a person chose."""
     agreed: Callable[[Retyping], bool]
     retypings: Counter[Retyping] = field(default_factory=Counter)
 
