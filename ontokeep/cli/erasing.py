@@ -45,7 +45,8 @@ def erase(
 
     A name of one word, such as May, can be an ordinary word too. It is blanked only in records that share a named
     source or an edge with the entity, in the decisions and runs that rest on them, in searches, and in queries that
-    have it as a whole value. The plan lists the other places.
+    have it as a whole value. The plan lists the other places. A person's surname counts as such a name, unless it is an
+    English word or is in another thing's name.
 
     An erasure reads every record that the store has held, and then writes the store's files anew. On PostgreSQL,
     readers wait meanwhile. If that step is cut off, `ontokeep store compact` finishes it.

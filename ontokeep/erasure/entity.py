@@ -1,6 +1,6 @@
 """Works out what goes with an entity, or with a name that no entity has."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import msgspec
 
@@ -13,7 +13,9 @@ from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.names import noun_key
+from ontokeep.model.prose import words_of
 from ontokeep.model.records import Edge, Malformed, Node, Record
+from ontokeep.resolution.dictionary import is_given_name, is_word
 
 
 def plan_name(holdings: Holdings, name: str) -> Plan:
@@ -40,6 +42,7 @@ def plan_entities(holdings: Holdings, entities: set[int], names: Collection[str]
     going: dict[Place, Record] = {**nodes, **edges}
     values = own_values(holdings, going)
     spellings |= {value for value in values.identifiers if "@" in value}
+    spellings |= _own_surnames(holdings, nodes, going)
     named, vanishing = Names(spellings), Names(spellings, bearers)
     properties = {name for one in properties_of(taxonomy.ontology) for name in one.spellings()}
     elements = (*taxonomy.types, *taxonomy.relations, *properties)
@@ -88,6 +91,21 @@ def _nodes_named(
     sources = set(filter(named.are_in, sources))
     lines = {_line(others.get(place, place), name) for place, name in staying.items()}
     return nodes, {*sources, *staying.values()}, lines | {f"source {name}" for name in sources}
+
+
+def _own_surnames(holdings: Holdings, nodes: Mapping[Place, Node], going: Collection[Place]) -> set[str]:
+    """A person's last names that are no English word, and that are in no other thing's name."""
+    surnames = {
+        words[-1]
+        for node in nodes.values()
+        if len(words := words_of(node.name)) > 1 and "," not in node.name and "(" not in node.name
+        if "person" in map(noun_key, node.types) or is_given_name(words[0])
+        if words[-1].isalpha() and len(words[-1]) > 3 and not is_word(words[-1])
+    }
+    for place, body in holdings if surnames else ():
+        if place not in going and not isinstance(body, Malformed):
+            surnames.difference_update(words_of(body.name if isinstance(body, Node) else f"{body.tail} {body.head}"))
+    return surnames
 
 
 def _take_the_name_out(plan: Plan, place: Place, record: Record) -> None:

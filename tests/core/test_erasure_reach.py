@@ -1,5 +1,7 @@
 """Erasure reaches all that is about a thing, wherever it is held, and nothing of anything else."""
 
+import re
+
 import pytest
 
 import ontokeep
@@ -243,3 +245,21 @@ def test_a_phrase_goes_with_its_source(tmp_path):
     keep.feed(*(node(name, "Person", "clinic") for name in people), *edges)
     keep.erase(source="clinic")
     assert "gout" not in everything_in(keep).lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "left"),
+    [
+        ("Ngozi Adeyemi", [], "Treated by Dr. [erased]."),
+        ("Ngozi Adeyemi", ["Tunde Adeyemi"], "Treated by Dr. Adeyemi."),
+        ("Ngozi Baker", [], "Treated by Dr. Baker."),
+    ],
+)
+def test_a_surname_goes_unless_it_may_mean_something_else(tmp_path, name, others, left):
+    keep, said = Keep(tmp_path), f"Treated by Dr. {name.split()[-1]}."
+    for source in ("ward", "clinic"):  # the second batch comes after the erasure
+        people = [node(one, "Person", source) for one in (name, *others)]
+        keep.feed(*people, node("Olaf Lund", "Person", source, context=said), edge(name, "KNOWS", "Olaf Lund", source))
+        if source == "ward":
+            keep.erase(name)
+        assert set(re.findall(r"Treated by Dr\. [^.]+\.", everything_in(keep))) == {left}
