@@ -13,8 +13,8 @@ from ontokeep.relations.evidence import Clauses, Evidence, content_words
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.sentences import Sentence
 
-WEIGHTS = Evidence(4.5, 0.8, 2.4, 0.6)
-NONE_OF_THEM = 3.2
+WEIGHTS = Evidence(4.4, 0.9, 2.5, 0.7)
+NONE_OF_THEM = 3.3
 """The score to beat. It and the weights are what `benchmarks/relations.py` prints."""
 SURE = 0.6
 _MOST_ALIASES = 3

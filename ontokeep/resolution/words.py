@@ -1,6 +1,7 @@
 """Splits folded text into words, and drops those that carry no meaning."""
 
 import re
+from functools import lru_cache
 
 from ontokeep.resolution import vocabulary as known
 
@@ -47,6 +48,7 @@ def is_a_web_address(text: str) -> bool:
     return "://" in text and " " not in text
 
 
+@lru_cache(maxsize=65536)
 def spelling_of(word: str) -> str:
     """One key for the British and the American spelling."""
     return _BRITISH.sub("", word)
