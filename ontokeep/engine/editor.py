@@ -13,6 +13,7 @@ from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.graph import Graph
 from ontokeep.model import ids
 from ontokeep.model.decisions import Anchor, Decision, Maker, Stance
+from ontokeep.model.decisions.ontology import Retyping
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import InputError
 from ontokeep.model.ontology import RELATED_TO
@@ -65,7 +66,7 @@ class Editor:
         self.draft.apply(patch)
 
     def revert(self, number: int, patch: Patch) -> Patch:
-        """What a decision added cannot be taken away once it has become a name of something else."""
+        """What a decision added cannot be taken away once it is another element's name, or a retyped entity's type."""
         for changes, elements in ((patch.types, self.draft.types), (patch.relations, self.draft.relations)):
             for name in [name for name, (before, _) in changes.items() if before is None and name not in elements]:
                 if successor := next((element.name for element in elements.values() if name in element.aliases), None):
@@ -73,6 +74,11 @@ class Editor:
                     raise InputError(
                         f"{ids.DECISION}{number} added {name}, which has since become {successor}", remedy=remedy
                     )
+        added = {name for name, (before, _) in patch.types.items() if before is None}
+        for later, retyping in self.store.decisions.standing(Retyping).items() if added else ():
+            if used := added.intersection(retyping.types):
+                cause = f"{ids.DECISION}{number} added {min(used)}, which an entity has since been retyped to"
+                raise InputError(cause, remedy=f"Undo {ids.DECISION}{later} first.")
         return self.draft.apply(patch.inverse())
 
     def reconsider(self, topic: Topic) -> None:

@@ -148,7 +148,11 @@ def _changed_parts(old: Kind, new: Kind) -> Versions:
 
 def _apply(elements: dict[str, Kind], changes: Mapping[str, Versions], kind: type[Kind]) -> None:
     aliases = {alias: element.name for element in elements.values() for alias in element.aliases}
-    for then_called, (before, after) in changes.items():
+    was, will = ({name: own for name, pair in changes.items() if (own := pair[side])} for side in (0, 1))
+    now = {name: element_json(elements[name]) for name in was.keys() - will.keys() if name in elements}
+    will |= _renamed(now, was, will)
+    for then_called in changes:
+        before, after = was.get(then_called), will.get(then_called)
         # An element that has been renamed since is changed under its new name.
         name = (
             aliases.get(then_called, then_called) if before and after and then_called not in elements else then_called
@@ -159,6 +163,18 @@ def _apply(elements: dict[str, Kind], changes: Mapping[str, Versions], kind: typ
             elements.pop(name, None)
         elif merged != current:
             elements[name] = kind.model_validate(merged)
+
+
+def _renamed(now: Mapping[str, Json], was: Mapping[str, Json], will: Mapping[str, Json]) -> dict[str, Json]:
+    """The elements that a step gives another name, each with what has changed under its old name since."""
+    changed = [name for name in was if name not in will and now.get(name, was[name]) != was[name]]
+    return {
+        new: merged
+        for old in changed
+        for new, after in will.items()
+        if new not in was and (old in after.get("aliases", ()) or new in was[old].get("aliases", ()))
+        if (merged := _merged(now[old], was[old], after))
+    }
 
 
 def _merged(current: Json | None, before: Json | None, after: Json | None) -> Json | None:
@@ -177,6 +193,7 @@ def _merged(current: Json | None, before: Json | None, after: Json | None) -> Js
             for own in current[field]:  # one that has been renamed since is changed under its new name
                 for alias in set(own.get("aliases", ())) & was.keys() & will.keys() - now.keys() - {own["name"]}:
                     was[own["name"]], will[own["name"]] = was.pop(alias), will.pop(alias)
+            will |= _renamed(now, was, will)
             steps = (
                 _merged(now.get(name), was.get(name), will.get(name))
                 if was.get(name) != will.get(name)

@@ -157,3 +157,62 @@ def test_a_surname_joins_a_person_who_was_retyped(keep):
     keep.retype("Ida Brandt", "Project")
     keep.feed(node("Ida Brandt", "Person", "news"), node("Brandt", "Person", "news"))
     assert [(one["types"], len(one["mentions"])) for one in keep.rows("entity")] == [(["Project"], 3)]
+
+
+def test_removing_a_type_keeps_its_mentions_in_an_entity_of_a_subtype(keep):
+    keep.feed(*RECORDS)
+    keep.feed(
+        node("Norvik", "Organization", "b"),
+        node("Olaf Lund", "Person", "b"),
+        edge("Olaf Lund", "WORKS_AT", "Norvik", "b"),
+    )
+    before = types(keep), keep.facts()
+    keep.remove_element("Organization")
+    assert (types(keep), keep.facts()) == before and not keep.waiting()
+
+
+@pytest.mark.parametrize("edit", [EDITS["split"], lambda keep: keep.remove_element("Company")], ids=["split", "remove"])
+def test_an_undo_of_an_undo_that_would_leave_out_the_new_types_is_refused(keep, edit):
+    keep.feed(*RECORDS)
+    undone = keep.undo(edit(keep).decisions[0].id)
+    with pytest.raises(InputError, match="Make that decision again"):
+        keep.undo(undone.decisions[-1].id)
+
+
+def test_an_undo_cannot_take_away_the_type_that_a_person_gave_since(keep):
+    keep.feed(*RECORDS)
+    renamed, retyped = keep.rename_element("Company", "Firm").decisions[0], keep.retype("Zephyr", "Firm").decisions[0]
+    with pytest.raises(InputError, match=f"Undo {retyped.id} first"):
+        keep.undo(renamed.id)
+    keep.undo(retyped.id)
+    keep.undo(renamed.id)
+    assert types(keep)["Norvik"] == "Company"
+
+
+@pytest.mark.parametrize(
+    ("renamed", "aliased"),
+    [
+        ("Company", "Company"),
+        ("WORKS_AT", "WORKS_AT"),
+        ("Organization.founded", "Organization.founded"),
+        ("Organization", "Organization.founded"),
+    ],
+)
+def test_undoing_a_rename_keeps_what_the_element_has_gained_since(keep, renamed, aliased):
+    keep.feed(*RECORDS)
+    alone = keep.alias_element(aliased, "zork")
+    wanted = state(keep)
+    keep.undo(alone.decisions[0].id)
+    rename = keep.rename_element(renamed, "Blorp")
+    keep.alias_element(aliased, "zork")
+    keep.undo(rename.decisions[0].id)
+    assert state(keep) == wanted
+
+
+def test_a_rename_brings_back_nothing_that_a_rollback_took(keep):
+    first = keep.feed(*RECORDS).run
+    keep.feed(*(node(name, "Company", name, properties={"hue": "red"}) for name in ("Ax", "Bel", "Cor", "Dun", "Eke")))
+    keep.rename_element("Company", "Firm")
+    assert "hue" in keep.ontology().model_dump_json()
+    keep.rollback(first)
+    assert "hue" not in keep.ontology().model_dump_json() and types(keep)["Norvik"] == "Firm"

@@ -65,8 +65,9 @@ def remove(editor: Editor, name: str, reason: str) -> None:
         def types(entity: Entity, gone: str = gone) -> tuple[str, ...]:
             return before.leaves({*entity.types, *before.parents(gone)} - {gone})
 
-        chunks = editor.graph.entities.scan()
-        _retype(editor, [one for chunk in chunks for one in chunk if gone in one.types], types, reason, number)
+        # An entity of a subtype may have mentions of this type too.
+        typed = {one.entity for chunk in editor.graph.mentions.scan() for one in chunk if gone in one.types}
+        _retype(editor, editor.graph.entities.by_id(typed), types, reason, number)
 
 
 def _retype(

@@ -9,6 +9,7 @@ from ontokeep.engine.values import Touched, fact_keys
 from ontokeep.model import ids
 from ontokeep.model.decisions import Decision
 from ontokeep.model.decisions.facts import Reopening
+from ontokeep.model.decisions.ontology import Import, Retyping
 from ontokeep.model.errors import InputError
 from ontokeep.model.runs import Run
 from ontokeep.review.evidence import ConflictError
@@ -27,6 +28,8 @@ def undo(editor: Editor, what: str, reason: str) -> None:
     if versions[-1].ended is not None:
         raise InputError(f"{what} no longer stands: run {versions[-1].ended} ended it")
     decision, made = versions[-1].value.decision, _standing_of(editor, editor.store.runs.get(versions[0].added))
+    if decision.undoes:
+        _refuse_half_a_redo(editor, decision, versions[0].added)
     if decision.by == "person":
         _revert_what_rules_added(editor, made)
     for follower in [other for other in reversed(made) if made[other].because == number]:
@@ -48,6 +51,15 @@ def undo_run(editor: Editor, run: int, reason: str) -> None:
     _revert_what_rules_added(editor, made)
     for number in reversed(personal):
         _undo(editor, number, reason)
+
+
+def _refuse_half_a_redo(editor: Editor, decision: Decision, run: int) -> None:
+    """Undoing an undo brings back a change to the ontology, but not an import's schema or the entities' new types."""
+    for one in (version.value for version in editor.store.decisions.ever() if version.ended == run):
+        is_import = isinstance(one.decision, Import) and one.id == decision.undoes
+        if is_import or (isinstance(one.decision, Retyping) and one.decision.because == decision.undoes):
+            cause = f"{ids.DECISION}{decision.undoes} did more than undoing its undo would bring back"
+            raise InputError(cause, remedy="Make that decision again instead.")
 
 
 def _standing_of(editor: Editor, report: Run | None) -> dict[int, Decision]:
