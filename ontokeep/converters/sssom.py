@@ -33,6 +33,8 @@ _PREDICATES: dict[str, Predicate] = {
 }
 _BUILT_IN = {"semapv": "https://w3id.org/semapv/vocab/", "skos": NAMESPACES["skos"]}
 _TO_REVIEW = "To review: "
+_NO_ELEMENT = {"", "sssom:NoTermFound"}
+"""The end of a row that maps a literal, or that says that a term has no match."""
 
 
 def write_sssom(mappings: Sequence[Mapping]) -> str:
@@ -74,7 +76,7 @@ def _text(label: str) -> str:
 def read_sssom(path: Path) -> list[Mapping]:
     """The rows that say equal, broader or narrower. One whose comment still asks for a review keeps that mark."""
     source = Source.from_path(path)
-    lines = source.text.splitlines(keepends=True)
+    lines = list(io.StringIO(source.text, newline=""))
     # A spreadsheet pads the comment lines with tabs, and may quote them.
     start = next((at for at, line in enumerate(lines) if not line.lstrip('"').startswith("#")), len(lines))
     comments = "\n".join(row[0][1:] for row in csv.reader(lines[:start], "excel-tab"))
@@ -113,4 +115,5 @@ def read_sssom(path: Path) -> list[Mapping]:
         )
         for row in rows
         if (predicate := _PREDICATES.get(row["predicate_id"].strip())) and row.get("predicate_modifier") != "Not"
+        if _NO_ELEMENT.isdisjoint((row["subject_id"].strip(), row["object_id"].strip()))
     ]

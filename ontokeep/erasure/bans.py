@@ -10,7 +10,10 @@ import numpy as np
 
 from ontokeep.erasure.names import Names, Words
 from ontokeep.erasure.plan import Plan, documents_of
+from ontokeep.erasure.values import properties_of
 from ontokeep.model.entity_names import name_key
+from ontokeep.model.names import noun_key
+from ontokeep.model.ontology import Ontology
 from ontokeep.model.prose import ERASED
 from ontokeep.model.records import Document, Edge, Malformed, Node, Record, mark
 from ontokeep.model.stored import Ban
@@ -34,7 +37,9 @@ def hashes_of(plan: Plan, secret: bytes) -> Iterator[int]:
         yield from [_hash(secret, "whole name", name_key(" ".join(words)))] * counts
 
 
-def hold_out(batch: PackedBatch, bans: Sequence[Ban], secret: bytes, warn: Callable[[str], None]) -> int:
+def hold_out(
+    batch: PackedBatch, bans: Sequence[Ban], secret: bytes, ontology: Ontology, warn: Callable[[str], None]
+) -> int:
     """Takes the erased records out of the batch, and the erased names out of the others. Returns how many went."""
     banned, rest, documents = _Banned(bans, secret), batch.rest, set[str]()
     size, gone = len(batch.nodes) + len(batch.edges) + len(rest.malformed), np.zeros(len(batch.nodes), bool)
@@ -52,12 +57,14 @@ def hold_out(batch: PackedBatch, bans: Sequence[Ban], secret: bytes, warn: Calla
             neighbours.update(((edge.source, edge.tail), (edge.source, edge.head)))
 
     everywhere, related = _HashedNames(banned, least_words=2), _HashedNames(banned, least_words=1)
+    spared = {noun_key(name) for own in properties_of(ontology) for name in own.spellings()}
 
     def cleaned(record: Statement) -> Statement:
         is_neighbour = isinstance(record, Node) and (record.source, record.id) in neighbours
         names = related if is_neighbour or documents & documents_of(record) else everywhere
         witnesses = tuple(one for one in record.witnesses if not banned.source(one))
-        prose, properties = names.blanked(record.prose), names.blanked(record.properties)
+        prose = names.blanked(record.prose)
+        properties = names.blanked(record.properties, lambda key: noun_key(key) in spared)
         phrase = {"type": names.blanked(record.type)} if isinstance(record, Edge) else {}
         return msgspec.structs.replace(record, prose=prose, properties=properties, witnesses=witnesses, **phrase)
 

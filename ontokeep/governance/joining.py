@@ -38,8 +38,12 @@ class Elements:
         return None if holds else (child, parent)
 
     def fault(self, mapping: Mapping) -> str | None:
-        if mapping.kind != "type" or (pair := self.of(mapping)) is None:
+        if mapping.kind == "property" or (pair := self.of(mapping)) is None:
             return None
+        if mapping.kind == "relation":
+            child, parent = (one.name for one in pair)
+            is_cycle = mapping.predicate_id != SAME and child in self.taxonomy.implied_relations(parent)
+            return f"{parent} already lies under {child}, so this would make a cycle" if is_cycle else None
         check = sameness_fault if mapping.predicate_id == SAME else parent_fault
         return check(pair[0].name, pair[1].name, self.taxonomy)
 

@@ -202,3 +202,14 @@ def test_the_model_finds_a_synonym(tmp_path):
 def test_names_that_differ_in_one_word_are_only_asked_about(one, other, review):
     found = align(*(schema({"name": "Harbour", "properties": [name]}) for name in (one, other)))
     assert [mapping.review for mapping in found if mapping.kind == "property"] == [review]
+
+
+def test_sssom_rows_without_two_elements_are_passed_over(tmp_path):
+    rows = [
+        "subject_id\tsubject_label\tpredicate_id\tobject_id",
+        "a:Tug\t\tskos:exactMatch\tsssom:NoTermFound",
+        "\ta boat\tskos:exactMatch\ta:Ship",
+        "a:Boat\tsmall\u2028ship\tskos:exactMatch\ta:Ship",
+    ]
+    (tmp_path / "m.tsv").write_text("\n".join(["# curie_map: {a: 'http://a/'}", *rows]), encoding="utf-8")
+    assert [one.subject_id for one in read_sssom(tmp_path / "m.tsv")] == ["http://a/Boat"]

@@ -134,3 +134,21 @@ def test_a_mapping_to_review_keeps_the_confidence_and_the_comment_of_its_file(tm
     write_mappings([unsure], tmp_path / "m.tsv")
     keep.import_schemas(keep.file({"types": ["Barge"]}), mappings=tmp_path / "m.tsv")
     assert "confidence 0.25: both float" in str(keep.review_items())
+
+
+def test_an_undo_of_an_undo_does_not_bring_back_an_import_without_its_schema(keep):
+    undone = keep.undo(decision(keep.import_schemas(keep.file(crm("Harbour"))), "import"))
+    with pytest.raises(InputError, match="Make that decision again"):
+        keep.undo(undone.decisions[-1].id)
+
+
+def test_mappings_cannot_make_a_cycle_of_relations(keep, tmp_path):
+    keep.import_schemas(keep.file({"relations": ["near", {"name": "touches", "subproperty_of": "near"}]}))
+    rows = [("near", "borders"), ("borders", "touches")]
+    given = [
+        Mapping(subject_id=a, subject_label=a, predicate_id="skos:broadMatch", object_id=b, object_label=b)
+        for a, b in rows
+    ]
+    write_mappings(given, tmp_path / "m.tsv")
+    with pytest.raises(RefusedError, match="cycle"):
+        keep.import_schemas(keep.file({"relations": ["borders"]}), mappings=tmp_path / "m.tsv")

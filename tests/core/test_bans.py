@@ -73,3 +73,11 @@ def test_a_source_stays_out_but_a_file_name_is_no_source(tmp_path, source, held_
     keep.erase(source=source or "batch.jsonl")
     run = keep.feed(node("Ida", "Person", source), node("Per", "Person", source), node("Ida", "Person", "b"))
     assert (run.records.erased, run.records.admitted) == (held_out, 3 - held_out)
+
+
+def test_a_property_of_the_ontology_keeps_its_values_though_its_name_was_erased(keep):
+    records = [node("Founded", "Person", "a"), node("Norvik", "Company", "a", properties={"founded": 1949})]
+    keep.feed(*records)
+    keep.erase("Founded")
+    keep.feed(*records)
+    assert keep.entity("Norvik")["properties"] == {"founded": 1949} and not keep.waiting()

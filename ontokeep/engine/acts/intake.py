@@ -33,7 +33,7 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
     counts = RecordCounts(len(batch.nodes) + batch.rest.skipped_nodes, len(batch.edges) + batch.rest.skipped_edges)
     counts.malformed = len(batch.rest.malformed)
     if store.totals.bans:
-        counts.erased = hold_out(batch, store.bans.every(), store.secret(), editor.warn)
+        counts.erased = hold_out(batch, store.bans.every(), store.secret(), store.taxonomy.ontology, editor.warn)
     rest = batch.rest
     counts.skipped = rest.skipped_nodes + rest.skipped_edges + counts.erased
     faults = list(dict.fromkeys(f"{one.place}: {one.cause}" for one in rest.malformed))

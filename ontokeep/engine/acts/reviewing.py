@@ -63,7 +63,7 @@ def admit(editor: Editor, candidate: int, reason: str, parent: str | None) -> No
     """Promote a candidate by its key, whether or not the queue asks about it."""
     if items := editor.store.items.by_topic([candidate]):
         accept(editor, [f"{ids.ITEM}{items[0].id}"], reason, parent, None, False)
-    elif not editor.decide(
+    elif not candidate or not editor.decide(
         [replace(d, items=()) for d in _admitted(editor, {candidate: 0}, parent, None, False)], reason
     ):
         raise InputError("nothing waits for that name any longer")
