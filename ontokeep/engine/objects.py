@@ -53,10 +53,11 @@ def govern(runner: Runner, items: Sequence[Any], dry_run: bool, rebuilt: list[An
     read = Batch(list(nodes), list(with_end_names(given.batch.edges, nodes, runner.workers)))
 
     def rebuild(store: Writer, _: Run) -> None:
-        blanked = erased_names(store.bans.every(), store.secret()).blanked if store.totals.bans else lambda one: one
+        bans = store.bans.every()
+        ways = [erased_names(bans, store.secret(), single_words=too).blanked for too in (False, True) if bans]
         name_keys = jobs.read_options(runner, None, None).name_keys
         # The graph knows only the policy of the last published run, and this run may be the one that sets it.
-        governed = objects.Governed(Graph(store), read, name_keys, blanked, only_names_wait=bool(store.links))
+        governed = objects.Governed(Graph(store), read, name_keys, ways, only_names_wait=bool(store.links))
         rebuilt[:] = kind.rebuilt(items, governed)
 
     run = jobs.run_input(runner, "ingest", given, dry_run=dry_run, last_step=("rebuild", rebuild))

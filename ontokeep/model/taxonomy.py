@@ -78,11 +78,13 @@ class Taxonomy:
 
     @cached_property
     def inverses(self) -> dict[str, str]:
-        """For each relation whose inverse is a relation too, that one."""
+        """For each relation whose inverse is a relation too, that one. It may have been renamed or merged since."""
+        called = {alias: name for name, one in self.relations.items() for alias in one.aliases}
+        called |= {name: name for name in self.relations}
         stated = {
-            name: one.inverse
+            name: called[one.inverse]
             for name, one in self.relations.items()
-            if one.inverse and one.inverse != name and one.inverse in self.relations
+            if one.inverse and called.get(one.inverse, name) != name
         }
         return {inverse: name for name, inverse in stated.items()} | stated
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ontokeep import write_schema
 from tests.intent.world import at, select, step, triples
 from tests.support import Keep, edge, node
 
@@ -40,6 +41,13 @@ def keep(tmp_path, request):
 
 def test_an_edge_of_the_inverse_closes_the_earlier_fact(keep):
     assert keep.facts() == ONE_HISTORY
+
+
+@pytest.mark.parametrize(("old", "new"), [("carries", "bears"), ("servesOn", "sailsOn")])
+def test_the_two_stay_one_through_a_rename(keep, old, new):
+    keep.rename_element(old, new)
+    assert keep.facts() == [tuple(new if part == old else part for part in fact) for fact in ONE_HISTORY]
+    assert "ok:undefined" not in write_schema(keep.ontology(), "owl").text
 
 
 def test_every_query_finds_the_facts_under_the_other_name(keep):

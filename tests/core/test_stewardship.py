@@ -2,7 +2,7 @@
 
 import pytest
 
-from ontokeep import InputError
+from ontokeep import InputError, write_schema
 from tests.core.test_undo import state
 from tests.support import ONTOLOGY, Keep, decision, edge, node, recurring
 
@@ -216,3 +216,10 @@ def test_a_rename_brings_back_nothing_that_a_rollback_took(keep):
     assert "hue" in keep.ontology().model_dump_json()
     keep.rollback(first)
     assert "hue" not in keep.ontology().model_dump_json() and types(keep)["Norvik"] == "Firm"
+
+
+def test_a_key_is_exported_under_the_new_name_of_its_property(tmp_path):
+    firm = {"name": "Firm", "properties": ["vat", "country"], "keys": [["vat", "country"]]}
+    keep = Keep(tmp_path, ontology={"types": [firm]})
+    keep.rename_element("Firm.vat", "tax")
+    assert "owl:hasKey ( :tax :country )" in write_schema(keep.ontology(), "owl").text

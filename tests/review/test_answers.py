@@ -6,7 +6,7 @@ import pytest
 
 from ontokeep import InputError, Ontokeep, RefusedError
 from ontokeep.api.workbench import Workbench
-from tests.support import Keep, decision, node
+from tests.support import Keep, decision, edge, node
 
 
 def say(verdict, *items, **more):
@@ -134,3 +134,6 @@ def test_a_name_that_the_queue_does_not_ask_about_can_be_admitted_and_that_undon
     assert (group["item"], keep.entity("Lomvi")["type"]) == (None, "Vessel")
     keep.undo_review(run.run)
     assert keep.waiting() == [("unknown-type", "node")]
+    keep.feed(edge("Lomvi", "WORKS_AT", "Nobody"))
+    with pytest.raises(InputError, match="nothing waits"):
+        Workbench.admit(keep, 0, None, "")

@@ -194,6 +194,14 @@ def test_an_erased_name_is_not_given_back_in_an_edges_phrase(keep):
     assert "Sunde" not in str(keep.govern(given))
 
 
+def test_an_edge_that_tells_of_an_erased_name_of_one_word_is_given_back(keep):
+    given = [node("Zoltana", "Person", "a"), node("Ida", "Person", "a"), node("Acme", "Company", "a")]
+    keep.feed(*given)
+    keep.erase("Zoltana")
+    found = keep.govern([*given, edge("Ida", "WORKS_AT", "Acme", "a", context="Zoltana hired her.")])
+    assert [(one["from"], one["to"]) for one in found if one["kind"] == "edge"] == [("Ida", "Acme")]
+
+
 def test_a_simple_graph_loses_no_description_and_no_relation(keep):
     given = networkx.DiGraph()
     given.add_nodes_from((name, {"type": kind, "description": f"On {name}"}) for name, kind in NODES[:3])

@@ -122,7 +122,9 @@ class _Writer:
         if entity_type.parents != (ROOT,):
             said += [("rdfs:subClassOf", self.iris.type(parent)) for parent in entity_type.parents if parent]
         said += [("owl:disjointWith", self.iris.type(other)) for other in entity_type.disjoint_with if other]
-        for key in entity_type.keys:
+        owns = self.taxonomy.properties([entity_type.name]) if entity_type.keys else {}
+        renamed = {alias: name for name, own in owns.items() for alias in own.aliases if alias not in owns}
+        for key in ([renamed.get(name, name) for name in names] for names in entity_type.keys):
             if len(key) > 1 and self.iris.properties.keys() >= set(key):
                 said.append(("owl:hasKey", tuple(self.iris.properties[name] for name in key)))
 
@@ -142,8 +144,9 @@ class _Writer:
                 if count is not None and one.type in self.taxonomy.types and one.to in self.taxonomy:
                     to: Said = [] if one.to == ROOT else [("owl:onClass", self.iris.type(one.to))]
                     self._restrict(one.type, term, f"owl:{end}{kind}", turtle.number(count), *to)
-        if relation.inverse:
-            said.append(("owl:inverseOf", self.iris.relation(relation.inverse)))
+        if inverse := relation.inverse:
+            inverse = inverse if inverse in self.iris.relations else self.taxonomy.inverses.get(relation.name, inverse)
+            said.append(("owl:inverseOf", self.iris.relation(inverse)))
         if pairs := [pair for pair in relation.endpoints if all(pair)]:
             ends = sorted({end for _, end in pairs})
             said += [("rdfs:domain", self._union(start for start, _ in pairs)), ("rdfs:range", self._union(ends))]

@@ -44,11 +44,15 @@ class Governed:
         graph: Graph,
         batch: Batch,
         name_keys: Sequence[str],
-        blanked: Callable[[Any], Any],
+        ways: Sequence[Callable[[Any], Any]],
         *,
         only_names_wait: bool,
     ) -> None:
-        """`batch` is as it was read, with the records that were then held out. `blanked` takes erased names out."""
+        """`batch` is as it was read, with the records that were then held out.
+
+        A stored record has lost the erased names in one of the `ways`. What is given back loses them in the first.
+        """
+        blanked, *others = ways or [lambda one: one]
         self.name_keys, self.blanked = name_keys, blanked
         as_stored = [replace(one, prose=blanked(one.prose), properties=blanked(one.properties)) for one in batch.nodes]
         records = outcomes.stored_ids(graph, as_stored)
@@ -62,14 +66,17 @@ class Governed:
         for node, entity, own in zip(batch.nodes, entities, held, strict=True):
             self._nodes[node.name].append((node, entity, own))
         names = {key: node.name for node in batch.nodes for key in (("", node.id), (node.source, node.id))}
-        edges = [
-            replace(one, type=blanked(one.type), prose=blanked(one.prose), properties=blanked(one.properties))
-            for one in batch.edges
+        wordings = [
+            outcomes.wordings_of(
+                graph,
+                [replace(e, type=way(e.type), prose=way(e.prose), properties=way(e.properties)) for e in batch.edges],
+            )
+            for way in (blanked, *others)
         ]
         self._edges: dict[tuple[str, str, str], set[outcomes.Wording | None]] = defaultdict(set)
-        for edge, wording in zip(batch.edges, outcomes.wordings_of(graph, edges), strict=True):
+        for edge, *found in zip(batch.edges, *wordings, strict=True):
             tail, head = (names.get((edge.source, end)) or names.get(("", end), end) for end in (edge.tail, edge.head))
-            self._edges[tail, edge.type.strip(), head].add(wording)
+            self._edges[tail, edge.type.strip(), head].add(next(filter(None, found), None))
 
     def node(self, name: Any, type: Any, key: Any = None) -> Named | None:
         """None if it waits. Namesakes that neither their types nor their `key` tell apart stay as they were given."""
