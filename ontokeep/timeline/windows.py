@@ -124,11 +124,7 @@ def _windows(own: list[Claim], rivals: _Rivals | None) -> list[Fact]:
         rival = rivals.next_after(equals[0]) if rivals and not fact.valid_to else None
         if rival:
             fact.valid_to, fact.closed_by = rival.valid_from, rival.record
-        if rivals and facts and _continues(facts[-1], fact):
-            if not _has_stated_end(facts[-1]) or (_has_stated_end(fact) and end_of(fact) > end_of(facts[-1])):
-                facts[-1].valid_to, facts[-1].closed_by = fact.valid_to, fact.closed_by
-        else:
-            facts.append(fact)
+        facts.append(fact)
 
     # An undated claim is more evidence for a dated window, and can state the end of one that has none.
     apart = []
@@ -138,7 +134,19 @@ def _windows(own: list[Claim], rivals: _Rivals | None) -> list[Fact]:
             apart.append(claim)
         elif claim.valid_to and not _has_stated_end(before[-1]):
             before[-1].valid_to, before[-1].closed_by = claim.valid_to, 0
+    facts = _joined(facts) if rivals else facts
     return [_fact(apart[0], _latest_end(apart)), *facts] if apart else facts
+
+
+def _joined(windows: list[Fact]) -> list[Fact]:
+    """A window that starts while the one before it holds only restates that one."""
+    facts: list[Fact] = []
+    for fact in windows:
+        if not facts or end_of(facts[-1]) <= start_of(fact):
+            facts.append(fact)
+        elif not _has_stated_end(facts[-1]) or (_has_stated_end(fact) and end_of(fact) > end_of(facts[-1])):
+            facts[-1].valid_to, facts[-1].closed_by = fact.valid_to, fact.closed_by
+    return facts
 
 
 def _fact(claim: Claim, valid_to: str | None) -> Fact:
@@ -152,10 +160,6 @@ def _latest_end(claims: list[Claim]) -> str | None:
 
 def _has_stated_end(fact: Fact) -> bool:
     return fact.valid_to is not None and not fact.closed_by
-
-
-def _continues(earlier: Fact, later: Fact) -> bool:
-    return start_of(later) < end_of(earlier)
 
 
 def _mark_disputes(facts: list[Fact]) -> None:

@@ -53,6 +53,10 @@ WINDOWS = {
     ),
     "an undated claim supports a dated one": ([(2, "2020", None), (2, None, None)], [(2, "2020", None, False)]),
     "an end can come alone": ([(2, "2020", None), (2, None, "2023")], [(2, "2020", "2023", False)]),
+    "an end that comes alone does not end a later return": (
+        [(2, "2010", None), (2, None, "2015"), (2, "2020", None)],
+        [(2, "2010", "2015", False), (2, "2020", None, False)],
+    ),
 }
 
 
