@@ -212,10 +212,12 @@ def _reached(start: str, steps: Callable[[str], Iterable[str]]) -> set[str]:
 def _equivalents(elements: Mapping[str, Element]) -> dict[str, set[str]]:
     """The elements that each is stated to be the same as, in both directions."""
     stated = [(one.name, identity(other)) for one in elements.values() for other in one.equivalent_to]
-    names = {identity(id): one.name for one in elements.values() for id in (one.iri, one.name) if id} if stated else {}
+    known = elements.values() if stated else ()
+    names = {identity(alias): one.name for one in known for alias in one.aliases}  # it may have been renamed since
+    names |= {identity(id): one.name for one in known for id in (one.iri, one.name) if id}
     found: dict[str, set[str]] = defaultdict(set)
     for name, other in stated:
-        if other in names and ROOT not in (name, names[other]):
+        if names.get(other, name) != name and ROOT not in (name, names[other]):
             found[name].add(names[other])
             found[names[other]].add(name)
     return found

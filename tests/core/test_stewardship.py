@@ -223,3 +223,11 @@ def test_a_key_is_exported_under_the_new_name_of_its_property(tmp_path):
     keep = Keep(tmp_path, ontology={"types": [firm]})
     keep.rename_element("Firm.vat", "tax")
     assert "owl:hasKey ( :tax :country )" in write_schema(keep.ontology(), "owl").text
+
+
+def test_equivalent_types_stay_so_through_a_rename(tmp_path):
+    types = [{"name": "Firm", "properties": ["vat"]}, {"name": "Shop", "equivalent_to": "Firm"}]
+    keep = Keep(tmp_path, ontology={"types": types})
+    keep.feed(node("Norvik", "Shop", properties={"vat": "NO1"}))
+    keep.rename_element("Firm", "Business")
+    assert keep.entity("Norvik")["properties"] == {"vat": "NO1"} and not keep.waiting()
