@@ -159,19 +159,23 @@ class Clustering:
         return self._between[pair]
 
     def _claims_of(self, link: Link) -> Iterator[tuple[tuple[int, str | None], int]]:
-        """A vague or bare name is at most one of the things it fits, and a listed item at most one of another list."""
+        """A vague or bare name is at most one of the things it fits, and a listed item at most one of another list.
+
+        A mention with no key, however it is spelt, is at most one of those that a key or a master identifies.
+        """
         ends = (link.left, link.right, LEFT), (link.right, link.left, RIGHT)
         for own, other, side in ends:
             source = self._units[other].first.source
             lacks_the_form = link.found.equal and self._units[other].name.form and not self._units[own].name.form
-            if link.found.vague == side or (lacks_the_form and not link.found.vague):
+            lacks_a_key = _has_authority(self._units[other]) and not _has_authority(self._units[own])
+            if link.found.vague == side or (lacks_the_form and not link.found.vague) or lacks_a_key:
                 yield (own, None), other
             elif link.found.column is Column.LISTING and source != self._units[own].first.source:
                 yield (own, source), other
 
     def _among_rivals(self, link: Link) -> float:
         """The link's log-odds against all that its ends could be instead."""
-        if self._rows_meant and link.found.equal and not link.found.declared:
+        if self._rows_meant and not link.found.declared:
             # A mention that means one row joins it. Any other bearer of the name might lead it to another row.
             ends = (link.left, link.right), (link.right, link.left)
             fit = [self.group(self._rows_meant[a]) is self.group(b) for a, b in ends if a in self._rows_meant]
@@ -232,6 +236,10 @@ class Clustering:
         for at in other.units:
             self.groups[at] = one
         return one
+
+
+def _has_authority(unit: Unit) -> bool:
+    return bool(unit.keys or unit.first.master)
 
 
 def _wait_for_their_full_names(found: Findings) -> bool:

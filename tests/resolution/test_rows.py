@@ -101,6 +101,19 @@ def test_a_linked_mention_leads_no_other_to_its_row(world, order):
     assert linked == [[True, False], [False, True], [False, False]]
 
 
+@pytest.mark.parametrize("town", [None, "Hull"])
+def test_another_spelling_that_fits_two_rows_joins_neither(world, town):
+    rows = [row(world, "Sjöberg Bygg AB", master=True, **own) for own in BRANCHES]
+    world.ingest(*rows)
+    spelt = world.mention("Sjoeberg Bygg", properties={"town": town})
+    world.ingest(spelt, linked := world.mention("Sjöberg Bygg", properties={"town": "York"}))
+    assert [[world.together(one, mention) for one in rows] for mention in (spelt, linked)] == [
+        [False, False],
+        [False, True],
+    ]
+    assert any(spelt.id in (doubt.match.left, doubt.match.right) for doubt in world.last.doubts)
+
+
 def test_a_mention_joins_the_one_row_that_it_fits(world):
     world.ingest(row(world, "Norvik Ltd", master=True), row(world, "Vestbo AS", master=True))
     world.ingest(world.mention("NORVIK"))
