@@ -1,7 +1,7 @@
 """Whether a verb is said of something that only belongs to one of the ends, such as a relative or a rival."""
 
 from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
-from ontokeep.model.verbs import base_forms
+from ontokeep.model.verbs import base_forms, lemma
 from ontokeep.relations.sentences import Sentence
 from ontokeep.relations.wording import is_a
 
@@ -13,6 +13,10 @@ _NAMING = frozenset({
 })  # fmt: skip
 """`the city of Oslo` is Oslo, and what is in `the north of Norway` is in Norway."""
 _WITHIN_A_LIST = PREPOSITIONS | DETERMINERS | {",", "(", ")", "and", "or", "'s"}
+_LINKING = frozenset({
+    "appoint", "as", "be", "become", "call", "consider", "elect", "have", "make", "name", "remain", "stay",
+})  # fmt: skip
+"""A role that follows one of these is the subject's own."""
 _LONGEST_NOUN = 4
 
 
@@ -38,6 +42,22 @@ def is_about_another(sentence: Sentence, first: int, last: int) -> bool:
     *noun, preposition = between
     leads_away = preposition in ("of", "from") or (preposition in PREPOSITIONS and words[last] not in PREPOSITIONS)
     return leads_away and 0 < len(noun) <= _LONGEST_NOUN and all(map(str.islower, noun)) and _is_another_thing(noun)
+
+
+def is_anothers_role(sentence: Sentence, last: int) -> bool:
+    """Of the phrase that ends here, as `CEO of` is in `Ida met the CEO of Norvik`."""
+    words = sentence.words
+    named = max((at for at in sentence.named if at < last), default=last)
+    article = next(
+        (at for at in range(last - 2, max(named + 1, last - _LONGEST_NOUN), -1) if words[at] in DETERMINERS), 0
+    )
+    if words[last] != "of" or not article or words[last - 1] in _NAMING:
+        return False
+    before = words[article - 1]
+    if before == "of":
+        return words[article - 2] != "one"
+    is_a_verb = is_a("VERB", before) and before.isalpha()
+    return (is_a_verb or before in ("to", "with")) and lemma(before) not in _LINKING
 
 
 def has_another_object(sentence: Sentence, last: int) -> bool:

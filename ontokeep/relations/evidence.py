@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontokeep.model import names
 from ontokeep.model.function_words import DETERMINERS, PREPOSITIONS
 from ontokeep.model.verbs import is_past_form, lemma
-from ontokeep.relations.bystanders import has_another_object, is_about_another
+from ontokeep.relations.bystanders import has_another_object, is_about_another, is_anothers_role
 from ontokeep.relations.endings import is_over
 from ontokeep.relations.likeness import Likeness
 from ontokeep.relations.senses import Sense, broader, sense
@@ -22,6 +22,7 @@ _APART = frozenset({"against", "behind", "beside", "beyond", "near", "opposite",
 """What is `located outside` is not `LOCATED_IN`."""
 _FACTUAL = frozenset({"came", "continues", "first", "found", "known", "managed", "proven", "shown", "used", "went"})
 """`went on to buy` tells of a deed, and `offered to buy` only of an aim."""
+_RECEIVING = frozenset({"accept", "attract", "get", "obtain", "raise", "receive", "secure"})
 _BREAKS = {",": 1.0, "and": 1.0, "but": 2.0, ";": 3.0, ".": 4.0, "which": 0.5, "who": 0.5, "where": 0.5, "whose": 0.5}
 _FADING, _UNNAMED, _LONGEST_PHRASE, _ALIKE, _IMPLIED = 0.8, 0.4, 4, 0.3, 0.7
 
@@ -101,7 +102,7 @@ class Clauses:
         strength = 1.0 if matches else _IMPLIED
         implied = ((last, broader(one)) for _, last, one in self.senses)
         matches = matches or [(near[last], last, one.turned) for last, one in implied if one.key == own.key]
-        if matches and not (matches := [one for one in matches if not has_another_object(self._sentence, one[1])]):
+        if matches and not (matches := [one for one in matches if self._joins_the_ends(one[1])]):
             return None
         stated = [(last, turned) for _, last, turned in matches if self._side_after(last) is not None]
         if stated and not (symmetric or own.symmetric):  # a phrase right before an end settles the direction
@@ -131,6 +132,14 @@ class Clauses:
             0.5 if subject is None or symmetric else float(subject != head),
         )
         return evidence, lemma(self._words[cue]) if cue >= 0 and self._sentence.tokens[cue].islower() else ""
+
+    def _joins_the_ends(self, last: int) -> bool:
+        return not (has_another_object(self._sentence, last) or is_anothers_role(self._sentence, last))
+
+    def _is_received(self, at: int) -> bool:
+        """`received an investment from` names the doer next, as `by` does."""
+        verbs = map(lemma, self._words[max(0, at - 4) : at])
+        return self._words[at + 1 : at + 2] == ["from"] and not _RECEIVING.isdisjoint(verbs)
 
     def _is_doubted(self, at: int) -> bool:
         before, word = self._words[max(0, at - 3) : at], self._words[at]
@@ -162,7 +171,7 @@ class Clauses:
             return self._owner(last)
         after = self._side_after(last)
         side = self._first_side() if after is None else 1 - after
-        return None if side is None else side ^ turned
+        return None if side is None else side ^ turned ^ self._is_received(last)
 
     def _owner(self, cue: int) -> int | None:
         """Whose capital it is, in `the capital of Peru` and `Peru's capital`."""
@@ -178,7 +187,7 @@ class Clauses:
         if cue < 0:
             return None
         word, said = self._words[cue], [word.casefold() for word in names.words(name)]
-        passive = self._words[cue + 1 : cue + 2] == ["by"]
+        passive = self._words[cue + 1 : cue + 2] == ["by"] or self._is_received(cue)
         is_a_verb = passive or is_past_form(word) or not is_a("NOUN", word)
         is_a_role = said[-1] not in PREPOSITIONS and not is_past_form(said[-1]) and lemma(said[-1]) == said[-1]
         if is_a_role and not is_a_verb:

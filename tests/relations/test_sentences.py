@@ -105,6 +105,11 @@ TYPES = {"Ida": ("Person",), "Norvik": ("Firm",), "Tind": ("Firm",)}
         ("Ida", "Ida works at Tind and sued Norvik.", None),
         ("Ida", "Ida works at Tind and Norvik.", ("WORKS_AT", False)),
         ("Ida", "Ida is the CEO of Norvik.", ("WORKS_AT", False)),
+        ("Ida", "Ida became the CEO of Norvik.", ("WORKS_AT", False)),
+        ("Ida", "Ida serves as the CEO of Norvik.", ("WORKS_AT", False)),
+        ("Ida", "Ida interviewed the CEO of Norvik.", None),
+        ("Ida", "Ida met with an employee of Norvik.", None),
+        ("Ida", "Ida is a friend of the CEO of Norvik.", None),
         ("Ida", "Ida works against Norvik.", None),
         ("Ida", "Ida sued Norvik.", None),
     ],
@@ -130,3 +135,14 @@ def test_a_narrow_phrase_gives_a_broader_relation_if_it_has_none_of_its_own(decl
     edge = Described(Sentence(text, ("Ida", "Olaf")), "", ((), ()))
     (options,) = Chooser(taxonomy.declared_relations, taxonomy, None).options([edge])
     assert ((found := choice(options)) and found[0][:2]) == chosen
+
+
+@pytest.mark.parametrize(
+    ("declared", "text"),
+    [("INVESTED_IN", "Tind received an investment from Norvik."), ("SUPPLIES", "Tind gets supplies from Norvik.")],
+)
+def test_who_receives_a_thing_is_not_its_giver(declared, text):
+    taxonomy = Taxonomy(Ontology.model_validate({"relations": [declared]}))
+    edge = Described(Sentence(text, ("Tind", "Norvik")), "", ((), ()))
+    (options,) = Chooser(taxonomy.declared_relations, taxonomy, None).options([edge])
+    assert max(options, key=lambda option: option.evidence).turned
