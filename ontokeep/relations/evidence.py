@@ -124,7 +124,10 @@ class Clauses:
         is_a_verb = bool(matches) and is_a("VERB", self._words[cue]) and self._words[last] != "of"
         if is_over(name, self._sentence, cue) or (is_a_verb and is_about_another(self._sentence, cue, last)):
             return None
-        subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
+        if (subject := self._giver(cue, name)) == head:
+            return None
+        if subject is None:
+            subject = self._subject_of(last, turned != own.turned) if matches else self._subject(cue, name)
         evidence = Evidence(
             max(same * strength, min(max(text, kind) for (text, _), kind in zip(in_text, in_type, strict=True))),
             1.0 if matches else sum(anywhere) / len(wanted),
@@ -136,10 +139,13 @@ class Clauses:
     def _joins_the_ends(self, last: int) -> bool:
         return not (has_another_object(self._sentence, last) or is_anothers_role(self._sentence, last))
 
-    def _is_received(self, at: int) -> bool:
-        """`received an investment from` names the doer next, as `by` does."""
-        verbs = map(lemma, self._words[max(0, at - 4) : at])
-        return self._words[at + 1 : at + 2] == ["from"] and not _RECEIVING.isdisjoint(verbs)
+    def _giver(self, cue: int, name: str) -> int | None:
+        """The subject of a relation that is named for the giving, in `received an investment from Norvik`."""
+        words, (verb, *rest) = self._words, [word.casefold() for word in names.words(name)] or [""]
+        is_a_deed = is_a("VERB", verb) and lemma(verb) != verb and rest in ([], ["in"])
+        if cue < 0 or words[cue + 1 : cue + 2] != ["from"] or not is_a_deed:
+            return None
+        return None if _RECEIVING.isdisjoint(map(lemma, words[max(0, cue - 4) : cue])) else self._side_after(cue + 1)
 
     def _is_doubted(self, at: int) -> bool:
         before, word = self._words[max(0, at - 3) : at], self._words[at]
@@ -171,7 +177,7 @@ class Clauses:
             return self._owner(last)
         after = self._side_after(last)
         side = self._first_side() if after is None else 1 - after
-        return None if side is None else side ^ turned ^ self._is_received(last)
+        return None if side is None else side ^ turned
 
     def _owner(self, cue: int) -> int | None:
         """Whose capital it is, in `the capital of Peru` and `Peru's capital`."""
@@ -187,7 +193,7 @@ class Clauses:
         if cue < 0:
             return None
         word, said = self._words[cue], [word.casefold() for word in names.words(name)]
-        passive = self._words[cue + 1 : cue + 2] == ["by"] or self._is_received(cue)
+        passive = self._words[cue + 1 : cue + 2] == ["by"]
         is_a_verb = passive or is_past_form(word) or not is_a("NOUN", word)
         is_a_role = said[-1] not in PREPOSITIONS and not is_past_form(said[-1]) and lemma(said[-1]) == said[-1]
         if is_a_role and not is_a_verb:

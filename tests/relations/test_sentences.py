@@ -138,11 +138,15 @@ def test_a_narrow_phrase_gives_a_broader_relation_if_it_has_none_of_its_own(decl
 
 
 @pytest.mark.parametrize(
-    ("declared", "text"),
-    [("INVESTED_IN", "Tind received an investment from Norvik."), ("SUPPLIES", "Tind gets supplies from Norvik.")],
+    ("declared", "text", "turned"),
+    [
+        ("INVESTED_IN", "Tind received an investment from Norvik.", True),
+        ("SUPPLIES", "Tind gets supplies from Norvik.", True),
+        ("EDUCATED_AT", "Tind received an education from Norvik.", False),
+    ],
 )
-def test_who_receives_a_thing_is_not_its_giver(declared, text):
+def test_who_receives_a_thing_is_not_its_giver(declared, text, turned):
     taxonomy = Taxonomy(Ontology.model_validate({"relations": [declared]}))
     edge = Described(Sentence(text, ("Tind", "Norvik")), "", ((), ()))
     (options,) = Chooser(taxonomy.declared_relations, taxonomy, None).options([edge])
-    assert max(options, key=lambda option: option.evidence).turned
+    assert choice(options)[0].turned is turned
