@@ -147,3 +147,22 @@ def test_a_record_that_lost_a_witness_still_retires_with_its_snapshot(tmp_path):
     assert keep.facts() == [IDA]
     keep.feed(norvik | {"witnesses": ["b"]}, snapshot="nightly")
     assert (keep.groups(), keep.waiting(), keep.status()["records"]) == ([["Norvik"]], [], 1)
+
+
+@pytest.mark.parametrize(
+    ("given_by", "stays"),
+    [
+        (["nightly", None], True),
+        (["nightly", None, None], True),
+        ([None, "nightly"], False),
+        (["nightly", None, "nightly"], False),
+        (["other", "nightly", None, "nightly"], True),
+    ],
+)
+def test_a_plain_ingestion_keeps_a_record_until_a_snapshot_repeats_it(tmp_path, given_by, stays):
+    keep, people = Keep(tmp_path), [node("Ida", "Person"), node("Norvik", "Company")]
+    for snapshot in given_by:
+        keep.feed(*people, edge("Ida", "WORKS_AT", "Norvik"), snapshot=snapshot)
+    for _ in range(2):
+        keep.feed(*people, snapshot="nightly")
+    assert keep.facts() == [IDA] * stays

@@ -9,7 +9,7 @@ import msgspec
 from ontokeep.engine.acts.end_names import with_end_names
 from ontokeep.engine.acts.refreshing import refresh_rows
 from ontokeep.engine.acts.repeats import separate_repeats
-from ontokeep.engine.acts.snapshots import replace_snapshot
+from ontokeep.engine.acts.snapshots import hold_plainly, replace_snapshot
 from ontokeep.engine.acts.withdrawing import keep, withdraw
 from ontokeep.engine.editor import Editor
 from ontokeep.engine.growth import only_names_wait
@@ -46,6 +46,8 @@ def take_in(editor: Editor, batch: PackedBatch, snapshot: str | None) -> Outputs
     counts.repeated = len(batch.nodes) + len(batch.edges) + len(rest.malformed) - new
     kept = keep(store, nodes, edges, malformed)
     pending = replace(kept, repeated={r: one for r, one in repeated.items() if isinstance(one.body, Node)})
+    if snapshot is None:
+        hold_plainly(editor, repeated)
     withdrawn = _supersede_edges(store, rivals, kept.edges) | _supersede_nodes(store, rivals, kept.nodes, repeated)
     withdrawn |= refresh_rows(store, rest, kept.nodes, repeated)
     if snapshot is not None:

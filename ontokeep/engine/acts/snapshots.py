@@ -15,6 +15,16 @@ from ontokeep.model.hashing import key_of
 from ontokeep.model.records import Edge, Malformed, Node, Record
 from ontokeep.model.stored import SnapshotEntry
 
+_PLAIN = key_of("")
+"""Plain ingestions hold a record under this key, since no snapshot has the empty name."""
+
+
+def hold_plainly(editor: Editor, repeated: Collection[int]) -> None:
+    """Keeps the snapshots' records that a plain ingestion repeats, until a snapshot repeats them in turn."""
+    entries = editor.store.snapshots.by_record(repeated)
+    unheld = {one.record for one in entries} - {one.record for one in entries if one.snapshot == _PLAIN}
+    editor.store.add(editor.store.snapshots, [SnapshotEntry(record, _PLAIN, 0) for record in sorted(unheld)])
+
 
 def replace_snapshot(
     editor: Editor, name: str, present: Collection[int], new: Pending, successors: Collection[int]
@@ -22,6 +32,7 @@ def replace_snapshot(
     """`present` is the batch's records, new and repeated. `successors` are those that have replaced one already."""
     store, key, limit = editor.store, key_of(name), editor.settings.input.retire_after
     misses = {entry.record: entry.misses for entry in store.snapshots.by_name([key])}
+    plain = store.snapshots.by_name([_PLAIN])
     absent = {one.id: one.body for one in store.records.by_id(misses.keys() - present)}
     given = chain(new.nodes, (one.body for one in new.repeated.values()))
     if any(isinstance(body, Node) and not body.master for body in given):  # only a master retires a master's row
@@ -38,6 +49,7 @@ def replace_snapshot(
     entries = [SnapshotEntry(record, key, 0) for record in sorted(present) if misses.get(record, 1)]
     entries += [SnapshotEntry(record, key, misses[record] + 1) for record in absent if record not in leaving]
     store.end(store.snapshots.by_record_in(key), leaving.union(one.record for one in entries if one.record in misses))
+    store.end(store.snapshots.by_record_in(_PLAIN), {one.record for one in plain if one.record in present})
     store.add(store.snapshots, entries)
 
     withdrawn = withdraw(store, {record: absent[record] for record in sorted(leaving - shared)})
