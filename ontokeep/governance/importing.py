@@ -4,7 +4,7 @@ A new version of an earlier import is compared with that one, and only the diffe
 changes arrive, and people's edits, promoted elements and other schemas' declarations stay.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ontokeep.governance import edits, versions
@@ -13,7 +13,7 @@ from ontokeep.governance.merging import merge_in
 from ontokeep.governance.versions import Schema
 from ontokeep.governance.vocabulary import Vocabulary
 from ontokeep.model.iris import named_for
-from ontokeep.model.ontology import ROOT, EntityType, Ontology, Relation
+from ontokeep.model.ontology import ROOT, EntityType, Ontology, Owner, Property, Relation
 from ontokeep.model.patches import Patch
 from ontokeep.model.taxonomy import Taxonomy
 
@@ -70,7 +70,38 @@ def apply(draft: Draft, plan: Plan, mapping: Mapping[str, str]) -> tuple[Patch |
     for name in mapped:
         edits.merge(draft, name, mapping[name])
     patch = patch_between(before, draft.taxonomy.ontology)
-    return None if plan.is_repeat and patch == Patch() else patch, plan.warnings + conflicts
+    warnings = [*plan.warnings, *conflicts, *_fates(plan, before, draft)]
+    return None if plan.is_repeat and patch == Patch() else patch, warnings
+
+
+def _fates(plan: Plan, before: Ontology, draft: Draft) -> Iterator[str]:
+    """Warns of the omitted properties that went, and of what is omitted but stays under another name."""
+    was, now = Vocabulary(Taxonomy(before)), Vocabulary(draft.taxonomy)
+    schemas = [Vocabulary(Taxonomy(one)) for one in (plan.schema.ontology, *plan.others)]
+    omitted, gone = {element.name for element in plan.omitted}, []
+    for owner in (*plan.old.types, *plan.old.relations):
+        is_omitted = not any(_title(one, owner) for one in schemas)
+        for own in [None] if is_omitted else owner.properties:
+            title = f"{owner.name}.{own.name}" if own else owner.name
+            if owner.name in omitted or any(_title(one, owner, own) for one in schemas):
+                continue
+            if kept := _title(now, owner, own):
+                yield f"{plan.schema.file} omits {title}, which stays as {kept}"
+            elif own and _title(was, owner, own):
+                gone.append(title)
+    if gone:
+        yield f"{plan.schema.file} omits {', '.join(gone)}, so any values of these go to quarantine"
+
+
+def _title(vocabulary: Vocabulary, owner: Owner, own: Property | None = None) -> str | None:
+    """What an ontology calls a type or a relation, or a property of it."""
+    if isinstance(owner, EntityType):
+        name = next(iter(vocabulary.types(owner.name)), None)
+        found = vocabulary.property_of_types((name,), own.name) if name and own else None
+    else:
+        name = (vocabulary.relation(owner.name) or (None,))[0]
+        found = vocabulary.property_of_relation(vocabulary.taxonomy.relations[name], own.name) if name and own else None
+    return (f"{name}.{found.name}" if name and found else None) if own else name
 
 
 def _names(ontologies: Sequence[Ontology]) -> set[str]:

@@ -293,3 +293,30 @@ def test_a_key_that_is_declared_later_finds_the_entities_already_stored(tmp_path
     )
     keep.feed(node("Zedco", "Firm", "b", properties={"vat": "NO123456"}))
     assert keep.groups() == [["Norvik", "Zedco"]]
+
+
+def test_a_new_version_tells_of_the_properties_that_it_drops(tmp_path):
+    def schema(person, actor, knows):
+        types = [
+            {"name": "Person", "properties": person},
+            {"name": "Actor", "parents": ["Person"], "properties": actor},
+        ]
+        return {"types": types, "relations": [{"name": "KNOWS", "properties": knows}]}
+
+    keep = Keep(tmp_path, ontology=schema(["born", "mail"], ["agent"], ["via"]))
+    keep.feed(node("Ida", "Actor", properties={"born": "1990", "mail": "m", "agent": "Per"}))
+    run = keep.import_schemas(keep.file(schema([{"name": "email", "aliases": ["mail"]}, "agent"], [], []), "seed.json"))
+    assert run.warnings == ["seed.json omits Person.born, KNOWS.via, so any values of these go to quarantine"]
+    assert len(keep.waiting()) == 1
+
+
+def test_a_new_version_tells_of_what_it_omits_but_was_renamed(tmp_path):
+    types = [{"name": "Person", "properties": ["born"]}, {"name": "Payslip", "properties": ["sum"]}]
+    keep = Keep(tmp_path, ontology={"types": types, "relations": ["PAYS"]})
+    for old, new in (("Payslip", "Wage"), ("PAYS", "FUNDS"), ("Person.born", "birth")):
+        keep.rename_element(old, new)
+    assert keep.import_schemas(keep.file({"types": ["Person"]}, "seed.json")).warnings == [
+        "seed.json omits Person.born, which stays as Person.birth",
+        "seed.json omits Payslip, which stays as Wage",
+        "seed.json omits PAYS, which stays as FUNDS",
+    ]
