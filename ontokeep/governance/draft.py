@@ -1,6 +1,6 @@
 """An ontology being changed. Every change is a patch, so it can be explained, undone and applied again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from ontokeep.model.json import Json
@@ -33,9 +33,16 @@ class Draft:
         return self.types.get(name) or EntityType(name=ROOT, origin="builtin")
 
     def change(
-        self, *put: Owner, remove: Iterable[EntityType | Relation] = (), moved: Mapping[str, str] | None = None
+        self,
+        *put: Owner,
+        remove: Iterable[EntityType | Relation] = (),
+        moved: Mapping[str, str] | None = None,
+        declared: Sequence[EntityType] = (),
     ) -> Patch:
-        """Add or replace some elements, and remove others. What referred to a removed type is mended."""
+        """Add or replace some elements, and remove others. What referred to a removed type is mended.
+
+        `declared` gives the parents of types that were removed earlier.
+        """
         types, relations = dict(self.types), dict(self.relations)
         for element in remove:
             del (self.types if isinstance(element, EntityType) else self.relations)[element.name]
@@ -44,20 +51,19 @@ class Draft:
                 self.types[new.name] = new
             elif isinstance(new, Relation):
                 self.relations[new.name] = new
-        return self._finish(types, relations, moved or {}, mend=bool(moved or types.keys() - self.types.keys()))
+        if moved or declared or types.keys() - self.types.keys():
+            self._mend({one.name: one for one in declared} | types, moved or {})
+        return self._finish(types, relations, moved or {})
 
-    def apply(self, patch: Patch) -> Patch:
+    def apply(self, patch: Patch, declared: Sequence[EntityType] = ()) -> Patch:
         """Make a patch's change, keeping what has changed since it was made. Returns what that came to."""
         types, relations = dict(self.types), dict(self.relations)
         _apply(self.types, patch.types, EntityType)
         _apply(self.relations, patch.relations, Relation)
-        return self._finish(types, relations, patch.moved, mend=True)
+        self._mend({one.name: one for one in declared} | types, patch.moved)
+        return self._finish(types, relations, patch.moved)
 
-    def _finish(
-        self, types: dict[str, EntityType], relations: dict[str, Relation], moved: Mapping[str, str], mend: bool
-    ) -> Patch:
-        if mend:
-            self._mend(types, moved)
+    def _finish(self, types: dict[str, EntityType], relations: dict[str, Relation], moved: Mapping[str, str]) -> Patch:
         patch = Patch(_differences(types, self.types), _differences(relations, self.relations), dict(moved))
         if patch:
             self._taxonomy = None

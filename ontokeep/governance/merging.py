@@ -90,8 +90,8 @@ def merge_in(draft: Draft, schema: Schema, old: Ontology, kept: set[str]) -> Ite
         elif relation.name in dropped - kept:
             remove.append(relation)
 
-    draft.change(*types.values(), *relations.values(), remove=remove, moved=moved)
-    draft.apply(Patch(known.types, known.relations, moved))
+    draft.change(*types.values(), *relations.values(), remove=remove, moved=moved, declared=new.types)
+    draft.apply(Patch(known.types, known.relations, moved), new.types)
     _adopt_properties(draft, draft.types, new.types)
     _adopt_properties(draft, draft.relations, new.relations)
 

@@ -320,3 +320,16 @@ def test_a_new_version_tells_of_what_it_omits_but_was_renamed(tmp_path):
         "seed.json omits Payslip, which stays as Wage",
         "seed.json omits PAYS, which stays as FUNDS",
     ]
+
+
+@pytest.mark.parametrize("parent", ["Organization", "Body"])
+def test_what_a_new_version_says_of_a_removed_type_goes_to_its_parent(keep, parent):
+    keep.remove_element("Charity")
+    if parent != "Organization":
+        keep.rename_element("Organization", parent)
+    new = copy.deepcopy(ONTOLOGY)
+    new["types"] += [{"name": "Trust", "parents": ["Charity"]}, {"name": "Bank", "disjoint_with": ["Charity"]}]
+    new["relations"].append({"name": "GIVES_TO", "endpoints": [["Person", "Charity"]]})
+    keep.import_schemas(keep.file(new, "seed.json"))
+    assert keep.relations()["GIVES_TO"].endpoints == (("Person", parent),)
+    assert (keep.types()["Trust"].parents, keep.types()["Bank"].disjoint_with) == ((parent,), ())
