@@ -1,5 +1,6 @@
 """A person's edits of the ontology. Old names keep resolving, and each edit is one patch."""
 
+import re
 from typing import NamedTuple
 
 from ontokeep.governance.absorbing import absorbed_relation, absorbed_type, distinct, subproperties_moved, with_names
@@ -97,9 +98,9 @@ def move(draft: Draft, name: str, parent_name: str) -> Edit:
 
 
 def add_subtype(draft: Draft, parent: str, name: str) -> Edit:
-    subtype = EntityType(name=name or ROOT, parents=(parent,))
-    _refuse_if_taken(draft, Target(subtype), name, "Use `ontokeep ontology retype` to move an entity to it.")
-    return _edit(f"split type {name} from {parent}", draft.change(subtype))
+    unnamed = Target(EntityType(name=ROOT))
+    _refuse_if_taken(draft, unnamed, name, "Use `ontokeep ontology retype` to move an entity to it.")
+    return _edit(f"split type {name} from {parent}", draft.change(EntityType(name=name, parents=(parent,))))
 
 
 def merge(draft: Draft, name: str, into_name: str, *, inverse: bool = False) -> Edit:
@@ -133,6 +134,8 @@ def editable(draft: Draft, name: str, kind: str | None = None) -> Target:
 
 
 def _refuse_if_taken(draft: Draft, target: Target, name: str, remedy: str) -> None:
+    if re.search(r"^\s|\s$|[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", name):
+        raise InputError(f"{name!r} cannot be a name, since it has a space at an end or a control character")
     if not names.letters(name) or name in (ROOT, RELATED_TO):
         raise InputError(f"'{name}' cannot be a name")
     taken = lookup(f"{target.owner.name}.{name}" if target.own else name, draft.taxonomy)

@@ -333,3 +333,11 @@ def test_what_a_new_version_says_of_a_removed_type_goes_to_its_parent(keep, pare
     keep.import_schemas(keep.file(new, "seed.json"))
     assert keep.relations()["GIVES_TO"].endpoints == (("Person", parent),)
     assert (keep.types()["Trust"].parents, keep.types()["Bank"].disjoint_with) == ((parent,), ())
+
+
+@pytest.mark.parametrize("name", [" Firm", "Firm\u00a0", "Fi\x00rm", "Fi\nrm", "Fi\udcffrm"], ids=ascii)
+def test_a_name_has_no_outer_space_and_no_control_character(keep, name):
+    keep.feed(node("Norvik", "Company"))
+    for edit in (keep.rename_element, keep.alias_element, lambda *names: keep.split_type(*names, "Norvik")):
+        with pytest.raises(InputError, match="cannot be a name"):
+            edit("Company", name)
