@@ -73,8 +73,11 @@ def _text(label: str) -> str:
     return f"'{label}" if label.startswith(("=", "+", "-", "@")) else label
 
 
-def read_sssom(path: Path) -> list[Mapping]:
-    """The rows that say equal, broader or narrower. One whose comment still asks for a review keeps that mark."""
+def read_sssom(path: Path, *, negated: bool = False) -> list[Mapping]:
+    """The rows that say equal, broader or narrower. One whose comment still asks for a review keeps that mark.
+
+    With `negated`, the rows that deny it.
+    """
     source = Source.from_path(path)
     lines = list(io.StringIO(source.text, newline=""))
     # A spreadsheet pads the comment lines with tabs, and may quote them.
@@ -102,6 +105,10 @@ def read_sssom(path: Path) -> list[Mapping]:
         except ValueError:
             raise InputError(f"the confidence '{cell}' is no number", file=path, line=start + rows.line_num) from None
 
+    given = {row["predicate_id"].strip() for row in csv.DictReader(lines[start:], dialect="excel-tab", restval="")}
+    if given - {""} and given.isdisjoint(_PREDICATES):
+        remedy = f"Use one of {', '.join(_PREDICATES)}."
+        raise InputError("no row has a predicate that Ontokeep reads", file=path, remedy=remedy)
     kinds = {word: kind for kind, word in _TYPES.items()}
     return [
         Mapping(
@@ -114,6 +121,7 @@ def read_sssom(path: Path) -> list[Mapping]:
             comment=row.get("comment", "").removeprefix(_TO_REVIEW),
         )
         for row in rows
-        if (predicate := _PREDICATES.get(row["predicate_id"].strip())) and row.get("predicate_modifier") != "Not"
+        if (predicate := _PREDICATES.get(row["predicate_id"].strip()))
+        if (row.get("predicate_modifier", "").strip().casefold() == "not") == negated
         if _NO_ELEMENT.isdisjoint((row["subject_id"].strip(), row["object_id"].strip()))
     ]

@@ -48,13 +48,14 @@ class Input(msgspec.Struct, omit_defaults=True):
     """Those of each schema."""
     replaces: str | None = None
     mappings: list[ElementMapping] = []
+    denied: list[ElementMapping] = []
 
     def act(self, editor: Editor) -> Outputs:
         editor.warn(*self.warnings)
         if self.batch is None:
             given = zip(self.schemas, self.paths or [()] * len(self.schemas), strict=True)
             schemas = [Schema(file, Ontology.model_validate(com), paths) for (file, com), paths in given]
-            evolving.import_schemas(editor, schemas, self.mapping, self.replaces, self.mappings)
+            evolving.import_schemas(editor, schemas, self.mapping, self.replaces, self.mappings, self.denied)
             return ()
         editor.store.replace(editor.store.pickups, self.pickups)
         return take_in(editor, self.batch, self.snapshot)
@@ -131,7 +132,8 @@ def import_schemas(
     def read() -> None:
         from ontokeep.converters.sssom import read_sssom
 
-        given.mappings = read_sssom(Path(mappings)) if mappings else []
+        if mappings:
+            given.mappings, given.denied = read_sssom(Path(mappings)), read_sssom(Path(mappings), negated=True)
         for path in paths:
             schema, losses = _read_schema(runner, path, format)
             given.schemas.append((schema.file, schema.ontology.to_json()))

@@ -152,3 +152,28 @@ def test_mappings_cannot_make_a_cycle_of_relations(keep, tmp_path):
     write_mappings(given, tmp_path / "m.tsv")
     with pytest.raises(RefusedError, match="cycle"):
         keep.import_schemas(keep.file({"relations": ["borders"]}), mappings=tmp_path / "m.tsv")
+
+
+def sssom(keep, predicate, modifier=""):
+    head = "subject_id\tpredicate_id\tpredicate_modifier\tobject_id"
+    return keep.file(f"{head}\nhttp://billing/Client\t{predicate}\t{modifier}\thttp://crm/Customer\n", "m.tsv")
+
+
+def test_a_file_of_mappings_with_no_known_predicate_is_refused(keep):
+    with pytest.raises(InputError, match="no row has a predicate"):
+        keep.import_schemas(keep.file(billing()), mappings=sssom(keep, "skos:closeMatch"))
+
+
+@pytest.mark.parametrize("stated", [{}, {"equivalent_to": ["http://crm/Customer"]}])
+def test_a_negated_mapping_is_neither_asked_nor_applied(keep, stated):
+    keep.import_schemas(keep.file(billing(**stated)), mappings=sssom(keep, "skos:exactMatch", "Not"))
+    assert {"Customer", "Client"} <= keep.types().keys()
+    assert "type Customer = Client" not in questions(keep)
+
+
+def test_a_negated_mapping_closes_its_question_until_it_is_undone(keep):
+    keep.import_schemas(schema := keep.file(billing()))
+    run = keep.import_schemas(schema, mappings=sssom(keep, "skos:exactMatch", "Not"))
+    assert "type Customer = Client" not in questions(keep)
+    keep.undo(decision(run, "reject"))
+    assert "type Customer = Client" in questions(keep)

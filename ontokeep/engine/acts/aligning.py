@@ -11,6 +11,7 @@ from ontokeep.governance.admission import type_topic
 from ontokeep.governance.importing import Plan
 from ontokeep.graph import Graph
 from ontokeep.model.decisions.mappings import AcceptedMapping, Alignment
+from ontokeep.model.decisions.ontology import Rejection
 from ontokeep.model.entity_names import name_key
 from ontokeep.model.errors import RefusedError
 from ontokeep.model.mappings import Mapping
@@ -21,15 +22,29 @@ _WORTH_ASKING = 0.1
 _LEAST_SHARED = 3
 
 
-def align_import(editor: Editor, before: Ontology, plan: Plan, number: int, given: Sequence[Mapping]) -> None:
-    """`number` is the import's decision. What a schema states or the person has given holds, and the rest is asked."""
+def align_import(
+    editor: Editor, before: Ontology, plan: Plan, number: int, given: Sequence[Mapping], denied: Sequence[Mapping]
+) -> None:
+    """`number` is the import's decision. What a schema states or the person has given holds, and the rest is asked.
+
+    What the person has denied is rejected, whoever states it.
+    """
     from ontokeep import alignment
 
     schema = plan.schema.ontology
     known, own = _names(before), _names(schema) | _names(plan.old)
     found = list(alignment.located(given, before, schema))
-    if given and not found:
+    refused = {one.topic.key: one.topic for one in alignment.located(denied, before, schema)}
+    if (given or denied) and not (found or refused):
         editor.warn(f"none of the given mappings joins {plan.schema.file} to the ontology")
+    found = [one for one in found if one.topic.key not in refused]
+    settled = {
+        one.decision.topic for one in editor.store.decisions.by_topic(refused) if one.decision.stance == "rejected"
+    }
+    rejections = (
+        Rejection(topic=one, stance="rejected", because=number) for one in refused.values() if one not in settled
+    )
+    editor.decide(rejections, "denied in a file of mappings")
     for one in found:
         if not one.review and (decision := _accepted(editor, one)):
             editor.decide([replace(decision, because=number)], "given in a file of mappings")
@@ -39,6 +54,7 @@ def align_import(editor: Editor, before: Ontology, plan: Plan, number: int, give
             one
             for one in alignment.align(before, schema, editor.services.embedder, instances)
             if one.confidence >= _WORTH_ASKING
+            and one.topic.key not in refused
             and (one.kind, one.subject_label) not in own
             and (one.kind, one.object_label) not in known
             and all(one.topic.key != other.topic.key for other in found if given)

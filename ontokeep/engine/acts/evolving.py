@@ -41,6 +41,7 @@ def import_schemas(
     mapping: Mapping[str, str],
     replaces: str | None,
     given: Sequence[ElementMapping] = (),
+    denied: Sequence[ElementMapping] = (),
 ) -> None:
     """`mapping` says where the data of each type or relation that a new version omits must go."""
     unused = set(mapping)
@@ -51,9 +52,9 @@ def import_schemas(
         patch, warnings = importing.apply(editor.draft, plan, mapping)
         unused -= {element.name for element in plan.omitted}
         editor.warn(*warnings)
-        if patch is not None or given:
+        if patch is not None or given or denied:
             number = 0 if patch is None else _record_import(editor, plan.schema, patch, plan.replaces)
-            aligning.align_import(editor, before, plan, number, given)
+            aligning.align_import(editor, before, plan, number, given, denied)
     editor.warn(*(f"--map {name} was not used, since no schema omits {name}" for name in sorted(unused)))
 
 
