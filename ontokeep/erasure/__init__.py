@@ -1,6 +1,6 @@
 """Finds all that a store holds of an entity or a source, and takes it out of the present and the past."""
 
-from ontokeep.erasure.bans import erased_names, hashes_of, hold_out, without_erased
+from ontokeep.erasure.bans import erased_names, erased_names_beside, hashes_of, hold_out, without_erased
 from ontokeep.erasure.entity import plan_entities, plan_name
 from ontokeep.erasure.history import purge
 from ontokeep.erasure.holdings import Holdings
@@ -13,6 +13,7 @@ __all__ = [
     "Holdings",
     "Plan",
     "erased_names",
+    "erased_names_beside",
     "hashes_of",
     "hold_out",
     "plan_entities",

@@ -81,6 +81,19 @@ def erased_names(bans: Sequence[Ban], secret: bytes, *, single_words: bool = Fal
     return _HashedNames(_Banned(bans, secret), least_words=1 if single_words else 2)
 
 
+def erased_names_beside(kept: object, bans: Sequence[Ban], secret: bytes) -> Names:
+    """A name of one word counts too, except in the texts of `kept`, which are those that the store has."""
+    return _NamesBeside(_Banned(bans, secret), set(_lines(msgspec.to_builtins(kept))))
+
+
+def _lines(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from map(str.strip, value.splitlines())
+    elif isinstance(value, dict | list | tuple):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from _lines(part)
+
+
 def without_erased(documents: Sequence[Document], bans: Sequence[Ban], secret: bytes) -> list[Document]:
     banned = _Banned(bans, secret)
     names = _HashedNames(banned, least_words=2)
@@ -128,3 +141,13 @@ class _HashedNames(Names):
         if len(words) >= self._least_words and self._banned.has("name", *words):
             return True
         return False if self._banned.has("kept", *words) else None
+
+
+class _NamesBeside(_HashedNames):
+    def __init__(self, banned: _Banned, kept: set[str]) -> None:
+        super().__init__(banned, least_words=1)
+        self._longer, self._kept = _HashedNames(banned, least_words=2), kept
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int]]:
+        is_kept = self._kept.issuperset(_lines(self._longer.blanked(text)))
+        return self._longer._spans(text) if is_kept else super()._spans(text)

@@ -261,3 +261,19 @@ def test_dicts_are_given_back_as_they_are_read(keep):
     firm, ida, fact = keep.govern([norvik, node("Ida", "Person"), edge("1", "works at", "Ida"), *unreadable])
     assert (firm["name"], firm["types"], ida["name"]) == ("Norvik Limited", ["Company"], "Ida")
     assert (fact["from"], fact["type"], fact["to"]) == ("Ida", "WORKS_AT", "1")
+
+
+def test_an_erased_name_of_one_word_is_given_back_only_where_the_store_keeps_it(keep):
+    keep.feed(node("May", "Person", "a"))
+    keep.erase("May")
+    found = keep.govern(
+        [
+            node("May", "Person", "a"),
+            node("Ida", "Person", "a", context="A friend of May."),
+            node("Acme", "Company", "a"),
+            node("Norvik", "Company", "b", context="Founded in May."),
+            edge("Ida", "WORKS_AT", "Acme", "a", context="May hired her."),
+        ]
+    )
+    texts = [one.get("context") for one in found]
+    assert texts == ["A friend of [erased].", None, "Founded in May.", "[erased] hired her."]
