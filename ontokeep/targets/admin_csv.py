@@ -21,6 +21,7 @@ ARGUMENTS = "import.args"
 _SEPARATOR = "\x1f"
 _TYPES = {str: "string", bool: "boolean", int: "long", float: "double", date: "date", datetime: "datetime"}
 _OPTIONS = ("--array-delimiter=U+001F", "--multiline-fields=true", "--id-type=string")
+_LISTED_FILE = re.compile(r"^--\w+=((?:nodes|relationships)(?:-\d+)?\.csv)$", re.MULTILINE)
 _HEADER_SYNTAX = re.compile(r"[(){}]|^\s|\s$")
 
 
@@ -56,6 +57,9 @@ def write(vertices: Iterable[Vertex], links: Iterable[Link], folder: Path) -> li
                 table.save(draft / files[-1].name, fixed)
                 arguments.append(f"--{kind}={files[-1].name}")
         (draft / ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
+        last = files[0].read_text(encoding="utf-8", errors="replace") if files[0].exists() else ""
+        for stale in {folder / name for name in _LISTED_FILE.findall(last)} - set(files):  # it may hold erased data
+            stale.unlink(missing_ok=True)
     return files
 
 

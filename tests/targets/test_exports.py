@@ -155,3 +155,14 @@ def test_the_real_importer_gives_what_a_publish_would(tmp_path, monkeypatch):
         keep.feed(node("Mars", "Planet"))
         report = keep.publish(server.uri)
         assert (report.mode, report.nodes_written, keep.verify(server.uri)) == ("delta", 1, [])
+
+
+def test_an_export_for_the_importer_leaves_no_file_of_the_last_one(tmp_path):
+    sized = [{"name": "Anvil", "properties": [{"name": "size", "datatype": "integer"}]}]
+    keep = Keep(tmp_path, ontology={"types": [*sized, {"name": "Person", "properties": ["size"]}]})
+    keep.feed(node("A1", "Anvil", properties={"size": 4}), node("Ole Sunde", "Person", properties={"size": "tall"}))
+    before = keep.export_to("neo4j-csv", tmp_path / "csv")
+    (own := tmp_path / "csv" / "nodes-9.csv").write_text("the user's")
+    keep.erase("Ole Sunde")
+    after = keep.export_to("neo4j-csv", tmp_path / "csv")
+    assert len(after) < len(before) and set((tmp_path / "csv").iterdir()) == {*after, own}
