@@ -20,7 +20,7 @@ from ontokeep.engine.values import Outputs
 from ontokeep.governance.upper import upper_ontology
 from ontokeep.governance.versions import Schema, paths_of
 from ontokeep.model.errors import InputError
-from ontokeep.model.iris import Vocabulary, vocabulary_of
+from ontokeep.model.iris import RdfVocabulary, vocabulary_of
 from ontokeep.model.mappings import Mapping as ElementMapping
 from ontokeep.model.neo4j_settings import is_neo4j_uri
 from ontokeep.model.ontology import Ontology
@@ -97,9 +97,9 @@ def read_batch(
 ) -> Input:
     from ontokeep import readers
 
-    def vocabulary() -> Vocabulary:
+    def vocabulary() -> RdfVocabulary:
         if not runner.store.exists():
-            return Vocabulary()
+            return RdfVocabulary()
         with runner.store.read() as view:
             return vocabulary_of(view.taxonomy.ontology)
 

@@ -9,6 +9,7 @@ from ontokeep.graph import Graph
 from ontokeep.health.check import ShapeResult
 from ontokeep.model import ids
 from ontokeep.model.ontology import Ontology
+from ontokeep.model.records import Node
 
 
 def shape_results(
@@ -24,11 +25,11 @@ def _results(files: Sequence[str], graph: Graph, before: Graph | None) -> list[S
     from ontokeep.targets import rdf
 
     now, rules = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), shapes.read_shapes(files)
-    unchecked = shapes.drop_language_rules(rules)
+    unchecked, iris = shapes.drop_language_rules(rules), shapes.iris_in(rules)
 
     def judged(state: Graph, entities: set[int] | None) -> list[ShapeResult]:
         load, also = partial(rdf.triples_at, state, now), _other_iris(state.taxonomy.ontology)
-        named = _entities_with_ids(state, shapes.iris_in(rules))
+        named = _entities_with_ids(state, iris)
         return shapes.results(Data(load, rdf.DATA + ids.ENTITY, named, also, rules), entities)
 
     if before is None:
@@ -50,7 +51,7 @@ def _results(files: Sequence[str], graph: Graph, before: Graph | None) -> list[S
 
 
 def _entities_with_ids(graph: Graph, node_ids: set[str]) -> dict[str, int]:
-    nodes = graph.records.nodes([record.id for record in graph.records.with_node_ids(node_ids)])
+    nodes = {one.id: one.body for one in graph.records.with_node_ids(node_ids) if isinstance(one.body, Node)}
     entities = sorted(graph.mentions.entity_of(nodes).items())
     return {nodes[record].id: entity for record, entity in entities if nodes[record].id in node_ids}
 

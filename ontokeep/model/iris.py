@@ -73,7 +73,7 @@ def named_for(new: Ontology, known: Ontology, last: Ontology | None = None, decl
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class RdfVocabulary:
     """What a reader of RDF data must know of the ontology, by each IRI's `identity`."""
 
     names: Mapping[str, str] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Vocabulary:
     """The properties whose values are IRIs. A triple with one gives a value, and no edge."""
 
 
-def vocabulary_of(ontology: Ontology) -> Vocabulary:
+def vocabulary_of(ontology: Ontology) -> RdfVocabulary:
     owners = (*ontology.types, *ontology.relations)
     elements = [*owners, *(own for owner in owners for own in owner.properties)]
     names = {one.name for one in elements}
@@ -94,7 +94,7 @@ def vocabulary_of(ontology: Ontology) -> Vocabulary:
         if (local := re.split(r"[#/:]", iri)[-1]) != one.name and (local in names or local not in one.aliases)
     }
     valued = {iri for iri, one in found.items() if isinstance(one, Property) and one.datatype == "uri"}
-    return Vocabulary(missed, frozenset(valued.difference(map(_identity, ontology.relations))))
+    return RdfVocabulary(missed, frozenset(valued.difference(map(_identity, ontology.relations))))
 
 
 def identity(iri: str) -> str:

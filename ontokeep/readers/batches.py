@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontokeep.model.errors import InputError, did_you_mean
-from ontokeep.model.iris import Vocabulary
+from ontokeep.model.iris import RdfVocabulary
 from ontokeep.model.neo4j_settings import Neo4jSettings, as_path, is_neo4j_uri
 from ontokeep.model.records import Batch
 from ontokeep.model.workers import HERE, Workers
@@ -36,7 +36,7 @@ def read_packed(
     options: ReadOptions = _DEFAULTS,
     neo4j: Neo4jSettings | None = None,
     workers: Workers = HERE,
-    vocabulary: Callable[[], Vocabulary] = Vocabulary,
+    vocabulary: Callable[[], RdfVocabulary] = RdfVocabulary,
 ) -> PackedBatch:
     """Every record of these files, folders and Neo4j URIs. If one cannot be read, it raises and gives nothing.
 
@@ -57,7 +57,7 @@ def read_packed(
 
 
 def _read_files(
-    paths: Sequence[Path], reading: Reading, workers: Workers, vocabulary: Callable[[], Vocabulary]
+    paths: Sequence[Path], reading: Reading, workers: Workers, vocabulary: Callable[[], RdfVocabulary]
 ) -> PackedBatch:
     options, files = reading.options, gather(paths)
     formats = detect_formats(files, reading)

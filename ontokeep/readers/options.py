@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ontokeep.model.dates import DateOrder
 from ontokeep.model.errors import InputError, did_you_mean
-from ontokeep.model.iris import Vocabulary
+from ontokeep.model.iris import RdfVocabulary
 
 MAP_KEYS = ("type", "relation", "name", "id", "from", "to", "source", "context", "valid_from", "valid_to")
 
@@ -20,7 +20,7 @@ class ReadOptions:
     name_keys: tuple[str, ...] = ("name", "title", "full_name", "display_name", "entity_name", "pref_label", "label")
     """Where a node's name is looked for, in this order, when its format has no fixed place for it."""
 
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    vocabulary: RdfVocabulary = field(default_factory=RdfVocabulary)
 
     text: bool = False
     """Whether text and Markdown can be taken, which needs a language model."""

@@ -7,11 +7,12 @@ from typing import Any
 
 from ontokeep.model import ids
 from ontokeep.model import projection as layout
+from ontokeep.model.chunking import batched
 from ontokeep.model.projection import ID, MARKER
 from ontokeep.neo4j_io import Database
 from ontokeep.targets.elements import Link, Vertex
 from ontokeep.targets.meta_graph import meta_graph
-from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.projection import CHUNK, Projection
 from ontokeep.targets.quarantined import quarantined_elements
 from ontokeep.targets.writing import STATE_ID, Writes
 
@@ -53,7 +54,7 @@ def everywhere(database: Database, projection: Projection, quarantined: bool) ->
     _compare_vertices(database, vertices, found)
     yield found
 
-    for some in chunks(sorted(entities)):
+    for some in batched(sorted(entities), CHUNK):
         _compare_vertices(database, projection.vertices(some), found := Differences())
         yield found
 
@@ -61,7 +62,7 @@ def everywhere(database: Database, projection: Projection, quarantined: bool) ->
     for subject, other in pairs:
         others[subject].append(other)
     types = [*projection.relationship_types(), layout.HISTORY]
-    for some in chunks(sorted(entities)):
+    for some in batched(sorted(entities), CHUNK):
         versions = projection.graph.facts.history_between(
             [(one, other) for one in some for other in others.get(one, ())]
         )

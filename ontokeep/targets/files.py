@@ -7,12 +7,13 @@ from typing import IO, TYPE_CHECKING
 
 import msgspec
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.projection import ID, MARKER, PUBLICATION
 from ontokeep.targets import admin_csv, graphml
 from ontokeep.targets.delta import delta
 from ontokeep.targets.elements import Vertex, present
 from ontokeep.targets.meta_graph import meta_graph
-from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.projection import CHUNK, Projection
 from ontokeep.targets.quarantined import quarantined_elements
 from ontokeep.targets.writing import STATE_ID, State
 
@@ -51,8 +52,12 @@ def write_admin_csv(projection: Projection, folder: Path, quarantined: bool) -> 
     record = Vertex([MARKER, PUBLICATION], present({ID: STATE_ID, **msgspec.structs.asdict(state), "token": None}))
     meta_vertices, meta_links = meta_graph(graph.taxonomy)
     more_vertices, more_links = quarantined_elements(graph) if quarantined else ([], [])
-    entities = (vertex for some in chunks(everything.entities) for vertex in projection.vertices(some))
-    facts = (link for some in chunks(everything.pairs) for link in projection.links(graph.facts.history_between(some)))
+    entities = (vertex for some in batched(everything.entities, CHUNK) for vertex in projection.vertices(some))
+    facts = (
+        link
+        for some in batched(everything.pairs, CHUNK)
+        for link in projection.links(graph.facts.history_between(some))
+    )
     return admin_csv.write(
         chain(entities, more_vertices, meta_vertices, [record]), chain(facts, more_links, meta_links), folder
     )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ontokeep.graph import Graph
 from ontokeep.model import ids
+from ontokeep.model.chunking import batched
 from ontokeep.model.errors import InputError, RefusedError
 from ontokeep.model.neo4j_settings import Neo4jSettings
 from ontokeep.model.projection import MARKER
@@ -16,7 +17,7 @@ from ontokeep.neo4j_io import Database
 from ontokeep.neo4j_io.database import TooLargeError
 from ontokeep.targets import comparing
 from ontokeep.targets.delta import delta
-from ontokeep.targets.projection import Projection, chunks
+from ontokeep.targets.projection import Projection
 from ontokeep.targets.writing import REPAIR, Sender, State, Writes, read_state, sending
 
 _OLDEST = (5, 26)
@@ -180,8 +181,8 @@ class Publisher:
         changes = delta(projection.difference, state.as_of or projection.now, projection.now, state.next_change)
         size, is_first, written = sender.batch_size, not state.run, state.written or 0
         entities_left, pairs_left = changes.entities[written:], changes.pairs[max(0, written - len(changes.entities)) :]
-        steps: list[tuple[Sequence[int], Sequence[Pair]]] = [(some, ()) for some in chunks(entities_left, size)]
-        steps += [((), some) for some in chunks(pairs_left, size)]
+        steps: list[tuple[Sequence[int], Sequence[Pair]]] = [(some, ()) for some in batched(entities_left, size)]
+        steps += [((), some) for some in batched(pairs_left, size)]
         for entities, pairs in steps:
             writes = _facts(projection, pairs) if pairs else Writes()
             (writes.new_vertices if is_first else writes.vertices).extend(projection.vertices(entities))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
-from typing import TypeVar
 
 from ontokeep.graph import Difference, EntityDetails, FactDetails, Graph
 from ontokeep.model import ids
@@ -17,14 +16,8 @@ from ontokeep.targets.elements import Link, Vertex, as_datetime, present, users_
 from ontokeep.timeline import holds_at
 from ontokeep.timeline.windows import end_of
 
-Item = TypeVar("Item")
-
 CHUNK = 5000
 _MOST_CONTEXTS = 20
-
-
-def chunks(items: Sequence[Item], size: int = CHUNK) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class Projection:

@@ -1,7 +1,7 @@
 """What the user's own SHACL says."""
 
 from ontokeep.health.check import Offender, Subject, check, identities
-from ontokeep.model.phrasing import clipped
+from ontokeep.model.phrasing import one_line
 
 
 @check(
@@ -30,7 +30,7 @@ def _offenders(subject: Subject, failing: bool) -> list[Offender] | None:
     results = [one for one in subject.shapes() if one.fails == failing]
     rows, found = subject.store.entities.get({one.entity for one in results}), []
     for one in results:
-        line = f"{one.rule}: {clipped(' '.join(one.message.split()), 200)}"
+        line = f"{one.rule}: {one_line(one.message, 200)}"
         if entity := rows.get(one.entity):
             keys = tuple(f"{key} {one.rule}" for key in identities(entity))
             found.append(Offender(f"{subject.named(entity)}: {line}", keys))

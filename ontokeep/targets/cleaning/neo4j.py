@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from ontokeep.model.chunking import batched
 from ontokeep.model.cleaning import Change, Ledger, Row, State
 from ontokeep.model.errors import InputError
 from ontokeep.model.neo4j_settings import Neo4jSettings
@@ -23,7 +24,7 @@ from ontokeep.targets.cleaning.neo4j_rows import ELEMENT, END, LABELS, PROGRESS,
 from ontokeep.targets.cleaning.rewriting import Rewriter
 from ontokeep.targets.cleaning.rows import Fields, free_key
 from ontokeep.targets.cleaning.target import Progress, Target, Verdicts, differing
-from ontokeep.targets.projection import chunks
+from ontokeep.targets.projection import CHUNK
 
 _OURS = f"{MARKER}|{PROGRESS}"
 _NODES = f"MATCH (x) WHERE NOT x:{_OURS} RETURN elementId(x) AS id, labels(x) AS labels, {PROPERTIES}"
@@ -83,7 +84,7 @@ class Neo4j(Target):
         with connect(self._settings, self._uri) as database:
             for table, pattern in (("nodes", "(x)"), ("edges", "()-[x]->()")):
                 keys = {self._elements[own, key]: key for own, key in wanted if own == table}
-                for some in chunks(list(keys)):
+                for some in batched(list(keys), CHUNK):
                     for row in database.read(_VECTORS.format(pattern), {"ids": some}):
                         state[table][keys[row["id"]]].update(_properties_of(row))
 
